@@ -1,0 +1,8 @@
+"""Phone segmentation and classification from plugins and recipes.
+
+Names are imported on first use, so `import phonekit` is quick. `__init__.pyi` lists them.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
