@@ -1,0 +1,3 @@
+from phonekit.cli.app import main
+
+main()

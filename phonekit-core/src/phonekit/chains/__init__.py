@@ -1,0 +1,1 @@
+"""Running feature steps: in chains, in blocks and through the cache."""

@@ -1,0 +1,157 @@
+"""Mono audio: in memory, or as a lazy view that is read by range."""
+
+import hashlib
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from phonekit.data.arrays import FloatArray
+from phonekit.errors import PhonekitError
+
+BLOCK_SECONDS = 30.0
+"""Audio longer than this is worked through in blocks of this length."""
+
+
+def to_samples(seconds: float, rate: int) -> int:
+    """Seconds as whole samples, halves rounded up."""
+    return math.floor(seconds * rate + 0.5)
+
+
+def digest_of(*parts: object) -> str:
+    """A hash of the parts' `repr`s."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+class Recording(ABC):
+    """Mono audio that can be read by range. Views hold no samples, so they pickle cheaply."""
+
+    rate: int
+
+    @property
+    @abstractmethod
+    def length(self) -> int:
+        """The number of samples."""
+
+    @property
+    @abstractmethod
+    def digest(self) -> str:
+        """A hash of the content: equal digests mean equal samples."""
+
+    @abstractmethod
+    def read(self, start: int, stop: int) -> FloatArray:
+        """Samples `start` to `stop` as float32, for `0 <= start <= stop <= length`."""
+
+    @property
+    def duration(self) -> float:
+        return self.length / self.rate
+
+    def loaded(self) -> "Audio":
+        """All of it, in memory."""
+        return self.chunk(0, self.length)
+
+    def chunk(self, start: int, stop: int) -> "Audio":
+        """The samples of a range that exist, in memory."""
+        start, stop = max(start, 0), min(stop, self.length)
+        return Audio(self.read(start, stop), self.rate, offset=start)
+
+    def blocks(self) -> Iterator["Audio"]:
+        """Consecutive chunks, for a pass over the whole in bounded memory."""
+        size = to_samples(BLOCK_SECONDS, self.rate)
+        return (self.chunk(start, start + size) for start in range(0, self.length, size))
+
+    def at(self, rate: int | None) -> "Recording":
+        """A view at another sample rate; `None` keeps this one."""
+        return self if rate is None or rate == self.rate else Resampled(self, rate)
+
+    def excerpt(self, start: float, end: float) -> "Recording":
+        """A view from `start` to `end` seconds, whose own time starts at zero."""
+        first, stop = (min(max(to_samples(t, self.rate), 0), self.length) for t in (start, end))
+        return Excerpt(self, first, stop)
+
+
+@dataclass(frozen=True, eq=False)
+class Audio(Recording):
+    """Samples in memory. A chunk of a longer recording starts `offset` samples into it."""
+
+    samples: FloatArray
+    rate: int
+    offset: int = 0
+
+    def __post_init__(self) -> None:
+        samples = np.asarray(self.samples, dtype=np.float32)
+        if samples.ndim != 1:
+            raise PhonekitError(
+                f"Audio takes one channel, not an array of shape {samples.shape}. "
+                "Pick a channel or average them."
+            )
+        if self.rate <= 0:
+            raise PhonekitError(f"A sample rate must be positive, not {self.rate}.")
+        object.__setattr__(self, "samples", samples)
+
+    @property
+    def length(self) -> int:
+        return len(self.samples)
+
+    @property
+    def digest(self) -> str:
+        return digest_of(hashlib.sha256(np.ascontiguousarray(self.samples)).digest(), self.rate)
+
+    def read(self, start: int, stop: int) -> FloatArray:
+        return self.samples[start:stop]
+
+
+class Excerpt(Recording):
+    """Samples `start` to `stop` of another recording."""
+
+    def __init__(self, source: Recording, start: int, stop: int) -> None:
+        self.source, self.start, self.stop, self.rate = source, start, stop, source.rate
+
+    @property
+    def length(self) -> int:
+        return self.stop - self.start
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.source.digest, self.start, self.stop)
+
+    def read(self, start: int, stop: int) -> FloatArray:
+        return self.source.read(self.start + start, self.start + stop)
+
+
+class Resampled(Recording):
+    """Another recording at another rate."""
+
+    _MARGIN_SECONDS = 0.1  # well past the reach of soxr's filter
+
+    def __init__(self, source: Recording, rate: int) -> None:
+        self.source, self.rate = source, rate
+
+    @property
+    def length(self) -> int:
+        return to_samples(self.source.duration, self.rate)
+
+    @property
+    def duration(self) -> float:
+        return self.source.duration
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.source.digest, self.rate)
+
+    def read(self, start: int, stop: int) -> FloatArray:
+        import soxr
+
+        # The two sample grids coincide once a period. A chunk that starts there is resampled
+        # to the same instants as the whole file, so nothing drifts.
+        periods = math.gcd(self.rate, self.source.rate)
+        theirs, ours = self.source.rate // periods, self.rate // periods
+        margin = to_samples(self._MARGIN_SECONDS, self.rate)
+        first, last = max(start - margin, 0) // ours, -(-(stop + margin) // ours)
+        chunk = self.source.chunk(first * theirs, last * theirs)
+        samples = soxr.resample(chunk.samples, chunk.rate, self.rate)
+        samples = samples[start - first * ours : stop - first * ours]
+        short = stop - start - len(samples)
+        return np.asarray(np.pad(samples, (0, short)) if short else samples)

@@ -1,0 +1,147 @@
+"""Labelled intervals on a time line."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from phonekit.data.arrays import BoolArray, FloatArray
+
+
+class Interval(NamedTuple):
+    start: float
+    end: float
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Tier:
+    """Ordered intervals between `start` and `end` seconds.
+
+    In a corpus, silence is an interval whose label is in `silence`, and a gap is a dropped
+    label: no item, though its edges are still boundaries.
+    """
+
+    name: str
+    starts: FloatArray
+    ends: FloatArray
+    labels: tuple[str, ...]
+    start: float
+    end: float
+    confidences: FloatArray | None = None
+    """From 0 to 1, one for each of `boundaries`."""
+    scores: FloatArray | None = None
+    """The confidence of each interval's label."""
+    silence: frozenset[str] = frozenset({""})
+    points: bool = False
+    """Whether this is a point tier, where `starts` equals `ends`."""
+    notes: tuple[str, ...] = ()
+    """What the user should check, in the words of the segmenter that made it."""
+
+    @classmethod
+    def from_intervals(
+        cls,
+        name: str,
+        intervals: Iterable[tuple[float, float, str]],
+        *,
+        start: float | None = None,
+        end: float | None = None,
+    ) -> "Tier":
+        """By default the tier runs from zero to its last interval's end."""
+        starts, ends, labels = tuple(zip(*intervals, strict=True)) or ((), (), ())
+        return cls(
+            name,
+            np.array(starts, dtype=float),
+            np.array(ends, dtype=float),
+            tuple(labels),
+            float(min((0.0, *starts)) if start is None else start),
+            float(max((0.0, *ends)) if end is None else end),
+        )
+
+    @classmethod
+    def from_boundaries(
+        cls,
+        boundaries: Sequence[float] | FloatArray,
+        duration: float,
+        *,
+        labels: Iterable[str] | None = None,
+        confidences: FloatArray | None = None,
+        name: str = "segments",
+    ) -> "Tier":
+        """Cut 0 to `duration` at ascending times.
+
+        There is one label more than boundaries. An interval that comes out empty, as from a
+        repeated time or one outside the recording, is left out with its label.
+        """
+        edges = np.concatenate([[0.0], np.clip(boundaries, 0.0, duration), [duration]])
+        kept = np.flatnonzero(np.diff(edges) > 0)
+        names = [""] * (len(edges) - 1) if labels is None else [str(label) for label in labels]
+        if confidences is not None:
+            confidences = np.asarray(confidences, dtype=float)[kept[1:] - 1]
+        labels = tuple(names[index] for index in kept)
+        return cls(name, edges[kept], edges[kept + 1], labels, 0.0, duration, confidences)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Tier"], *, start: float, end: float) -> "Tier":
+        """Ordered parts of one time line as one tier. The parts' own edges count as certain."""
+        scores = [part.scores for part in parts if part.scores is not None]
+        tier = replace(
+            parts[0],
+            starts=np.concatenate([part.starts for part in parts]),
+            ends=np.concatenate([part.ends for part in parts]),
+            labels=tuple(label for part in parts for label in part.labels),
+            start=start,
+            end=end,
+            confidences=None,
+            scores=np.concatenate(scores) if len(scores) == len(parts) else None,
+            notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        )
+        rated = [part for part in parts if part.confidences is not None]
+        if not rated:
+            return tier
+        confidences = np.ones(len(tier.boundaries))
+        for part in rated:
+            confidences[np.searchsorted(tier.boundaries, part.boundaries)] = part.confidences
+        return replace(tier, confidences=confidences)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __iter__(self) -> Iterator[Interval]:
+        return map(Interval, self.starts.tolist(), self.ends.tolist(), self.labels)
+
+    @cached_property
+    def boundaries(self) -> FloatArray:
+        """The intervals' edges in ascending order, without the tier's two ends."""
+        edges = np.union1d(self.starts, self.ends)
+        return edges[(edges > self.start) & (edges < self.end)]
+
+    @property
+    def silent(self) -> BoolArray:
+        """Which intervals are silence."""
+        return np.array([label in self.silence for label in self.labels], dtype=bool)
+
+    def excerpt(self, start: float, end: float) -> "Tier":
+        """What lies between two times, on a time line of its own that starts at zero."""
+        kept = np.flatnonzero((self.ends > start) & (self.starts < end))
+        inner = (self.boundaries > start) & (self.boundaries < end)
+        return replace(
+            self,
+            starts=np.maximum(self.starts[kept], start) - start,
+            ends=np.minimum(self.ends[kept], end) - start,
+            labels=tuple(self.labels[index] for index in kept),
+            start=0.0,
+            end=end - start,
+            confidences=None if self.confidences is None else self.confidences[inner],
+            scores=None if self.scores is None else self.scores[kept],
+        )
+
+    def placed(self, start: float, end: float) -> "Tier":
+        """The reverse of `excerpt`: moved to begin at `start`, with its last edge on `end`."""
+
+        def moved(times: FloatArray) -> FloatArray:
+            return np.where(times >= self.end, end, times - self.start + start)
+
+        return replace(self, starts=moved(self.starts), ends=moved(self.ends), start=start, end=end)

@@ -1,0 +1,69 @@
+"""One recording with what is known about it."""
+
+from dataclasses import dataclass, replace
+
+from phonekit.data.audio import Recording
+from phonekit.data.tier import Tier
+from phonekit.errors import PhonekitError
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Phones known to fill `start` to `end` seconds, such as one word's."""
+
+    start: float
+    end: float
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A known sequence of labels without their times.
+
+    With `stretches`, the labels are theirs in order, and what lies between them is pause.
+    """
+
+    labels: tuple[str, ...]
+    stretches: tuple[Stretch, ...] = ()
+    silence: frozenset[str] = frozenset({""})
+
+
+@dataclass(frozen=True, eq=False)
+class Utterance:
+    id: str
+    """The path below the corpus folder, without its suffix."""
+    speaker: str | None
+    audio: Recording
+    reference: Tier | None = None
+    """The tier that is learned from and scored against, with the recipe's label map applied."""
+    tiers: tuple[Tier, ...] = ()
+    """All tiers of its label files, as they were read."""
+    transcript: Transcript | None = None
+    unlabelled: tuple[tuple[float, float], ...] = ()
+    """Spans of speech that the reference leaves empty. Components never see these."""
+
+    @property
+    def tier(self) -> Tier:
+        """The reference, for code that cannot do without one."""
+        if self.reference is None:
+            raise PhonekitError(f"{self.id} has no timed labels, and this system needs them.")
+        return self.reference
+
+    def labelled_spans(self) -> list[tuple[float, float]]:
+        """The stretches between the unlabelled ones."""
+        edges = [0.0, *(time for span in self.unlabelled for time in span), self.audio.duration]
+        return [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if b - a > 1e-3]
+
+    def excerpt(self, start: float, end: float) -> "Utterance":
+        """A stretch as an utterance of its own."""
+        audio = self.audio.excerpt(start, end)
+        reference = self.tier.excerpt(start, end).placed(0.0, audio.duration)
+        return replace(
+            self,
+            id=f"{self.id}@{start:.3f}",
+            audio=audio,
+            reference=reference,
+            tiers=tuple(tier.excerpt(start, end) for tier in self.tiers),
+            transcript=None,
+            unlabelled=(),
+        )

@@ -1,0 +1,40 @@
+"""The errors that phonekit raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+class PhonekitError(Exception):
+    """Something a user can mend. The message gives the file, the place and the cure."""
+
+
+class PluginError(PhonekitError):
+    """A plugin's fault. The message names the component and its package."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What is wrong with one file, where the others can go on."""
+
+    file: str
+    reason: str
+
+    def __str__(self) -> str:
+        return self.reason if self.file in self.reason else f"{self.file}: {self.reason}"
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that points from a misspelt name to the nearest valid one, or to all."""
+    names = sorted(valid)
+    if nearest := difflib.get_close_matches(name, names, n=1):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
+
+
+def missing_extra(what: str, extra: str) -> PhonekitError:
+    """The error for a feature whose optional dependencies are not installed."""
+    return PhonekitError(
+        f"{what} needs the '{extra}' extra. "
+        f'In the phonekit checkout, run: pip install ".[{extra}]"'
+    )

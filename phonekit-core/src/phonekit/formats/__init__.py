@@ -1,0 +1,8 @@
+"""The label formats that come with core."""
+
+from phonekit.hookspecs import Classes, hookimpl
+
+
+@hookimpl
+def phonekit_formats() -> Classes:
+    return {}

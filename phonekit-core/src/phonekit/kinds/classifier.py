@@ -1,0 +1,109 @@
+"""Classifiers: scikit-learn estimators that give a log score for each class."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, ClassVar, Protocol, Self, runtime_checkable
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+
+from phonekit.data.arrays import Array, FloatArray, IntArray
+from phonekit.errors import PhonekitError
+from phonekit.kinds.component import Component
+
+
+class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Labels fixed vectors. Define `fit`, which sets `classes_`, and `log_scores`."""
+
+    kind: ClassVar[str] = "classifier"
+
+    def fit(self, X: FloatArray, y: Array) -> Self:
+        raise NotImplementedError
+
+    def log_scores(self, X: FloatArray) -> FloatArray:
+        """(rows, classes), on a log scale, higher being better, in the order of `classes_`."""
+        raise NotImplementedError
+
+    def predict(self, X: FloatArray) -> Array:
+        return np.asarray(self.classes_[self.log_scores(X).argmax(axis=1)])
+
+
+class TokenClassifier(Classifier):
+    """Labels tokens: runs of `lengths` rows, as in hmmlearn, with one label for each run.
+
+    Without `lengths`, every row is a token.
+    """
+
+    def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
+        raise NotImplementedError
+
+    def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
+        raise NotImplementedError
+
+    def predict(self, X: FloatArray, lengths: IntArray | None = None) -> Array:
+        return np.asarray(self.classes_[self.log_scores(X, lengths).argmax(axis=1)])
+
+
+def token_lengths(X: FloatArray, lengths: IntArray | None) -> IntArray:
+    """`lengths` as an array that is known to divide `X` into tokens."""
+    counts = np.ones(len(X), dtype=np.intp) if lengths is None else np.asarray(lengths, np.intp)
+    if counts.sum() != len(X) or (counts < 1).any():
+        raise PhonekitError(f"lengths must be positive and add up to the {len(X)} rows of X.")
+    return counts
+
+
+@runtime_checkable
+class StateScorer(Protocol):
+    """A classifier whose classes are chains of states, as recognisers and aligners need."""
+
+    def state_scores(self, X: FloatArray) -> FloatArray:
+        """(frames, classes, states): each frame's log score in each state."""
+
+    def log_transitions(self) -> FloatArray:
+        """(classes, states + 1, states + 1). The last row enters, the last column leaves."""
+
+
+class Adapted(Classifier):
+    """A scikit-learn classifier as a component. Define `template`.
+
+    Its state is its training vectors: loading a model fits it again, so that no pickle is needed.
+    """
+
+    def template(self) -> Any:
+        """The estimator, not yet fitted. `X_` and `y_` are set by then."""
+        raise NotImplementedError
+
+    @cached_property
+    def fitted(self) -> Any:
+        return self.template().fit(self.X_, self.y_)
+
+    def fit(self, X: FloatArray, y: Array) -> Self:
+        vars(self).pop("fitted", None)
+        self.X_, self.y_ = np.asarray(X), np.asarray(y)
+        self.classes_ = self.fitted.classes_
+        return self
+
+    def log_scores(self, X: FloatArray) -> FloatArray:
+        if hasattr(self.fitted, "predict_proba"):
+            # The floor keeps a class with no vote finite, so that sums of scores still rank.
+            return np.asarray(np.log(np.maximum(self.fitted.predict_proba(X), 1e-12)))
+        if hasattr(self.fitted, "decision_function"):
+            margins = np.asarray(self.fitted.decision_function(X))
+            return np.column_stack([-margins, margins]) / 2 if margins.ndim == 1 else margins
+        return np.where(self.fitted.predict(X)[:, None] == self.classes_, 0.0, -1.0)
+
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        vars(self).pop("fitted", None)
+        super().set_state(state)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return dict(vars(self))  # a worker should not have to fit again
+
+
+class Foreign(Adapted):
+    """Any scikit-learn classifier, as it was registered or passed in."""
+
+    estimator: Any
+
+    def template(self) -> Any:
+        return clone(self.estimator)

@@ -1,0 +1,119 @@
+"""What all components share."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
+
+from phonekit.errors import PhonekitError, PluginError
+
+if TYPE_CHECKING:
+    from phonekit.plugins.spec import Spec
+
+
+@dataclass(frozen=True, eq=False)
+class Nested:
+    """The default of a parameter that takes a component, in a recipe's words."""
+
+    recipe: Any
+
+
+def nested(recipe: Any) -> Any:
+    """Give a default to a parameter typed as a kind: `features: Chain = nested(["mfcc"])`."""
+    return Nested(recipe)
+
+
+@dataclass_transform(kw_only_default=True)
+class Component:
+    """A class whose annotated attributes are its constructor, recipe schema and help text.
+
+    ```python
+    class Deltas(Transform):
+        order: Annotated[int, Ge(1), "How many derivatives to append."] = 1
+    ```
+
+    - A parameter typed as a kind, `Chain` or `Pipeline` takes a nested component.
+    - A parameter named `seed` gets the run's seed. One typed `Path` is relative to the recipe.
+    - `__post_init__` refuses settings that make no sense together by raising `PhonekitError`.
+      It runs when the recipe is read, so it must be cheap.
+    - What is learned goes in attributes that end in `_`, as in scikit-learn.
+    """
+
+    kind: ClassVar[str]
+    single_process: ClassVar[bool] = False
+    """Ask not to be copied into worker processes, as a model on a GPU would."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if inspect.get_annotations(cls):
+            dataclass(kw_only=True, eq=False)(cls)
+
+    @property
+    def spec(self) -> "Spec | None":
+        """The name and settings that it was built from."""
+        spec: Spec | None = self.__dict__.get("_spec")
+        return spec
+
+    @property
+    def title(self) -> str:
+        """How messages name it."""
+        if self.spec and self.spec.entry:
+            return str(self.spec.entry)
+        return f"{self.kind} {type(self).__name__} (from {type(self).__module__})"
+
+    def parts(self) -> Iterator[tuple[str, "Component"]]:
+        """The components that it holds directly, each under a stable name."""
+        for name, value in vars(self).items():
+            if isinstance(getattr(type(self), name, None), cached_property):
+                continue
+            if isinstance(value, Component):
+                yield name, value
+            elif isinstance(value, list | tuple):
+                for index, part in enumerate(value):
+                    if isinstance(part, Component):
+                        yield f"{name}.{index}", part
+
+    def walk(self, path: str = "") -> Iterator[tuple[str, "Component"]]:
+        """Itself and all that it holds, at any depth, with their paths."""
+        yield path, self
+        for name, part in self.parts():
+            yield from part.walk(f"{path}{name}/")
+
+    def get_state(self) -> dict[str, Any]:
+        """What it learned, as named arrays, bytes and JSON. Its parts are saved for it."""
+        return {k: v for k, v in vars(self).items() if k.endswith("_") and not k.startswith("_")}
+
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        vars(self).update(state)
+
+    def summary(self) -> dict[str, Any]:
+        """What was really fitted, as JSON for the results.
+
+        Two keys have a meaning: `notes`, sentences shown to the user, and `curves`, named lists
+        of numbers that the report draws as training curves.
+        """
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Cached properties hold what can be made again and may not pickle, such as a session.
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }
+
+    def fault(self, what: str) -> PluginError:
+        """The error for a broken contract."""
+        return PluginError(f"The {self.title} {what}.")
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Report what goes wrong inside under this component's name and package."""
+        try:
+            yield
+        except PhonekitError:
+            raise
+        except Exception as error:
+            raise self.fault(f"raised {type(error).__name__}: {str(error).rstrip('.')}") from error

@@ -1,0 +1,200 @@
+"""Feature steps: audio to audio, audio to frames, and frames to frames.
+
+A step computes on one chunk. If it declares how much context an output depends on, long input
+is fed to it in blocks, and the result equals the whole file's. Otherwise it gets the whole file.
+"""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from annotated_types import Interval
+from numpy.lib.stride_tricks import as_strided
+
+from phonekit.chains.streams import BlockStream, Processed
+from phonekit.data.arrays import Array, FloatArray
+from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, to_samples
+from phonekit.data.frames import Frames, FrameStream, Grid
+from phonekit.kinds.component import Component
+
+WindowMs = Annotated[float, Interval(ge=1, le=1000), "The length of a frame."]
+HopMs = Annotated[float, Interval(ge=0.5, le=1000), "The time from one frame to the next."]
+
+
+class Step(Component):
+    """One link of a chain."""
+
+    kind: ClassVar[str] = "feature"
+
+    @property
+    def learns(self) -> bool:
+        """Whether it must be fitted first. Features are cached up to the first such step."""
+        return False
+
+    def fingerprint(self) -> object:
+        """Anything besides its settings and source that its output depends on, for the cache."""
+        return None
+
+    def checked(self, values: Any, *, rows: int, ndim: int) -> FloatArray:
+        """Its output as float32, or the error that says how it breaks the contract."""
+        array = np.asarray(values, dtype=np.float32)
+        if array.ndim != ndim or len(array) != rows:
+            wanted = f"({rows},)" if ndim == 1 else f"({rows}, dimensions)"
+            raise self.fault(f"returned the shape {array.shape} where {wanted} was due")
+        if not np.isfinite(array).all():
+            raise self.fault("returned NaN or infinity")
+        return array
+
+
+class SignalStep(Step):
+    """Audio to audio of the same rate and length. Define `compute`, or `prepare`."""
+
+    @property
+    def context_ms(self) -> float | None:
+        """How far to each side an output sample depends on the input."""
+        return None
+
+    def compute(self, chunk: Audio) -> FloatArray:
+        raise NotImplementedError
+
+    def prepare(self, whole: Recording) -> Callable[[Audio], FloatArray]:
+        """The function for this recording's chunks.
+
+        A step that needs whole-file statistics gathers them here, from `whole.blocks()`.
+        """
+        return self.compute
+
+    def stream(self, audio: Recording) -> Recording:
+        """The output as a lazy view."""
+        return Processed(audio, self)
+
+    def __call__(self, audio: Recording) -> Audio:
+        return self.stream(audio).loaded()
+
+
+class FrontEnd(Step):
+    """Audio to frames. Define `compute`; for chunking, also `grid` and `context_ms`."""
+
+    rate: ClassVar[int | None] = None
+    """The one sample rate that it works at, if any. Audio is resampled for it."""
+    block_seconds: ClassVar[float] = BLOCK_SECONDS
+
+    @property
+    def context_ms(self) -> float | None:
+        """How far beyond its own window a frame depends on the input."""
+        return None
+
+    def compute(self, chunk: Audio) -> Frames:
+        raise NotImplementedError
+
+    def grid(self, audio: Recording) -> Grid:
+        """Where the frames of this audio lie. The hop is a whole number of samples."""
+        return self(audio).grid
+
+    def stream(self, audio: Recording) -> FrameStream:
+        """The frames, computed block by block as they are read."""
+        audio = audio.at(self.rate)
+        if self.context_ms is None or audio.duration <= self.block_seconds:
+            return self._computed(audio.loaded())
+        grid = self.grid(audio)
+        margin = math.ceil((self.context_ms / 1000 + grid.window) / grid.hop)
+        return BlockStream(grid, self.block_seconds, partial(self._block, audio, grid, margin))
+
+    def __call__(self, audio: Recording) -> Frames:
+        return self.stream(audio).loaded()
+
+    def _block(self, audio: Recording, grid: Grid, margin: int, start: int, stop: int) -> Array:
+        hop, first = to_samples(grid.hop, audio.rate), max(start - margin, 0)
+        frames = self._computed(audio.chunk(first * hop, (stop + margin) * hop))
+        return frames.values[start - first : stop - first]
+
+    def _computed(self, chunk: Audio) -> Frames:
+        with self.blamed():
+            frames = self.compute(chunk)
+            return Frames(self.checked(frames.values, rows=frames.grid.count, ndim=2), frames.grid)
+
+
+class Framewise(FrontEnd):
+    """A front end whose every frame depends on one window of samples. Define `measure`.
+
+    The first window starts at the first sample, and the last is filled up with zeros.
+    """
+
+    window_ms: WindowMs = 25.0
+    hop_ms: HopMs = 10.0
+
+    @property
+    def context_ms(self) -> float | None:
+        return 0.0
+
+    def measure(self, windows: FloatArray, rate: int) -> FloatArray:
+        """(frames, samples) -> (frames, dimensions). `windows` is a read-only view."""
+        raise NotImplementedError
+
+    def grid(self, audio: Recording) -> Grid:
+        audio = audio.at(self.rate)
+        count, hop, window = self._framing(audio)
+        return Grid(count, hop / audio.rate, window / audio.rate, window / audio.rate / 2)
+
+    def compute(self, chunk: Audio) -> Frames:
+        count, hop, window = self._framing(chunk)
+        padded = np.zeros(max((count - 1) * hop + window, chunk.length), dtype=np.float32)
+        padded[: chunk.length] = chunk.samples
+        step = padded.itemsize
+        windows = as_strided(padded, (count, window), (hop * step, step), writeable=False)
+        return Frames(self.measure(windows, chunk.rate), self.grid(chunk))
+
+    def _framing(self, audio: Recording) -> tuple[int, int, int]:
+        hop = max(to_samples(self.hop_ms / 1000, audio.rate), 1)
+        window = max(to_samples(self.window_ms / 1000, audio.rate), 1)
+        return 1 + max(-(-(audio.length - window) // hop), 0), hop, window
+
+
+class Transform(Step):
+    """Frames to frames on the same grid. Define `compute` or `prepare`; to learn, `fit`."""
+
+    @property
+    def context_frames(self) -> int | None:
+        """How many frames to each side an output depends on."""
+        return None
+
+    @property
+    def learns(self) -> bool:
+        return type(self).fit is not Transform.fit
+
+    def fit(self, values: FloatArray, labels: Array) -> None:
+        """Learn from the frames of the training items, each with its item's label."""
+
+    def compute(self, chunk: Frames) -> FloatArray:
+        raise NotImplementedError
+
+    def prepare(self, whole: FrameStream) -> Callable[[Frames], FloatArray]:
+        """The function for this recording's chunks.
+
+        A step that needs whole-file statistics gathers them here, from `whole.blocks()`.
+        """
+        return self.compute
+
+    def stream(self, frames: FrameStream) -> FrameStream:
+        """The output, computed block by block as it is read."""
+        grid, margin = frames.grid, self.context_frames
+        whole = margin is None or grid.count * grid.hop <= BLOCK_SECONDS
+        source = frames.loaded() if whole else frames
+        with self.blamed():
+            compute = self.prepare(source)
+
+        def block(start: int, stop: int) -> FloatArray:
+            first = max(start - (margin or 0), 0)
+            chunk = source.chunk(first, stop + (margin or 0))
+            with self.blamed():
+                values = self.checked(compute(chunk), rows=chunk.grid.count, ndim=2)
+            return values[start - first : stop - first]
+
+        if whole:
+            return Frames(block(0, grid.count), grid)
+        return BlockStream(grid, BLOCK_SECONDS, block)
+
+    def __call__(self, frames: FrameStream) -> Frames:
+        return self.stream(frames).loaded()

@@ -1,0 +1,66 @@
+"""Segmenters: audio, and perhaps a transcript, to a tier."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+import numpy as np
+
+from phonekit.data.audio import Recording
+from phonekit.data.frames import Frames
+from phonekit.data.tier import Tier
+from phonekit.data.utterance import Transcript, Utterance
+from phonekit.errors import PhonekitError
+from phonekit.kinds.component import Component
+
+
+class Segmenter(Component):
+    """Define `segment`; to learn, also `fit`, which must fit the parts that it holds."""
+
+    kind: ClassVar[str] = "segmenter"
+
+    @property
+    def learns(self) -> bool:
+        """Whether it must be fitted before it can segment."""
+        return type(self).fit is not Segmenter.fit
+
+    def fit(self, utterances: Sequence[Utterance]) -> Self:
+        return self
+
+    def segment(self, audio: Recording) -> Tier:
+        """A tier from zero to `audio.duration`, with empty labels if it only finds boundaries.
+
+        `audio` may be hours long: `audio.blocks()` reads it in parts, `audio.loaded()` whole.
+        """
+        raise NotImplementedError
+
+    def __call__(self, audio: Recording, transcript: Transcript | None = None) -> Tier:
+        with self.blamed():
+            tier = self._tier(audio, transcript)
+            edges = np.column_stack([tier.starts, tier.ends]).ravel()
+        inside = (edges >= 0).all() and (edges <= audio.duration + 1e-3).all()
+        if not inside or (np.diff(edges) < 0).any() or (tier.ends <= tier.starts).any():
+            raise self.fault("returned intervals that are empty, out of order or outside the audio")
+        return tier
+
+    def _tier(self, audio: Recording, transcript: Transcript | None) -> Tier:
+        return self.segment(audio)
+
+
+class CurveSegmenter(Segmenter):
+    """A segmenter whose boundaries are the peaks of a curve, which others may use too."""
+
+    def curve(self, audio: Recording) -> Frames:
+        """One column: the evidence for a boundary at each time, from 0 to 1."""
+        raise NotImplementedError
+
+
+class Aligner(Segmenter):
+    """A segmenter that times a known sequence of labels. Define `align`."""
+
+    def align(self, audio: Recording, transcript: Transcript) -> Tier:
+        raise NotImplementedError
+
+    def _tier(self, audio: Recording, transcript: Transcript | None) -> Tier:
+        if transcript is None:
+            raise PhonekitError(f"The {self.title} needs a transcript. Use 'phonekit align'.")
+        return self.align(audio, transcript)

@@ -1,0 +1,6 @@
+"""Spreading work over processes or a Dask cluster, through one `map`."""
+
+from phonekit.parallel.context import Context, current, running, threads
+from phonekit.parallel.mapping import attempt, in_threads, map
+
+__all__ = ["Context", "attempt", "current", "in_threads", "map", "running", "threads"]

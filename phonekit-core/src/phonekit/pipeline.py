@@ -1,0 +1,138 @@
+"""Features, items and a classifier as one system."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from phonekit import parallel
+from phonekit.chains.chain import Chain
+from phonekit.data.arrays import Array, FloatArray, IntArray
+from phonekit.data.audio import Recording
+from phonekit.data.frames import Frames
+from phonekit.data.utterance import Utterance
+from phonekit.errors import PhonekitError
+from phonekit.kinds.classifier import Classifier, TokenClassifier
+from phonekit.kinds.component import Component
+from phonekit.kinds.items import Items, Spans
+from phonekit.kinds.metric import Decisions
+from phonekit.pool import Pool
+
+_SPANS_AT_ONCE = 8192  # bounds the memory of scoring an hour of frames
+
+
+class Pipeline(Component):
+    """Classifies spans of a recording. A classifier of fixed vectors is pooled over segments."""
+
+    kind: ClassVar[str] = "pipeline"
+    learns: ClassVar[bool] = True
+    features: Chain
+    items: Items
+    classifier: Classifier
+
+    def __post_init__(self) -> None:
+        if self.items.tokens and not isinstance(self.classifier, TokenClassifier):
+            self.classifier = Pool(classifier=self.classifier)
+
+    @property
+    def classes(self) -> Array:
+        return np.asarray(self.classifier.classes_)
+
+    def fit(self, utterances: Sequence[Utterance]) -> Self:
+        jobs = [job for job in self._select(utterances, training=True) if len(job[1])]
+        labels = np.concatenate([spans.labels for _, spans in jobs] or [[]])
+        self.label_counts_ = dict(Counter(labels.tolist()))
+        if len(self.label_counts_) < 2:
+            raise PhonekitError(
+                f"The training items have the labels {list(self.label_counts_)}, and a classifier "
+                "needs two or more. Check the corpus's tier and the split."
+            )
+        recordings = [audio for audio, _ in jobs]
+        self.features.fit(recordings, [spans for _, spans in jobs])
+        seconds = [audio.duration for audio in recordings]
+        tokens = parallel.map(self._training_tokens, jobs, seconds=seconds, title="Features")
+        X, lengths = map(np.concatenate, zip(*tokens, strict=True))
+        del tokens
+        with self.classifier.blamed():
+            if isinstance(self.classifier, TokenClassifier):
+                self.classifier.fit(X, labels, lengths)
+            else:
+                self.classifier.fit(X, labels)
+        return self
+
+    def log_scores(self, frames: Frames, starts: FloatArray, ends: FloatArray) -> FloatArray:
+        """(spans, classes), for any spans of the frames that `features` gave."""
+        scores = self._apply("log_scores", frames, starts, ends)
+        if scores.shape != (len(starts), len(self.classes)) or np.isnan(scores).any():
+            raise self._source.fault(
+                f"returned scores with NaN, or of the shape {scores.shape} "
+                f"for {len(starts)} items and {len(self.classes)} classes"
+            )
+        return scores
+
+    def offers(self, method: str) -> bool:
+        """Whether the classifier has a method that a metric needs."""
+        return hasattr(self._source, method)
+
+    def decide(self, utterances: Sequence[Utterance], needs: Sequence[str] = ()) -> list[Decisions]:
+        """Classify the items of a test set."""
+        return parallel.map(
+            partial(self._decide, needs),
+            self._select(utterances, training=False),
+            seconds=[utterance.audio.duration for utterance in utterances],
+            title="Classifying",
+        )
+
+    @property
+    def _source(self) -> Classifier:
+        return self.classifier.classifier if isinstance(self.classifier, Pool) else self.classifier
+
+    def _select(
+        self, utterances: Sequence[Utterance], *, training: bool
+    ) -> list[tuple[Recording, Spans]]:
+        with self.items.blamed():
+            spans = [
+                self.items.select(each.tier, self.features.grid(each.audio), training=training)
+                for each in utterances
+            ]
+            kept = self.items.draw(
+                np.concatenate([part.labels for part in spans]),
+                np.concatenate([part.ends - part.starts for part in spans]),
+                training=training,
+            )
+        masks = np.split(kept, np.cumsum([len(part) for part in spans])[:-1])
+        return [(u.audio, part[m]) for u, part, m in zip(utterances, spans, masks, strict=True)]
+
+    def _tokens(
+        self, frames: Frames, starts: FloatArray, ends: FloatArray
+    ) -> tuple[FloatArray, IntArray]:
+        if self.items.tokens:
+            return frames.tokens(*self.items.extent(starts, ends))
+        rows = frames.grid.nearest((starts + ends) / 2)
+        return frames.values[rows], np.ones_like(rows)
+
+    def _training_tokens(self, job: tuple[Recording, Spans]) -> tuple[FloatArray, IntArray]:
+        audio, spans = job
+        return self._tokens(self.features(audio), spans.starts, spans.ends)
+
+    def _apply(self, method: str, frames: Frames, starts: FloatArray, ends: FloatArray) -> Array:
+        outputs: list[Any] = []
+        for first in range(0, len(starts), _SPANS_AT_ONCE):
+            batch = slice(first, first + _SPANS_AT_ONCE)
+            X, lengths = self._tokens(frames, starts[batch], ends[batch])
+            with self.classifier.blamed():
+                if isinstance(self.classifier, Pool):
+                    outputs.append(self.classifier.through(method, X, lengths))
+                elif isinstance(self.classifier, TokenClassifier):
+                    outputs.append(getattr(self.classifier, method)(X, lengths))
+                else:
+                    outputs.append(getattr(self.classifier, method)(X))
+        return np.concatenate(outputs) if outputs else np.empty((0, len(self.classes)))
+
+    def _decide(self, needs: Sequence[str], job: tuple[Recording, Spans]) -> Decisions:
+        audio, spans = job
+        where = self.features(audio), spans.starts, spans.ends
+        extras = {method: self._apply(method, *where) for method in needs}
+        return Decisions(spans, self.classes, self.log_scores(*where), extras)

@@ -1,0 +1,1 @@
+"""Finding components, checking their settings and building them."""

@@ -1,0 +1,49 @@
+"""Hashes that change whenever a component's output might."""
+
+import hashlib
+import sys
+import uuid
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from phonekit.data.audio import digest_of
+from phonekit.kinds.component import Component
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def identity(component: Component) -> str:
+    """A hash of a component's settings, the files they name and its packages' source."""
+    if "_identity" not in vars(component):
+        kind = type(component)
+        settings = {k: _setting(v) for k, v in component.__getstate__().items() if k[0] != "_"}
+        packages = sorted({base.__module__.partition(".")[0] for base in kind.__mro__[:-1]})
+        extra = getattr(component, "fingerprint", lambda: None)()
+        sources = [_source_digest(package) for package in packages]
+        vars(component)["_identity"] = digest_of(kind.__qualname__, settings, sources, extra)
+    return str(vars(component)["_identity"])
+
+
+def _setting(value: Any) -> Any:
+    if isinstance(value, Component):
+        return identity(value)
+    if isinstance(value, list | tuple):
+        return [_setting(item) for item in value]
+    if isinstance(value, Path) and value.is_file():
+        return file_digest(value)
+    return value.tobytes() if hasattr(value, "tobytes") else value
+
+
+@cache
+def _source_digest(package: str) -> str:
+    module = sys.modules[package]
+    if folders := getattr(module, "__path__", None):
+        files = sorted(file for folder in folders for file in Path(folder).rglob("*.py"))
+        return digest_of([file_digest(file) for file in files])
+    if (file := getattr(module, "__file__", None)) and Path(file).is_file():
+        return file_digest(Path(file))
+    return uuid.uuid4().hex  # typed into a notebook: there is no source to compare

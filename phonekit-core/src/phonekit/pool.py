@@ -1,0 +1,86 @@
+"""The adapter that lets a classifier of fixed vectors label tokens of any length."""
+
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from annotated_types import Interval
+
+from phonekit.data.arrays import Array, FloatArray, IntArray
+from phonekit.kinds.classifier import Classifier, TokenClassifier, token_lengths
+
+
+def zero_pad(X: FloatArray, lengths: IntArray, *, frames: int) -> FloatArray:
+    """Each token's first `frames` rows, then zeros: -> (tokens, frames, dimensions)."""
+    firsts, steps = np.cumsum(lengths) - lengths, np.arange(frames)
+    inside = steps < lengths[:, None]
+    padded = np.zeros((len(lengths), frames, X.shape[1]), dtype=X.dtype)
+    padded[inside] = X[(firsts[:, None] + steps)[inside]]
+    return padded
+
+
+def stretch(X: FloatArray, lengths: IntArray, *, frames: int) -> FloatArray:
+    """Each token at `frames` evenly spaced rows: -> (tokens, frames, dimensions)."""
+    firsts = np.cumsum(lengths) - lengths
+    offsets = (np.arange(frames) + 0.5) * lengths[:, None] / frames
+    return X[firsts[:, None] + offsets.astype(np.intp)]
+
+
+def part_means(X: FloatArray, lengths: IntArray, *, parts: int) -> FloatArray:
+    """The means of each token's equal parts: -> (tokens, parts, dimensions).
+
+    A row on the edge between two parts counts in both, so no part is empty.
+    """
+    firsts, part = (np.cumsum(lengths) - lengths)[:, None], np.arange(parts)
+    starts = firsts + part * lengths[:, None] // parts
+    stops = firsts - (-(part + 1) * lengths[:, None] // parts)
+    # reduceat sums between consecutive indices, so every other sum is a part's.
+    edges = np.stack([starts, stops], axis=-1).ravel()
+    sums = np.add.reduceat(np.vstack([X, X[:1]]), edges)[::2].reshape(len(lengths), parts, -1)
+    return np.asarray(sums / (stops - starts)[..., None], dtype=X.dtype)
+
+
+class Pool(TokenClassifier):
+    """Makes one vector of each token, or lets its frames vote."""
+
+    classifier: Annotated[Classifier, "The classifier of fixed vectors."]
+    method: Annotated[
+        Literal["thirds", "mean", "zero-pad", "linear", "vote"],
+        "The means of a token's thirds; its mean; its frames padded or stretched to one length; "
+        "or the mean of its frames' log scores.",
+    ] = "thirds"
+    frames: Annotated[int, Interval(ge=1, le=1000), "That length, for zero-pad and linear."] = 20
+    duration: Annotated[bool, "Append the log of the token's length to its vector."] = False
+
+    def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
+        lengths = token_lengths(X, lengths)
+        with self.classifier.blamed():
+            if self.method == "vote":
+                self.classifier.fit(X, np.repeat(y, lengths))
+            else:
+                self.classifier.fit(self.vectors(X, lengths), y)
+        self.classes_ = self.classifier.classes_
+        return self
+
+    def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
+        return self.through("log_scores", X, token_lengths(X, lengths))
+
+    def through(self, method: str, X: FloatArray, lengths: IntArray) -> Any:
+        """What a method of the classifier gives for each token."""
+        call = getattr(self.classifier, method)
+        with self.classifier.blamed():
+            if self.method == "vote":
+                return part_means(np.asarray(call(X), dtype=float), lengths, parts=1)[:, 0]
+            return call(self.vectors(X, lengths))
+
+    def vectors(self, X: FloatArray, lengths: IntArray) -> FloatArray:
+        X = np.asarray(X, dtype=np.result_type(np.asarray(X), np.float32))
+        if self.method == "zero-pad":
+            pooled = zero_pad(X, lengths, frames=self.frames)
+        elif self.method == "linear":
+            pooled = stretch(X, lengths, frames=self.frames)
+        else:
+            pooled = part_means(X, lengths, parts=3 if self.method == "thirds" else 1)
+        pooled = pooled.reshape(len(lengths), -1)
+        if self.duration:
+            return np.column_stack([pooled, np.log(lengths).astype(X.dtype)])
+        return pooled
