@@ -1,0 +1,46 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import phonekit_recipes
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """No test reads or fills the user's feature cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PHONEKIT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real speech, which is not part of the project."""
+    folder = os.environ.get("PHONEKIT_TEST_DATA")
+    if not folder:
+        pytest.skip("needs real speech: set PHONEKIT_TEST_DATA to its folder")
+    return Path(folder).absolute()
+
+
+@pytest.fixture(scope="session")
+def demo():
+    """The demo corpora: `sentences`, `digits` and `strings`."""
+    return Path(phonekit_recipes.__file__).resolve().parent / "demo"
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process, and return its `code`, `out` and `err`."""
+    from types import SimpleNamespace
+
+    from phonekit.cli.app import main
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code or 0, out=out, err=err)
+
+    return run
