@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from phonekit.data.arrays import FloatArray
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import Problem
@@ -30,7 +31,7 @@ class Row(Scores):
 
     variant: str
     conditions: dict[str, Scores] = field(default_factory=dict)
-    """Its scores under each test condition."""
+    """Its scores under each test condition, and on each of the recipe's groups."""
     development: dict[str, float] = field(default_factory=dict)
     """Its scores on the split's development part, if there is one."""
     published: dict[str, float] = field(default_factory=dict)
@@ -54,6 +55,8 @@ class Prediction:
     predicted: Tier | None
     """None where items are scattered frames, which make no tier."""
     metrics: dict[str, float]
+    marks: dict[str, FloatArray] = field(default_factory=dict)
+    """The times of `hits`, `misses` and `insertions`, if a metric gives them."""
 
 
 @dataclass

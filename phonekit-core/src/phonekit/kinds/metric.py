@@ -66,3 +66,7 @@ class TierMetric(Metric):
 
     def count(self, reference: Tier, predicted: Tier) -> Counts:
         raise NotImplementedError
+
+    def marks(self, reference: Tier, predicted: Tier) -> dict[str, FloatArray]:
+        """Times to mark on an utterance's picture: `hits`, `misses` and `insertions`."""
+        return {}
