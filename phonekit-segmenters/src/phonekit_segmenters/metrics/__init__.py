@@ -1,0 +1,1 @@
+"""Metrics that score a tier against a reference."""

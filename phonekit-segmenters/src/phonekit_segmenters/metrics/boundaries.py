@@ -1,0 +1,108 @@
+"""Precision, recall, F1 and the R-value of boundaries, matched one to one."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable
+from typing import Annotated, Any
+
+import numpy as np
+from annotated_types import Interval
+
+from phonekit.data.arrays import FloatArray
+from phonekit.data.tier import Tier
+from phonekit.kinds.metric import Counts, TierMetric, ratio
+from phonekit_segmenters.metrics.matching import match, nearest_errors
+
+Milliseconds = Annotated[float, Interval(gt=0, le=10_000)]
+ToleranceMs = Annotated[Milliseconds, "How far to each side a boundary may be off."]
+
+# The details run to 2.5 tolerances in quarters of one: 5 to 50 ms by default.
+_STEPS_PER_TOLERANCE = 4
+_STEPS = 10
+
+
+def detection_scores(precision: float, recall: float, over_segmentation: float) -> dict[str, float]:
+    """The four scores by name. The R-value is that of Räsänen, Laine and Altosaar (2009).
+
+    `over_segmentation` is predicted / reference boundaries - 1.
+    """
+    from_ideal = math.hypot(1 - recall, over_segmentation)
+    from_no_insertions = abs(recall - 1 - over_segmentation) / math.sqrt(2)
+    return {
+        "f1": ratio(2 * precision * recall, precision + recall),
+        "precision": precision,
+        "recall": recall,
+        "r_value": 1 - (from_ideal + from_no_insertions) / 2,
+    }
+
+
+def scored_times(reference: Tier, predicted: Tier) -> tuple[FloatArray, FloatArray]:
+    """The boundaries of both that lie between the reference's two ends."""
+    found = predicted.boundaries
+    return reference.boundaries, found[(found > reference.start) & (found < reference.end)]
+
+
+def count_errors(errors: FloatArray, *, bin_ms: float) -> Counter[Hashable]:
+    """A histogram of errors in seconds, as counts. Those beyond its bins are left out."""
+    bins = np.round(errors * 1000 / bin_ms)
+    return Counter(("error", int(index)) for index in bins[np.abs(bins) <= _STEPS])
+
+
+def error_histogram(counts: Counts, *, bin_ms: float) -> dict[str, list[float]]:
+    """What `count_errors` counted, as the report draws it."""
+    bins = range(-_STEPS, _STEPS + 1)
+    return {
+        "ms": [index * bin_ms for index in bins],
+        "counts": [counts.get(("error", index), 0) for index in bins],
+    }
+
+
+class Boundaries(TierMetric):
+    """F1, precision, recall and R-value. No boundary counts twice, and a file's ends never do."""
+
+    tolerance_ms: ToleranceMs = 20.0
+    also_ms: Annotated[
+        tuple[Milliseconds, ...], "More tolerances, whose values are named like `f1_10ms`."
+    ] = ()
+
+    def count(self, reference: Tier, predicted: Tier) -> Counts:
+        wanted, found = scored_times(reference, predicted)
+        counts: dict[Hashable, float] = {"reference": len(wanted), "predicted": len(found)}
+        for ms in {*self._curve_ms, *self.also_ms}:
+            counts["hits", ms] = len(match(wanted, found, tolerance=ms / 1000)[0])
+        return {**counts, **count_errors(nearest_errors(wanted, found), bin_ms=self._step_ms)}
+
+    def values(self, counts: Counts) -> dict[str, float]:
+        values = self._at(self.tolerance_ms, counts)
+        for ms in self.also_ms:
+            values |= {f"{name}_{ms:g}ms": value for name, value in self._at(ms, counts).items()}
+        return values
+
+    def details(self, counts: Counts) -> dict[str, Any]:
+        points = [self._at(ms, counts) for ms in self._curve_ms]
+        curves = {name: [point[name] for point in points] for name in points[0]}
+        return {
+            "tolerance": {"ms": self._curve_ms, **curves},
+            "errors": error_histogram(counts, bin_ms=self._step_ms),
+        }
+
+    def marks(self, reference: Tier, predicted: Tier) -> dict[str, FloatArray]:
+        wanted, found = scored_times(reference, predicted)
+        matched, hits = match(wanted, found, tolerance=self.tolerance_ms / 1000)
+        return {
+            "hits": found[hits],
+            "misses": np.delete(wanted, matched),
+            "insertions": np.delete(found, hits),
+        }
+
+    @property
+    def _step_ms(self) -> float:
+        return self.tolerance_ms / _STEPS_PER_TOLERANCE
+
+    @property
+    def _curve_ms(self) -> list[float]:
+        return [step * self._step_ms for step in range(1, _STEPS + 1)]
+
+    def _at(self, ms: float, counts: Counts) -> dict[str, float]:
+        hits, wanted, found = counts["hits", ms], counts["reference"], counts["predicted"]
+        return detection_scores(ratio(hits, found), ratio(hits, wanted), ratio(found, wanted) - 1)
