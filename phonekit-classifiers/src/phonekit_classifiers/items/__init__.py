@@ -1,0 +1,1 @@
+"""What a pipeline classifies: segments, frames, or frames on and off boundaries."""

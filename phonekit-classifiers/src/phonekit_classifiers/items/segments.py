@@ -1,0 +1,76 @@
+"""The intervals of the reference tier as tokens: phones, or words."""
+
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Interval
+
+from phonekit.data.arrays import FloatArray
+from phonekit.data.frames import Grid
+from phonekit.data.tier import Tier
+from phonekit.kinds.corpus_step import random_for
+from phonekit.kinds.items import Spans
+from phonekit_classifiers.items.balance import Balanced
+
+NOT_A_WORD = "<not a word>"
+"""The label of training spans that are not one whole interval."""
+
+
+def non_word_spans(
+    tier: Tier, *, per_word: int, overlap: float, random: np.random.Generator
+) -> tuple[FloatArray, FloatArray]:
+    """The starts and ends of parts of words, and of spans across their joins.
+
+    Each is a word with one edge or both moved by up to its length. It is kept unless it and
+    some interval still have more than `overlap` of their union in common.
+    """
+    words = np.repeat(np.flatnonzero(~tier.silent), per_word)
+    edges = np.column_stack([tier.starts[words], tier.ends[words]])
+    moved = np.array([[1, 0], [0, 1], [1, 1]])[random.integers(3, size=len(words))]
+    edges += moved * np.diff(edges) * random.uniform(-1, 1, edges.shape)
+    starts, ends = np.sort(np.clip(edges, tier.start, tier.end)).T
+    # An interval that shares over half of a span holds the span's middle.
+    rival = np.maximum(np.searchsorted(tier.starts, (starts + ends) / 2, side="right") - 1, 0)
+    shared = np.minimum(ends, tier.ends[rival]) - np.maximum(starts, tier.starts[rival])
+    union = np.maximum(ends, tier.ends[rival]) - np.minimum(starts, tier.starts[rival])
+    kept = (ends > starts) & (shared <= overlap * union)
+    return starts[kept], ends[kept]
+
+
+class Segments(Balanced):
+    """Each interval of the reference tier, as a token of any length."""
+
+    context_ms: Annotated[
+        float, Interval(ge=0, le=1000), "How much the classifier also sees on each side."
+    ] = 0.0
+    silence: Annotated[bool, "Whether silent intervals are items too."] = True
+    non_words: Annotated[
+        bool, "Also train on spans that are not one whole word, as a class of their own."
+    ] = False
+    non_words_per_word: Annotated[
+        int, Interval(ge=1, le=100), "How many such spans to try for each word."
+    ] = 4
+    non_word_overlap: Annotated[
+        float, Interval(ge=0.5, lt=1), "The most that such a span shares with a true interval."
+    ] = 0.7
+
+    def select(self, tier: Tier, grid: Grid, *, training: bool) -> Spans:
+        spans = Spans(tier.starts, tier.ends, np.array(tier.labels, dtype=str))
+        if not self.silence:
+            spans = spans[~tier.silent]
+        if not (training and self.non_words):
+            return spans
+        starts, ends = non_word_spans(
+            tier,
+            per_word=self.non_words_per_word,
+            overlap=self.non_word_overlap,
+            random=random_for(self.seed, tier.labels, tier.ends.tolist()),
+        )
+        return Spans(
+            np.concatenate([spans.starts, starts]),
+            np.concatenate([spans.ends, ends]),
+            np.concatenate([spans.labels, np.full(len(starts), NOT_A_WORD)]),
+        )
+
+    def extent(self, starts: FloatArray, ends: FloatArray) -> tuple[FloatArray, FloatArray]:
+        return starts - self.context_ms / 1000, ends + self.context_ms / 1000

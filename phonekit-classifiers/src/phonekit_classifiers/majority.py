@@ -1,0 +1,22 @@
+"""The baseline of classification: always the commonest label."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from phonekit.kinds.baseline import ItemBaseline
+from phonekit.kinds.metric import Decisions
+from phonekit_classifiers.items.segments import NOT_A_WORD
+
+
+class Majority(ItemBaseline):
+    """Always answers the label that was commonest in training; on a tie, the first by name."""
+
+    def __call__(self, decisions: Decisions, training: Mapping[str, int]) -> Decisions:
+        # A label that only training has, such as that of non-words, would be no rival at all.
+        counts = [training.get(c, 0) * (c != NOT_A_WORD) for c in decisions.classes.tolist()]
+        chosen = np.zeros(decisions.log_scores.shape, dtype=bool)
+        chosen[:, np.argmax(counts)] = True
+        # What a metric asks of a classifier besides scores is a value for each class, too.
+        extras = dict.fromkeys(decisions.extras, chosen)
+        return Decisions(decisions.spans, decisions.classes, np.where(chosen, 0.0, -1.0), extras)

@@ -1,0 +1,95 @@
+"""scikit-learn's k-NN, SVM and logistic regression as components."""
+
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from annotated_types import Ge, Gt
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from phonekit.data.arrays import Array, FloatArray
+from phonekit.kinds.classifier import Adapted
+from phonekit.kinds.corpus_step import random_for
+
+Scale = Annotated[bool, "Give each dimension zero mean and unit variance first."]
+Cost = Annotated[float, Gt(0), "The cost of a training error: scikit-learn's C."]
+
+_SPARE_VOTES = 0.1  # for every class, so that one with no neighbour is unlikely, not impossible
+
+
+def _scaled(estimator: Any, scale: bool) -> Any:
+    return make_pipeline(StandardScaler() if scale else "passthrough", estimator)
+
+
+class Knn(Adapted):
+    """The vote of the k nearest training vectors."""
+
+    k: Annotated[int, Ge(1), "How many neighbours vote; all, if there are fewer."] = 10
+    weights: Annotated[
+        Literal["uniform", "distance"], "Equal votes, or votes by inverse distance."
+    ] = "uniform"
+    metric: Annotated[Literal["euclidean", "manhattan", "cosine"], "The distance."] = "euclidean"
+    scale: Scale = False
+
+    @property
+    def _voters(self) -> int:
+        return min(self.k, len(self.X_))
+
+    def template(self) -> Any:
+        neighbours = KNeighborsClassifier(self._voters, weights=self.weights, metric=self.metric)
+        return _scaled(neighbours, self.scale)
+
+    def log_scores(self, X: FloatArray) -> FloatArray:
+        votes = self._voters * self.fitted.predict_proba(X) + _SPARE_VOTES
+        return np.asarray(np.log(votes / votes.sum(axis=1, keepdims=True)))
+
+    def summary(self) -> dict[str, Any]:
+        if self._voters == self.k:
+            return {}
+        return {"notes": [f"k-NN has fewer than k = {self.k} training vectors, so all vote."]}
+
+
+class Svm(Adapted):
+    """A support vector machine, one class against another."""
+
+    kernel: Annotated[Literal["rbf", "linear", "poly"], "The kernel."] = "rbf"
+    c: Cost = 3.0
+    gamma: Annotated[
+        float | None, Gt(0), "The kernel's coefficient; by default 1 / the total variance."
+    ] = None
+    scale: Scale = True
+    max_rows: Annotated[
+        int, Ge(2), "Train on a random sample of about this size, as time grows with its square."
+    ] = 30_000
+    seed: Annotated[int, Ge(0), "Seeds that sample."] = 0
+
+    def template(self) -> Any:
+        return _scaled(SVC(C=self.c, kernel=self.kernel, gamma=self.gamma or "scale"), self.scale)
+
+    def fit(self, X: FloatArray, y: Array) -> Self:
+        X, y = np.asarray(X), np.asarray(y)
+        self.sampled_ = len(y) > self.max_rows
+        if self.sampled_:
+            drawn = random_for(self.seed).choice(len(y), self.max_rows, replace=False)
+            rows = np.union1d(drawn, np.unique(y, return_index=True)[1])  # no class is lost
+            X, y = X[rows], y[rows]
+        return super().fit(X, y)
+
+    def summary(self) -> dict[str, Any]:
+        if not self.sampled_:
+            return {}
+        return {"notes": [f"The SVM trained on a sample of {self.max_rows:,} vectors (max_rows)."]}
+
+
+class Logistic(Adapted):
+    """Multinomial logistic regression."""
+
+    c: Cost = 0.1
+    iterations: Annotated[int, Ge(1), "The most steps of the optimiser."] = 1000
+    scale: Scale = True
+
+    def template(self) -> Any:
+        return _scaled(LogisticRegression(C=self.c, max_iter=self.iterations), self.scale)
