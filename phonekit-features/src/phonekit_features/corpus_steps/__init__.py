@@ -1,0 +1,1 @@
+"""Corpus steps that change the audio."""

@@ -1,0 +1,50 @@
+"""Copies of each utterance that have been through signal steps."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Any
+
+from phonekit.data.utterance import Utterance
+from phonekit.errors import PhonekitError
+from phonekit.kinds.corpus_step import CorpusStep, random_for
+from phonekit.kinds.feature import SignalStep
+
+
+class Copies(CorpusStep):
+    """Add a copy of each utterance for each list of signal steps, or put the copies in its place."""
+
+    steps: Annotated[
+        Sequence[Sequence[SignalStep]],
+        "For each copy, its signal steps: `copies: [[reverb, noise], [telephone]]`.",
+    ]
+    keep: Annotated[bool, "Keep the originals beside the copies."] = True
+    seed: Annotated[int, "What the steps' own seeds are drawn from."] = 0
+
+    def __post_init__(self) -> None:
+        if not self.steps:
+            raise PhonekitError("List the steps of at least one copy, as in [[reverb, noise]].")
+
+    def __call__(self, utterances: Sequence[Utterance]) -> list[Utterance]:
+        chains = [self._reseeded(steps, number) for number, steps in enumerate(self.steps)]
+        substitutes = len(chains) == 1 and not self.keep
+        result = []
+        for utterance in utterances:
+            if self.keep:
+                result.append(utterance)
+            for number, steps in enumerate(chains, 1):
+                audio = utterance.audio
+                for step in steps:
+                    audio = step.stream(audio)
+                name = utterance.id if substitutes else f"{utterance.id}@copy{number}"
+                result.append(replace(utterance, id=name, audio=audio))
+        return result
+
+    def summary(self) -> dict[str, Any]:
+        summaries = [step.summary() for steps in self.steps for step in steps]
+        notes = dict.fromkeys(note for summary in summaries for note in summary.get("notes", ()))
+        return {"notes": list(notes)} if notes else {}
+
+    def _reseeded(self, steps: Sequence[SignalStep], number: int) -> list[SignalStep]:
+        """Each copy draws for itself, so that a list given twice makes two different copies."""
+        seed = int(random_for(self.seed, number).integers(2**31))
+        return [step.spec.build(seed) if step.spec else step for step in steps]

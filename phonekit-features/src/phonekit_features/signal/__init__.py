@@ -1,0 +1,1 @@
+"""Steps from audio to audio."""

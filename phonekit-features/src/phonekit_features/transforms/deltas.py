@@ -1,0 +1,37 @@
+"""Velocity and acceleration by linear regression (Furui, 1986)."""
+
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Interval
+
+from phonekit.data.arrays import FloatArray
+from phonekit.data.frames import Frames
+from phonekit.kinds.feature import Transform
+
+
+def delta(values: FloatArray, *, width: int) -> FloatArray:
+    """Each column's slope per frame, over `width` frames to each side. The ends are repeated."""
+    count = len(values)
+    padded = values.take(np.arange(-width, count + width), axis=0, mode="clip")
+    slope = np.zeros_like(values)
+    for k in range(1, width + 1):
+        slope += k * (padded[width + k :][:count] - padded[width - k :][:count])
+    return slope / (2 * sum(k * k for k in range(1, width + 1)))
+
+
+class Deltas(Transform):
+    """Append time derivatives."""
+
+    order: Annotated[int, Interval(ge=0, le=4), "How many: 1 appends Δ, 2 appends Δ and ΔΔ."] = 1
+    width: Annotated[int, Interval(ge=1, le=50), "The frames to each side of a regression."] = 2
+
+    @property
+    def context_frames(self) -> int:
+        return self.order * self.width
+
+    def compute(self, chunk: Frames) -> FloatArray:
+        columns = [chunk.values]
+        for _ in range(self.order):
+            columns.append(delta(columns[-1], width=self.width))
+        return np.hstack(columns)
