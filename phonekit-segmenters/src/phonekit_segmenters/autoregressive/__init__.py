@@ -1,0 +1,1 @@
+"""Tests for a change in an autoregressive model of the waveform."""

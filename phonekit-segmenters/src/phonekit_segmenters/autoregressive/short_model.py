@@ -1,0 +1,102 @@
+"""The autocorrelation method on a sliding window, fitted again at every sample.
+
+A window's fit depends neither on where the test restarted nor on the direction of time, so it
+is computed once for a block. Levinson's recursion is serial within one window but independent
+between windows: with the windows on the last axis, its inner loops become vector instructions.
+"""
+
+import numpy as np
+from numba import njit
+
+from phonekit.data.arrays import FloatArray
+
+_TILE = 64  # windows solved together; their numbers fit the first-level cache
+_kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
+
+
+@_kernel
+def levinson(r: FloatArray, a: FloatArray, error: FloatArray) -> None:
+    """Fill `a` with the prediction-error filter of each column of `r`, and `error` with its power.
+
+    `r` and `a` are (order + 1, windows). Row 0 of `a`, which is 1, is not touched.
+    """
+    count = len(error)
+    error[:] = r[0]
+    for m in range(1, len(r)):
+        k, lag = a[m], r[m]
+        for t in range(count):
+            k[t] = lag[t]
+        for i in range(1, m):
+            weight, lag = a[i], r[m - i]
+            for t in range(count):
+                k[t] += weight[t] * lag[t]
+        for t in range(count):
+            k[t] /= -error[t]
+            error[t] *= 1 - k[t] * k[t]
+        for i in range(1, (m + 1) // 2):
+            low, high = a[i], a[m - i]
+            for t in range(count):
+                low[t], high[t] = low[t] + k[t] * high[t], high[t] + k[t] * low[t]
+        if m % 2 == 0:
+            middle = a[m // 2]
+            for t in range(count):
+                middle[t] *= 1 + k[t]
+
+
+@_kernel
+def _dot(x: FloatArray, y: FloatArray) -> float:
+    total = 0.0
+    for n in range(len(x)):
+        total += x[n] * y[n]
+    return total
+
+
+@_kernel
+def _autocorrelations(y: FloatArray, window: int, step: int, r: FloatArray) -> None:
+    """Fill column t of `r` from `y[t * step:][:window]`, each from the one before."""
+    for lag in range(len(r)):
+        row, left, right = r[lag], y[: len(y) - lag], y[lag:]
+        new_left, new_right = left[window - lag :], right[window - lag :]
+        total = row[0] = _dot(left[: window - lag], right)
+        for t in range(1, len(row)):
+            change = 0.0
+            for n in range(np.uintp((t - 1) * step), np.uintp(t * step)):
+                change += new_left[n] * new_right[n] - left[n] * right[n]
+            total += change
+            row[t] = total
+
+
+@_kernel
+def _add_filtered(weight: FloatArray, y: FloatArray, step: int, out: FloatArray) -> None:
+    if step == 1:
+        for t in range(len(out)):
+            out[t] += weight[t] * y[t]
+    else:
+        for t in range(len(weight)):
+            for n in range(np.uintp(t * step), np.uintp((t + 1) * step)):
+                out[n] += weight[t] * y[n]
+
+
+@_kernel
+def short_model(
+    y: FloatArray, order: int, window: int, step: int, floor: float
+) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """For each window `y[n:n + window]`: the residuals of its last and first samples, and their
+    variance. The first sample is predicted from those after it, as the backward pass needs.
+
+    The model is fitted at every `step`-th window, as if white noise of power `floor` were added.
+    """
+    count, span = max(len(y) - window + 1, 0), _TILE * step
+    padded = np.concatenate((y, np.zeros(span)))
+    last, first, variance = padded[window - 1 :].copy(), padded.copy(), np.empty(count + span)
+    r, a, error = np.empty((order + 1, _TILE)), np.empty((order + 1, _TILE)), np.empty(_TILE)
+    for n in range(0, count, span):
+        _autocorrelations(padded[n:], window, step, r)
+        r[0] += window * floor
+        levinson(r, a, error)
+        for i in range(1, order + 1):
+            _add_filtered(a[i], padded[n + window - 1 - i :], step, last[n : n + span])
+            _add_filtered(a[i], padded[n + i :], step, first[n : n + span])
+        for t in range(_TILE):
+            variance[n + t * step : n + (t + 1) * step] = error[t] / window
+    return last[:count], first[:count], variance[:count]
