@@ -11,7 +11,7 @@ from phonekit.kinds.feature import SignalStep
 
 
 class Copies(CorpusStep):
-    """Add a copy of each utterance for each list of signal steps, or put the copies in its place."""
+    """Copy each utterance through lists of signal steps, beside the original or in its place."""
 
     steps: Annotated[
         Sequence[Sequence[SignalStep]],

@@ -1,0 +1,44 @@
+"""The mean square of each band of a wavelet transform, as one matrix product."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import numpy as np
+import pywt
+
+from phonekit.data.arrays import FloatArray
+from phonekit.errors import PhonekitError, suggest
+
+Wavelet = Annotated[str, "A discrete wavelet of PyWavelets, such as haar, db8, sym6 or coif5."]
+
+_LONGEST_MATRIX = 2048
+"""A matrix grows with the square of the frame's length. Past this, filtering is the cheaper way."""
+
+
+def check_wavelet(name: str) -> None:
+    if name not in (names := pywt.wavelist(kind="discrete")):
+        raise PhonekitError(f"PyWavelets has no discrete wavelet '{name}'. {suggest(name, names)}")
+
+
+class WaveletBands:
+    """`transform` maps rows of `length` samples to a list of bands, each a row of coefficients.
+
+    It is linear, so its result for the identity is the matrix that does the same to any frame.
+    """
+
+    def __init__(self, transform: Callable[[FloatArray], list[FloatArray]], length: int) -> None:
+        self._transform = transform
+        self._matrix = None
+        if length <= _LONGEST_MATRIX:
+            self._matrix = np.hstack(transform(np.eye(length)), dtype=np.float32)
+        sizes = np.array([band.shape[1] for band in transform(np.zeros((1, length)))])
+        self._means = np.repeat(np.diag(1 / sizes), sizes, axis=0).astype(np.float32)
+
+    def __call__(self, windows: FloatArray) -> FloatArray:
+        """(frames, samples) -> (frames, bands)"""
+        frames = np.array(windows, order="C")
+        if self._matrix is None:
+            coefficients = np.hstack(self._transform(frames))
+        else:
+            coefficients = frames @ self._matrix
+        return np.asarray(np.square(coefficients, out=coefficients) @ self._means)
