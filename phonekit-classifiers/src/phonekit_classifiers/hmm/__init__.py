@@ -1,0 +1,1 @@
+"""Left-to-right hidden Markov models with Gaussian mixtures, one for each class."""

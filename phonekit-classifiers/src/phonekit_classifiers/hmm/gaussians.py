@@ -1,0 +1,194 @@
+"""Gaussian mixtures of many states, scored by one matrix product.
+
+A Gaussian's log density is a polynomial of degree two in the frame, so it is the dot product of
+its coefficients with the frame's terms 1, x_i and x_i x_j. All Gaussians share those terms.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numba
+import numpy as np
+
+from phonekit.data.arrays import FloatArray, IntArray, concatenated_ranges
+
+_BLOCK_FRAMES = 256  # so that a block's terms and scores stay in the processor's cache
+_NEGLIGIBLE = -40.0  # lower log ratios add nothing to a sum, and their exponentials are slow
+
+
+@dataclass(frozen=True, eq=False)
+class Mixtures:
+    """The components of several mixtures, end to end."""
+
+    sizes: IntArray
+    """How many components each mixture has."""
+    weights: FloatArray
+    means: FloatArray
+    covariances: FloatArray
+    """(components, dimensions, dimensions), or (components, dimensions) if diagonal."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Mixtures"]) -> "Mixtures":
+        fields = [(part.sizes, part.weights, part.means, part.covariances) for part in parts]
+        return cls(*map(np.concatenate, zip(*fields, strict=True)))
+
+    @property
+    def full(self) -> bool:
+        return self.covariances.ndim == 3
+
+    def components(self, chosen: IntArray) -> IntArray:
+        """The rows of the chosen mixtures' components."""
+        return concatenated_ranges((np.cumsum(self.sizes) - self.sizes)[chosen], self.sizes[chosen])
+
+    def take(self, chosen: IntArray) -> "Mixtures":
+        rows = self.components(chosen)
+        return Mixtures(
+            self.sizes[chosen], self.weights[rows], self.means[rows], self.covariances[rows]
+        )
+
+    @cached_property
+    def coefficients(self) -> FloatArray:
+        """(components, terms): log weight plus log density, as a function of `quadratic_terms`."""
+        dimensions = self.means.shape[1]
+        if self.full:
+            precisions = np.linalg.inv(self.covariances)
+            linear = np.einsum("gij,gj->gi", precisions, self.means)
+            log_determinants = np.linalg.slogdet(self.covariances)[1]
+            i, j = np.tril_indices(dimensions)
+            quadratic = precisions[:, i, j] * np.where(i == j, -0.5, -1.0)
+        else:
+            linear, quadratic = self.means / self.covariances, -0.5 / self.covariances
+            log_determinants = np.log(self.covariances).sum(axis=1)
+        constant = np.log(self.weights) - 0.5 * (
+            dimensions * np.log(2 * np.pi) + log_determinants + (linear * self.means).sum(axis=1)
+        )
+        return np.column_stack([constant, linear, quadratic]).astype(np.float32)
+
+
+class Whitening:
+    """The change of coordinates that gives one Gaussian zero mean and unit covariance.
+
+    Raw quadratic terms are large and cancel, which float32 would not survive.
+    """
+
+    def __init__(self, mean: FloatArray, covariance: FloatArray) -> None:
+        self.mean, self.full = mean.astype(np.float32), covariance.ndim == 2
+        self.root = np.linalg.cholesky(covariance) if self.full else np.sqrt(covariance)
+        self.inverse = np.linalg.inv(self.root) if self.full else 1 / self.root
+        self.log_jacobian = -float(np.log(np.diag(self.root) if self.full else self.root).sum())
+        """What to add to a log density of whitened frames to get that of the original ones."""
+
+    def frames(self, X: FloatArray) -> FloatArray:
+        return self._times(self.inverse.astype(np.float32), X - self.mean).astype(np.float32)
+
+    def whitened(self, mixtures: Mixtures) -> Mixtures:
+        means = self._times(self.inverse, mixtures.means - self.mean)
+        covariances = self._around(self.inverse, mixtures.covariances)
+        return Mixtures(mixtures.sizes, mixtures.weights, means, covariances)
+
+    def restored(self, mixtures: Mixtures) -> Mixtures:
+        means = self._times(self.root, mixtures.means) + self.mean
+        covariances = self._around(self.root, mixtures.covariances)
+        return Mixtures(mixtures.sizes, mixtures.weights, means, covariances)
+
+    def _times(self, factor: FloatArray, rows: FloatArray) -> FloatArray:
+        return rows @ factor.T if self.full else rows * factor
+
+    def _around(self, factor: FloatArray, covariances: FloatArray) -> FloatArray:
+        return factor @ covariances @ factor.T if self.full else covariances * factor**2
+
+
+class Scorer:
+    """Log densities of frames in any units."""
+
+    def __init__(self, mixtures: Mixtures) -> None:
+        self.whitening = Whitening(
+            np.median(mixtures.means, axis=0), mixtures.covariances.mean(axis=0)
+        )
+        self.mixtures = self.whitening.whitened(mixtures)
+
+    def __call__(self, X: FloatArray, chosen: IntArray | None = None) -> FloatArray:
+        """(frames, dimensions) -> (frames, mixtures), for all mixtures or the chosen ones."""
+        scores = log_densities(self.mixtures, self.whitening.frames(X), chosen)
+        scores += self.whitening.log_jacobian
+        return scores
+
+
+def log_densities(mixtures: Mixtures, X: FloatArray, chosen: IntArray | None = None) -> FloatArray:
+    """(frames, dimensions) -> (frames, mixtures), for whitened float32 frames."""
+    coefficients, sizes = mixtures.coefficients, mixtures.sizes
+    if chosen is not None:
+        coefficients, sizes = coefficients[mixtures.components(chosen)], sizes[chosen]
+    densities = np.empty((len(X), len(sizes)), dtype=np.float32)
+    for block in blocks(len(X)):
+        scores = coefficients @ quadratic_terms(X[block], mixtures.full)
+        if len(scores) > len(sizes):
+            peaks = _subtract_peaks(scores, sizes)
+            scores = peaks + np.log(_sums(np.exp(scores, out=scores), sizes))
+        densities[block] = scores.T
+    return densities
+
+
+def responsibilities(mixture: Mixtures, X: FloatArray) -> FloatArray:
+    """(components, frames): the share of each frame that each component of one mixture takes."""
+    scores = mixture.coefficients @ quadratic_terms(X, mixture.full)
+    _subtract_peaks(scores, mixture.sizes)
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=0)
+    return scores
+
+
+def blocks(frames: int) -> Iterator[slice]:
+    return (slice(start, start + _BLOCK_FRAMES) for start in range(0, frames, _BLOCK_FRAMES))
+
+
+@numba.njit(cache=True, nogil=True)
+def quadratic_terms(X: FloatArray, full: bool) -> FloatArray:
+    """(terms, frames): 1, each x_i, then x_i x_j for j <= i, or only the squares if not `full`."""
+    frames, dimensions = X.shape
+    products = dimensions * (dimensions + 1) // 2 if full else dimensions
+    terms = np.empty((1 + dimensions + products, frames), dtype=X.dtype)
+    terms[0] = 1
+    for t in range(frames):
+        for i in range(dimensions):
+            terms[1 + i, t] = X[t, i]
+    row = 1 + dimensions
+    for i in range(dimensions):
+        for j in range(0 if full else i, i + 1):
+            first, second, product = terms[1 + i], terms[1 + j], terms[row]
+            for t in range(frames):
+                product[t] = first[t] * second[t]
+            row += 1
+    return terms
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _subtract_peaks(scores: FloatArray, sizes: IntArray) -> FloatArray:
+    """Take from each mixture's rows their maximum, in place, and return the maxima."""
+    frames, first = scores.shape[1], 0
+    peaks = np.empty((len(sizes), frames), dtype=np.float32)
+    for mixture, size in enumerate(sizes):
+        peak = peaks[mixture]
+        for t in range(frames):
+            peak[t] = scores[first, t]
+        for row in range(first + 1, first + size):
+            for t in range(frames):
+                peak[t] = max(peak[t], scores[row, t])
+        for row in range(first, first + size):
+            for t in range(frames):
+                scores[row, t] = max(scores[row, t] - peak[t], np.float32(_NEGLIGIBLE))
+        first += size
+    return peaks
+
+
+@numba.njit(cache=True, nogil=True)
+def _sums(values: FloatArray, sizes: IntArray) -> FloatArray:
+    frames, first = values.shape[1], 0
+    sums = np.zeros((len(sizes), frames), dtype=np.float32)
+    for mixture, size in enumerate(sizes):
+        for row in range(first, first + size):
+            for t in range(frames):
+                sums[mixture, t] += values[row, t]
+        first += size
+    return sums

@@ -1,0 +1,63 @@
+"""The left-to-right chain of states, and how tokens are laid along it.
+
+A transition matrix has a row and a column more than there are states: the last row enters the
+chain and the last column leaves it.
+"""
+
+import numpy as np
+
+from phonekit.data.arrays import BoolArray, FloatArray, IntArray, concatenated_ranges
+
+
+def left_to_right(states: int, *, skip: bool) -> BoolArray:
+    """Which transitions exist. A skip passes over any one state, the first and last included."""
+    sources, targets = np.append(np.arange(states), -1), np.arange(states + 1)
+    steps = targets - sources[:, None]
+    allowed = (steps >= 0) & (steps <= (2 if skip else 1))
+    allowed[-1, -1] = False  # a token has at least one frame
+    return np.asarray(allowed)
+
+
+def shortest_path(states: int, *, skip: bool) -> int:
+    """The fewest frames that get through the chain."""
+    return max(states // 2, 1) if skip else states
+
+
+def stretched(X: FloatArray, lengths: IntArray, *, least: int) -> tuple[FloatArray, IntArray]:
+    """The tokens, with the frames of those shorter than `least` repeated evenly to that length."""
+    if not (lengths < least).any():
+        return X, lengths
+    longer = np.maximum(lengths, least)
+    token = np.repeat(np.arange(len(lengths)), longer)
+    steps = concatenated_ranges(np.zeros_like(longer), longer)
+    offsets = (2 * steps + 1) * lengths[token] // (2 * longer[token])
+    return X[(np.cumsum(lengths) - lengths)[token] + offsets], longer
+
+
+def equal_parts(lengths: IntArray, states: int) -> list[IntArray]:
+    """For each state, the rows of its equal part of every token. Short tokens share frames."""
+    firsts = np.cumsum(lengths) - lengths
+    edges = (2 * np.arange(states + 1)[:, None] * lengths + states) // (2 * states)
+    starts = np.minimum(edges[:-1], lengths - 1)
+    return [
+        concatenated_ranges(firsts + start, np.maximum(stop - start, 1))
+        for start, stop in zip(starts, edges[1:], strict=True)
+    ]
+
+
+def count_transitions(path: IntArray, lengths: IntArray, states: int) -> FloatArray:
+    """How often the tokens' state paths, which lie end to end, take each transition."""
+    path = np.concatenate([[states], np.insert(path, np.cumsum(lengths), states)])
+    counts = np.bincount(path[:-1] * (states + 1) + path[1:], minlength=(states + 1) ** 2)
+    return counts.reshape(states + 1, states + 1).astype(float)
+
+
+def transition_probabilities(counts: FloatArray, allowed: BoolArray) -> FloatArray:
+    """Relative frequencies, with one count added so that no transition of the chain is lost."""
+    counts = (counts + 1) * allowed
+    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+
+def logarithm(probabilities: FloatArray) -> FloatArray:
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)

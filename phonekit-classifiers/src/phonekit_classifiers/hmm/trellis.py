@@ -1,0 +1,72 @@
+"""The forward and Viterbi recursions over many tokens, for chains that skip at most one state."""
+
+import math
+
+import numba
+import numpy as np
+
+from phonekit.data.arrays import FloatArray, IntArray
+
+
+@numba.njit(cache=True, nogil=True)
+def forward(scores: FloatArray, lengths: IntArray, transitions: FloatArray) -> FloatArray:
+    """(tokens, classes): each token's log likelihood over all paths through each class's chain.
+
+    `scores` is (frames, classes, states), and `transitions` holds each class's log matrix.
+    """
+    _, classes, states = scores.shape
+    likelihoods = np.full((len(lengths), classes), -np.inf)
+    alpha, first = np.empty((classes, states)), 0
+    for token, length in enumerate(lengths):
+        for c in range(classes):
+            for j in range(states):
+                alpha[c, j] = transitions[c, states, j] + scores[first, c, j]
+        for t in range(first + 1, first + length):
+            for c in range(classes):
+                for j in range(states - 1, -1, -1):  # backwards, so that it can be done in place
+                    total = alpha[c, j] + transitions[c, j, j]
+                    for i in range(max(j - 2, 0), j):
+                        total = _log_add(total, alpha[c, i] + transitions[c, i, j])
+                    alpha[c, j] = total + scores[t, c, j]
+        for c in range(classes):
+            for i in range(states):
+                leaving = alpha[c, i] + transitions[c, i, states]
+                likelihoods[token, c] = _log_add(likelihoods[token, c], leaving)
+        first += length
+    return likelihoods
+
+
+@numba.njit(cache=True, nogil=True)
+def viterbi(
+    scores: FloatArray, lengths: IntArray, transitions: FloatArray
+) -> tuple[IntArray, float]:
+    """Each frame's state on its token's best path through one chain, and the paths' log score."""
+    frames, states = scores.shape
+    path, sources = np.empty(frames, np.intp), np.empty((lengths.max(), states), np.int8)
+    best, first, total = np.empty(states), 0, 0.0
+    for length in lengths:
+        for j in range(states):
+            best[j] = transitions[states, j] + scores[first, j]
+        for t in range(1, length):
+            for j in range(states - 1, -1, -1):
+                source, top = j, best[j] + transitions[j, j]
+                for i in range(max(j - 2, 0), j):
+                    if best[i] + transitions[i, j] > top:
+                        source, top = i, best[i] + transitions[i, j]
+                best[j], sources[t, j] = top + scores[first + t, j], source
+        for i in range(states):
+            best[i] += transitions[i, states]
+        state = best.argmax()
+        total += best[state]
+        for t in range(length - 1, -1, -1):
+            path[first + t], state = state, sources[t, state]
+        first += length
+    return path, total
+
+
+@numba.njit(cache=True, nogil=True, inline="always")
+def _log_add(a: float, b: float) -> float:
+    high, low = max(a, b), min(a, b)
+    if low <= high - 17:  # beyond the precision of the float32 scores; true if both are -inf
+        return high
+    return high + math.log(np.float32(1) + math.exp(np.float32(low - high)))
