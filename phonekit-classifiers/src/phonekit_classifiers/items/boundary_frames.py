@@ -1,0 +1,108 @@
+"""Frames on and off phone boundaries, by the rule of Al-Hassani et al. (2021, section 3.2)."""
+
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from annotated_types import Ge, Interval
+
+from phonekit.data.arrays import Array, BoolArray, FloatArray, IntArray
+from phonekit.data.frames import Grid
+from phonekit.data.tier import Tier
+from phonekit.errors import PhonekitError
+from phonekit.kinds.corpus_step import random_for
+from phonekit.kinds.items import Items, Spans
+from phonekit_classifiers.items.balance import draw_quota
+from phonekit_classifiers.items.frames import frame_spans
+
+BOUNDARY, PHONE = "boundary", "phone"
+BOUNDARY_TYPES = ("vv", "uv", "uu")
+"""The tags of boundary frames, by how many of the two phones are unvoiced."""
+
+_TIMIT_PAUSES = ("h#", "pau", "epi", "bcl", "dcl", "gcl", "pcl", "tcl", "kcl")
+_TIMIT_UNVOICED = ("p", "t", "k", "q", "ch", "f", "th", "s", "sh", "hh")
+
+
+def held_boundaries(boundaries: FloatArray, grid: Grid, *, reach: float) -> IntArray:
+    """For each frame the nearest boundary, or -1 if that is over `reach` seconds from its centre."""
+    if not len(boundaries):
+        return np.full(grid.count, -1)
+    nearest = np.searchsorted((boundaries[:-1] + boundaries[1:]) / 2, grid.times)
+    return np.where(np.abs(boundaries[nearest] - grid.times) <= reach + 1e-9, nearest, -1)
+
+
+def sides_among(tier: Tier, labels: frozenset[str]) -> IntArray:
+    """For each boundary, how many of the intervals that meet there have one of the labels."""
+    among = np.array([label in labels for label in tier.labels], dtype=bool)
+    ending, starting = (np.isin(tier.boundaries, edge[among]) for edge in (tier.ends, tier.starts))
+    return ending.astype(np.intp) + starting
+
+
+class BoundaryFrames(Items):
+    """Frames that hold a boundary well inside them, and as many that do not.
+
+    Where the training side has too few, both sides' sizes are scaled down by one factor.
+    """
+
+    tokens: ClassVar[bool] = False
+    tolerance_ms: Annotated[
+        float,
+        Interval(gt=0, le=200),
+        "The width of the frame's middle, where a boundary counts: 16 ms less 3 ms at each end.",
+    ] = 10.0
+    train_per_class: Annotated[int, Ge(1), "Training frames of each class."] = 20_000
+    test_per_class: Annotated[int, Ge(1), "Test frames of each class."] = 3_000
+    out_of: Annotated[
+        int | None,
+        Ge(1),
+        "The training frames of each class that a corpus needs for the full sizes, if more than "
+        "train_per_class. Rows of different sizes then keep their proportions.",
+    ] = None
+    outer_silence: Annotated[bool, "Keep the silence before and after the speech."] = False
+    pause_boundaries: Annotated[bool, "Keep the boundaries between two pauses."] = False
+    pauses: Annotated[tuple[str, ...], "Pause labels besides silence."] = _TIMIT_PAUSES
+    unvoiced: Annotated[tuple[str, ...], "Unvoiced labels besides pauses."] = _TIMIT_UNVOICED
+    seed: Annotated[int, Ge(0), "Seeds the draw."] = 0
+
+    def select(self, tier: Tier, grid: Grid, *, training: bool) -> Spans:
+        # On a coarser grid the middle widens to one hop, or some boundaries would have no frame.
+        reach = max(self.tolerance_ms / 1000, grid.hop) / 2
+        held = held_boundaries(tier.boundaries, grid, reach=reach)
+        pauses = tier.silence.union(self.pauses)
+        kept = (grid.times > tier.start) & (grid.times < tier.end)
+        if not self.outer_silence:
+            first = tier.starts[~tier.silent].min(initial=np.inf)
+            last = tier.ends[~tier.silent].max(initial=-np.inf)
+            kept &= (grid.times >= first - reach) & (grid.times <= last + reach)
+        if not self.pause_boundaries:
+            kept &= ~np.isin(held, np.flatnonzero(sides_among(tier, pauses) == 2))
+        types = np.array(BOUNDARY_TYPES)[sides_among(tier, pauses.union(self.unvoiced))]
+        labels = np.where(held[kept] >= 0, BOUNDARY, PHONE)
+        return frame_spans(grid, np.flatnonzero(kept), labels, np.append(types, "")[held[kept]])
+
+    def draw(self, labels: Array, seconds: FloatArray, *, training: bool) -> BoolArray:
+        available = int(min(np.sum(labels == BOUNDARY), np.sum(labels == PHONE)))
+        if training:
+            if not available:
+                raise PhonekitError(
+                    "The training utterances need frames both on and off boundaries. "
+                    "Use a tier with several intervals in a recording, such as the phones."
+                )
+            self.factor_ = min(1.0, available / max(self.train_per_class, self.out_of or 0))
+        wanted = self.train_per_class if training else self.test_per_class
+        size = min(max(round(wanted * self.factor_), 1), available)
+        if training:
+            self.train_size_, self.test_size_ = size, self.test_per_class
+        else:
+            self.test_size_ = size
+        random = random_for(self.seed, training)
+        return draw_quota(labels, np.ones(len(labels)), quota=size, random=random)
+
+    def summary(self) -> dict[str, Any]:
+        sizes = {"train_per_class": self.train_size_, "test_per_class": self.test_size_}
+        if (self.train_size_, self.test_size_) == (self.train_per_class, self.test_per_class):
+            return sizes
+        note = (
+            "The corpus has too few boundary frames for the recipe's sizes, so they were scaled "
+            "down in proportion. results.json has each fit's sizes."
+        )
+        return {**sizes, "notes": [note]}
