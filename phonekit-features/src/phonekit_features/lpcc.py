@@ -17,17 +17,21 @@ def autocorrelation(windows: FloatArray, window: FloatArray, order: int) -> Floa
     In double precision, since Levinson's recursion magnifies errors by the spectrum's range.
     """
     count, length = windows.shape
-    lags = np.empty((count, order + 1))
-    frame = np.zeros(length + order)
+    terms = (order // 4 + 1) * 4  # four lags to a pass, since one alone waits on its loads
+    lags, frame = np.empty((count, terms)), np.zeros(length + terms)
     for t in range(count):
         for n in range(length):
             frame[n] = windows[t, n] * window[n]
-        for lag in range(order + 1):
-            later, total = frame[lag:], 0.0
+        for lag in range(0, terms, 4):
+            later = frame[lag:]
+            a = b = c = d = 0.0
             for n in range(length):
-                total += frame[n] * later[n]
-            lags[t, lag] = total
-    return lags
+                a += frame[n] * later[n]
+                b += frame[n] * later[n + 1]
+                c += frame[n] * later[n + 2]
+                d += frame[n] * later[n + 3]
+            lags[t, lag], lags[t, lag + 1], lags[t, lag + 2], lags[t, lag + 3] = a, b, c, d
+    return lags[:, : order + 1].copy()
 
 
 class Lpcc(Framewise):

@@ -10,7 +10,7 @@ from phonekit.data.arrays import FloatArray
 from phonekit.errors import PhonekitError
 from phonekit.kinds.feature import Framewise
 from phonekit_features.cepstra import Order, WithC0, dct_matrix, floored_log, kept_terms
-from phonekit_features.filterbank import Filterbank, fft_size
+from phonekit_features.spectra.filterbank import Filterbank, fft_size
 from phonekit_features.tapers import Taper, taper
 
 Bands = Annotated[int, Interval(ge=1, le=256), "The number of mel bands."]

@@ -10,9 +10,9 @@ from annotated_types import Interval
 from phonekit.data.arrays import FloatArray
 from phonekit.kinds.feature import Framewise
 from phonekit_features.cepstra import FLOOR, Order, WithC0, kept_terms
-from phonekit_features.filterbank import Filterbank, fft_size
 from phonekit_features.linear_prediction import all_pole_cepstra
 from phonekit_features.loudness import equal_loudness
+from phonekit_features.spectra.filterbank import Filterbank, fft_size
 from phonekit_features.tapers import Taper, taper
 
 
@@ -29,6 +29,7 @@ def auditory_weights(*, bands: int, size: int, rate: int) -> FloatArray:
     centres = np.pad(np.linspace(0, bark(rate / 2), bands)[1:-1], 1, mode="edge")[:, None]
     offsets = bark(np.fft.rfftfreq(size, 1 / rate)) - centres
     masking = 10 ** np.minimum(0, np.minimum(offsets + 0.5, -2.5 * (offsets - 0.5)))
+    masking[masking < 1e-12] = 0  # past single precision, where products turn denormal and slow
     return np.asarray(masking * equal_loudness(600 * np.sinh(centres / 6)))
 
 

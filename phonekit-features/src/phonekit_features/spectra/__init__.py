@@ -1,0 +1,1 @@
+"""Band energies of the short-time spectrum: one FFT, run by NumPy or compiled."""
