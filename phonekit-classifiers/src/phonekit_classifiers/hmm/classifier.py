@@ -96,7 +96,7 @@ class Hmm(TokenClassifier):
         passes = max(map(len, curves))
         totals = np.sum([curve + curve[-1:] * (passes - len(curve)) for curve in curves], axis=0)
         self.curve_: list[float] = (totals / len(X) + whitening.log_jacobian).tolist()
-        vars(self).pop("_scorer", None)
+        self.__dict__.pop("_scorer", None)
         return self
 
     def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
@@ -158,7 +158,7 @@ class Hmm(TokenClassifier):
         }
 
     def set_state(self, state: Mapping[str, Any]) -> None:
-        vars(self).pop("_scorer", None)
+        self.__dict__.pop("_scorer", None)
         super().set_state(state)
 
     @property

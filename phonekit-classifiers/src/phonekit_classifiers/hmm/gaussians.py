@@ -122,7 +122,7 @@ def log_densities(mixtures: Mixtures, X: FloatArray, chosen: IntArray | None = N
         coefficients, sizes = coefficients[mixtures.components(chosen)], sizes[chosen]
     densities = np.empty((len(X), len(sizes)), dtype=np.float32)
     for block in blocks(len(X)):
-        scores = coefficients @ quadratic_terms(X[block], mixtures.full)
+        scores: FloatArray = coefficients @ quadratic_terms(X[block], mixtures.full)
         if len(scores) > len(sizes):
             peaks = _subtract_peaks(scores, sizes)
             scores = peaks + np.log(_sums(np.exp(scores, out=scores), sizes))

@@ -1,0 +1,60 @@
+"""Phone or word error rate: the edit distance between two label sequences."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import groupby
+from typing import Annotated, ClassVar
+
+import numpy as np
+from rapidfuzz.distance import Editops, Levenshtein
+
+from phonekit.data.arrays import IntArray
+from phonekit.data.tier import Tier
+from phonekit.kinds.metric import Counts, TierMetric
+
+_ERRORS = {"replace": "substitutions", "delete": "deletions", "insert": "insertions"}
+
+
+def edits(reference: Sequence[Hashable], predicted: Sequence[Hashable]) -> Editops:
+    """A shortest list of edits from one sequence to the other, found in linear memory."""
+    # RapidFuzz compares hashes, and is quickest on small integers.
+    codes = {label: code for code, label in enumerate(dict.fromkeys([*reference, *predicted]))}
+    return Levenshtein.editops([codes[x] for x in reference], [codes[x] for x in predicted])
+
+
+def paired(reference: Sequence[str], predicted: Sequence[str]) -> tuple[IntArray, IntArray]:
+    """The positions, in each sequence, of the labels that match or stand in for each other."""
+    steps = edits(reference, predicted).as_list()
+    deleted = [position for tag, position, _ in steps if tag == "delete"]
+    inserted = [position for tag, _, position in steps if tag == "insert"]
+    ours, theirs = np.arange(len(reference)), np.arange(len(predicted))
+    return np.delete(ours, deleted), np.delete(theirs, inserted)
+
+
+class ErrorRate(TierMetric):
+    """Substitutions, deletions and insertions, each as a share of the reference's labels.
+
+    All labels of silence count as one label.
+    """
+
+    lower_is_better: ClassVar[frozenset[str]] = frozenset({"error_rate", *_ERRORS.values()})
+    ignore_silence: Annotated[bool, "Leave silence out, as word error rate does."] = False
+    merge_repeats: Annotated[bool, "Count a run of one label once, on both sides."] = False
+
+    def count(self, reference: Tier, predicted: Tier) -> Counts:
+        silence = reference.silence | predicted.silence
+        truth, guess = self._labels(reference, silence), self._labels(predicted, silence)
+        counts: Counter[Hashable] = Counter(_ERRORS[edit.tag] for edit in edits(truth, guess))
+        counts["labels"] = len(truth)
+        return counts
+
+    def values(self, counts: Counts) -> dict[str, float]:
+        # Insertions into an empty reference are errors all the same.
+        shares = {name: counts.get(name, 0) / max(counts["labels"], 1) for name in _ERRORS.values()}
+        return {"error_rate": sum(shares.values()), **shares}
+
+    def _labels(self, tier: Tier, silence: frozenset[str]) -> list[str]:
+        labels = ["" if label in silence else label for label in tier.labels]
+        if self.merge_repeats:
+            labels = [label for label, _ in groupby(labels)]
+        return [label for label in labels if label] if self.ignore_silence else labels

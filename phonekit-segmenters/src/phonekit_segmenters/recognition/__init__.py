@@ -1,0 +1,1 @@
+"""Recognising continuous speech: the bigram, the search and its weights."""

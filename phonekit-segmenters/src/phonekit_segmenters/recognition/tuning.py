@@ -1,0 +1,59 @@
+"""Choosing the bigram's weight and the insertion penalty on speech that was not trained on."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+
+import numpy as np
+
+from phonekit import parallel
+from phonekit.data.utterance import Utterance
+
+_HELD_OUT_SHARE = 0.25
+_HELD_OUT_SECONDS = 300.0  # enough for two numbers, and it bounds the scores held in memory
+_WEIGHTS = 2.0 ** np.arange(-6, 10)  # classifiers' scores come on any scale
+_NEARBY = 2.0 ** np.linspace(-1, 1, 5)
+_PENALTIES = np.arange(-3.0, 4.0)
+
+
+def hold_out(utterances: Sequence[Utterance]) -> tuple[list[Utterance], list[Utterance]]:
+    """Utterances to train on and others to tune on, apart by speaker if there are several.
+
+    The first list is empty if all is one recording.
+    """
+    by_speaker = len({each.speaker for each in utterances}) > 1
+    groups: dict[str, list[Utterance]] = {}
+    for each in utterances:
+        recording = each.id.partition("@")[0]  # its copies and excerpts stay with it
+        groups.setdefault((by_speaker and each.speaker) or recording, []).append(each)
+    names = sorted(groups)
+    shuffled = [groups[names[i]] for i in np.random.default_rng(0).permutation(len(names))]
+    seconds = np.cumsum([sum(each.audio.duration for each in group) for group in shuffled])
+    wanted = min(_HELD_OUT_SHARE * seconds[-1], _HELD_OUT_SECONDS)
+    count = max(int(np.searchsorted(seconds, wanted, side="right")), 1)
+    held, left = [], _HELD_OUT_SECONDS
+    for each in (each for group in shuffled[:count] for each in group):
+        if left >= 1:
+            held.append(each if each.audio.duration <= left else each.excerpt(0, left))
+        left -= each.audio.duration
+    return [each for group in shuffled[count:] for each in group], held
+
+
+def best_weights(
+    error: Callable[[float, float], float], *, weight: float | None, penalty: float | None
+) -> tuple[float, float]:
+    """The weight and penalty with the least `error`. One that is given stays as it is."""
+
+    def search(weights: Sequence[float], penalties: Sequence[float]) -> tuple[float, float]:
+        points = list(product(weights, penalties))
+        errors = np.array(parallel.in_threads(lambda point: error(*point), points))
+        # The floor of the valley is flat and noisy: take the middle of what is as good as the best.
+        good = np.array(points)[errors <= errors.min() * 1.03]
+        distances = np.abs(np.log2(good[:, :1] / good[:, 0])) + np.abs(good[:, 1:] - good[:, 1])
+        chosen = good[distances.sum(axis=1).argmin()]
+        return float(chosen[0]), float(chosen[1])
+
+    penalties = _PENALTIES.tolist() if penalty is None else [penalty]
+    if weight is not None:
+        return search([weight], penalties)
+    rough, _ = search(_WEIGHTS.tolist(), [penalty or 0.0])
+    return search((rough * _NEARBY).tolist(), penalties)
