@@ -5,4 +5,7 @@ from phonekit.hookspecs import Classes, hookimpl
 
 @hookimpl
 def phonekit_formats() -> Classes:
-    return {}
+    return {
+        "textgrid": "phonekit.formats.textgrid:TextGrid",
+        "timit": "phonekit.formats.timit:Timit",
+    }

@@ -1,0 +1,162 @@
+"""Finding the recordings in files and folders, each with its label files."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from phonekit.corpus.layout import AUDIO_SUFFIXES, NameIndex, without_audio_suffix
+from phonekit.corpus.pairing import pair
+from phonekit.corpus.walking import walk
+from phonekit.errors import PhonekitError, Problem
+from phonekit.files.formats import formats, label_suffixes
+from phonekit.files.labels import Listing, read_listings
+from phonekit.kinds.format import UntimedError
+
+log = logging.getLogger("phonekit")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The labels of one recording, whose audio need not be there."""
+
+    id: str
+    """Its path below the folder that was given, without a suffix."""
+    audio: Path | None
+    labels: tuple[Path, ...] = ()
+    """Its own label files and transcripts."""
+    listings: tuple[Listing, ...] = ()
+    """Its parts of the files that hold many recordings."""
+
+    @property
+    def label_file(self) -> str:
+        """How messages name its labels: by their file if there is one, else by the audio's."""
+        files = [*self.labels, *(listing.path for listing in self.listings)]
+        return str(files[0] if len(files) == 1 or self.audio is None else self.audio)
+
+
+@dataclass(frozen=True)
+class Found(Labelled):
+    """A recording with its labels, if it has any."""
+
+    audio: Path
+
+
+@dataclass
+class Survey:
+    """All that a folder holds."""
+
+    recordings: list[Found] = field(default_factory=list)
+    strays: list[Labelled] = field(default_factory=list)
+    """Labels, and perhaps other text files, that belong to no audio."""
+    problems: list[Problem] = field(default_factory=list)
+
+
+def find_recordings(paths: Sequence[Path]) -> list[Found]:
+    """The recordings in some files and folders, each once and under an id of its own."""
+    beside: dict[Path, dict[Path, Found]] = {}
+    found: dict[Path, tuple[Path, Found]] = {}
+    for path in paths:
+        if path.is_dir():
+            root, contents = path, survey(path)
+            recordings = contents.recordings
+            for problem in contents.problems:
+                log.warning("%s", problem)
+            if not recordings:
+                raise no_audio(path)
+        elif path.exists():
+            root = path.parent
+            if root not in beside:
+                beside[root] = {each.audio: each for each in survey(root, deep=False).recordings}
+            recordings = [beside[root].get(path) or Found(without_audio_suffix(path.name), path)]
+        else:
+            raise PhonekitError(f"{path} does not exist. Check the path.")
+        root, below = root.resolve(), len(root.parts)
+        for each in recordings:
+            found.setdefault(root.joinpath(*each.audio.parts[below:]), (root, each))
+    if len({each.id for _, each in found.values()}) == len(found):
+        return [each for _, each in found.values()]
+    # Two of the paths hold the same name, so ids start at the folder that has them all.
+    common = os.path.commonpath([root for root, _ in found.values()])
+    return [
+        replace(each, id=(root / each.id).relative_to(common).as_posix())
+        for root, each in found.values()
+    ]
+
+
+def survey(root: Path, *, deep: bool = True) -> Survey:
+    """Pair a folder's audio with its labels. Unless `deep`, only by the names in the folder."""
+    if not root.is_dir():
+        raise PhonekitError(f"{root} is not a folder. Check the path.")
+    result, suffixes = Survey(), tuple(label_suffixes())
+    sounds: dict[str, list[str]] = defaultdict(list)
+    texts: dict[str, list[str]] = defaultdict(list)
+    for folder, name in walk(root, result.problems, deep=deep):
+        if name.lower().endswith(AUDIO_SUFFIXES):
+            sounds[folder + without_audio_suffix(name)].append(folder + name)
+        elif name.lower().endswith(suffixes):
+            texts[folder + name.rpartition(".")[0]].append(folder + name)
+    audio = {name: file for stem, files in sounds.items() for name, file in _named(stem, files)}
+    bare = {stem: stem if stem in audio else without_audio_suffix(stem) for stem in texts}
+    owners = pair(audio, bare.values())
+    labels: dict[str, list[Path]] = defaultdict(list)
+    for stem, files in texts.items():
+        labels[owners.get(bare[stem], bare[stem])] += [root / file for file in files]
+    listings = _listings(labels, audio, result.problems) if deep else {}
+    for name in sorted({*audio, *labels, *listings}):
+        own, listed = tuple(labels.get(name, ())), tuple(listings.get(name, ()))
+        if name in audio:
+            result.recordings.append(Found(name, root / audio[name], own, listed))
+        elif own or listed:
+            result.strays.append(Labelled(name, None, own, listed))
+    return result
+
+
+def no_audio(folder: Path) -> PhonekitError:
+    return PhonekitError(
+        f"{folder} holds no audio files. phonekit looks for {', '.join(AUDIO_SUFFIXES[:3])} and "
+        "the like, in all folders below it."
+    )
+
+
+def _named(stem: str, files: list[str]) -> list[tuple[str, str]]:
+    """Ids for the audio files that share a stem. `a.WAV.wav` is a copy that replaces `a.WAV`."""
+    if len(files) == 1:
+        return [(stem, files[0])]
+    copied = {file.rpartition(".")[0] for file in files}
+    first, *others = sorted(
+        (file for file in files if file not in copied),
+        key=lambda file: AUDIO_SUFFIXES.index(Path(file).suffix.lower()),
+    )
+    return [(stem, first), *((file, file) for file in others)]
+
+
+def _listings(
+    labels: dict[str, list[Path]], ids: Iterable[str], problems: list[Problem]
+) -> dict[str, list[Listing]]:
+    """Take the files of many recordings out of `labels`, and share out what they list."""
+    suffixes = {suffix for each in formats() if each.many_recordings for suffix in each.suffixes}
+    ids, index = set(ids), None
+    shared: dict[str, list[Listing]] = defaultdict(list)
+    for stem in sorted(labels.keys() - ids):
+        for path in [path for path in labels[stem] if path.suffix.lower() in suffixes]:
+            labels[stem].remove(path)
+            try:
+                listings = read_listings(path)
+            except UntimedError:
+                continue  # a table of something else
+            except PhonekitError as error:
+                problems.append(Problem(str(path), str(error)))
+                continue
+            index = index or NameIndex(ids)
+            for listing in listings:
+                name = stem[: len(stem) - len(path.stem)] + listing.name
+                owners = index.find(name) or index.find(listing.name) or [name]
+                if len(owners) == 1:
+                    shared[owners[0]].append(listing)
+                else:
+                    reason = f"{listing.name!r} may be {owners[0]} or {owners[1]}. Add its folder."
+                    problems.append(Problem(str(path), reason))
+    return shared

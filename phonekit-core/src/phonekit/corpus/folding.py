@@ -1,0 +1,52 @@
+"""Label maps, which merge, rename or drop labels."""
+
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from phonekit.errors import PhonekitError
+from phonekit.files.labels import open_text
+from phonekit.plugins.registry import registry
+
+LabelMap = Mapping[str, str | None]
+"""A label that is not a key stays as it is. One that maps to None is dropped."""
+
+
+def normalised(label: str) -> str:
+    """A label as it is compared: in NFC, without space around it, and in its own case."""
+    return unicodedata.normalize("NFC", label.strip())
+
+
+def label_map(fold: str | LabelMap | None) -> LabelMap:
+    """From a registered name, the path of a YAML file, or a mapping."""
+    if isinstance(fold, str):
+        is_file = fold.lower().endswith((".yaml", ".yml"))
+        file = open_text(Path(fold if is_file else registry().entry("label-map", fold).target))
+        fold = _parsed(file.text, file.path)
+    return {normalised(old): new and normalised(new) for old, new in (fold or {}).items()}
+
+
+@lru_cache(maxsize=16)
+def _parsed(text: str, path: Path) -> LabelMap:
+    """Read from YAML's nodes, so that `no`, `2` and `~` stay the labels that they are."""
+    import yaml
+
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        reason = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
+        raise PhonekitError(
+            f"{path} is not valid YAML: {reason} Put odd labels in quotes."
+        ) from None
+    if not isinstance(root, yaml.MappingNode):
+        raise PhonekitError(f"{path}: a label map has lines of `old: new`, or `old: null` to drop.")
+    mapping: dict[str, str | None] = {}
+    for old, new in root.value:
+        place = f"{path}, line {old.start_mark.line + 1}"
+        if not (isinstance(old, yaml.ScalarNode) and isinstance(new, yaml.ScalarNode)):
+            raise PhonekitError(f"{place}: expected `old: new`. Put odd labels in quotes.")
+        if old.value in mapping:
+            raise PhonekitError(f"{place}: {old.value!r} is mapped twice. Remove one.")
+        mapping[old.value] = None if new.value in ("null", "") and not new.style else new.value
+    return mapping

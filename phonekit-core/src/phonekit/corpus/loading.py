@@ -1,0 +1,156 @@
+"""Loading a corpus: every file is read once here, so that a bad one fails before any work."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from phonekit.corpus.discovery import Found, Labelled, no_audio, survey
+from phonekit.corpus.patterns import name_fields
+from phonekit.corpus.reference import covering, folded, unlabelled_spans
+from phonekit.corpus.settings import CorpusSettings
+from phonekit.corpus.speakers import find_speakers
+from phonekit.corpus.tiers import read_tiers
+from phonekit.data.tier import Tier
+from phonekit.data.utterance import Utterance
+from phonekit.errors import PhonekitError, Problem
+from phonekit.files.audio import AudioFile
+from phonekit.files.repairs import Repairs
+from phonekit.files.selection import select_tier
+from phonekit.parallel.mapping import attempt
+
+_BYTES_PER_SECOND = 32_000  # near enough to share out the work
+
+
+@dataclass
+class Corpus:
+    utterances: list[Utterance]
+    skipped: list[Problem]
+    """The files that failed."""
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """One recording, with what was noticed on the way."""
+
+    utterance: Utterance
+    audio: AudioFile
+    peak: float
+    repairs: Repairs
+
+
+@dataclass
+class Contents:
+    """All that came of reading a folder."""
+
+    loaded: list[Loaded] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    strays: list[Labelled] = field(default_factory=list)
+
+
+def load_corpus(folder: Path, settings: CorpusSettings) -> Corpus:
+    """The labelled utterances in order of id or, if none has labels, all of them."""
+    contents = read_folder(Path(folder), settings)
+    if not contents.loaded:
+        reasons = "".join(f"\n  {problem}" for problem in contents.problems[:3])
+        raise PhonekitError(
+            f"No recording in {folder} can be used. `phonekit check` lists all problems.{reasons}"
+        )
+    utterances = [each.utterance for each in contents.loaded]
+    labelled = [each for each in utterances if each.reference is not None]
+    if not labelled and contents.problems and not all(each.tiers for each in utterances):
+        raise PhonekitError(
+            f"No labels in {folder} can be used. `phonekit check` lists all problems."
+            f"\n  {contents.problems[0]}"
+        )
+    return Corpus(labelled or utterances, contents.problems, notes_on(contents.loaded))
+
+
+def read_folder(folder: Path, settings: CorpusSettings) -> Contents:
+    found = survey(folder)
+    if not found.recordings:
+        raise no_audio(folder)
+    speakers = find_speakers(folder, [each.id for each in found.recordings], settings)
+    chosen = [
+        (each, speakers[each.id])
+        for each in found.recordings
+        if settings.selects(each.id, speakers[each.id])
+    ]
+    if not chosen:
+        raise PhonekitError(
+            f"corpus.include and corpus.exclude leave none of the recordings in {folder}, "
+            f"whose names are like {found.recordings[0].id!r}. Change the patterns."
+        )
+    seconds = [_size(each.audio) / _BYTES_PER_SECOND for each, _ in chosen]
+    outcomes = dict(attempt(partial(_load, settings), chosen, seconds=seconds, title="Reading"))
+    contents = Contents(problems=found.problems, strays=found.strays)
+    for index, (each, _) in enumerate(chosen):
+        if isinstance(outcome := outcomes[index], PhonekitError):
+            named = (path for path in each.labels if str(path) in str(outcome))
+            contents.problems.append(Problem(str(next(named, each.audio)), str(outcome)))
+        else:
+            contents.loaded.append(outcome)
+    return contents
+
+
+def notes_on(loaded: Sequence[Loaded]) -> list[str]:
+    """What a reader of the results should know about the files."""
+    notes = []
+    bare = [each.utterance.id for each in loaded if each.utterance.reference is None]
+    if len(bare) == len(loaded) > 0:
+        notes.append("No recording has timed labels.")
+    elif bare:
+        notes.append(f"Recordings left out for having no labels: {some(bare)}.")
+    if mixed := [each.utterance.id for each in loaded if each.audio.mixed]:
+        notes.append(f"Recordings mixed down to one channel (--channel picks one): {some(mixed)}.")
+    repairs = Repairs()
+    for each in loaded:
+        repairs.update(each.repairs)
+    if repairs:
+        notes.append(f"Labels repaired: {counted(repairs)}.")
+    if partly := [each.utterance for each in loaded if each.utterance.unlabelled]:
+        seconds = sum(end - start for each in partly for start, end in each.unlabelled)
+        notes.append(
+            f"{seconds:,.1f} s of speech are unlabelled, and left out of training and scoring. "
+            f"Recordings: {some([each.id for each in partly])}."
+        )
+    return notes
+
+
+def counted(repairs: Counter[str]) -> str:
+    return ", ".join(f"{what}: {count:,}" for what, count in sorted(repairs.items()))
+
+
+def some(names: Sequence[str]) -> str:
+    """A count, and the first few."""
+    return f"{len(names):,} ({', '.join(names[:3])}{', ...' * (len(names) > 3)})"
+
+
+def _load(settings: CorpusSettings, job: tuple[Found, str | None]) -> Loaded:
+    found, speaker = job
+    audio, repairs = AudioFile(found.audio, settings.channel), Repairs()
+    peak, _ = audio.peak(), audio.digest
+    tiers = read_tiers(found, audio, repairs=repairs)
+    if tiers:
+        source = select_tier(tiers, settings.tier, file=found.label_file)
+    elif label := name_fields(found.id, settings.names).get("label"):
+        source = Tier.from_intervals("words", [(0.0, audio.duration, label)])
+        tiers = [source]
+    else:
+        return Loaded(Utterance(found.id, speaker, audio), audio, peak, repairs)
+    reference = covering(source, audio.duration, settings.silent_labels)
+    utterance = Utterance(
+        found.id,
+        speaker,
+        audio,
+        folded(reference, settings.label_map),
+        tuple(tiers),
+        unlabelled=unlabelled_spans(reference, source, tiers),
+    )
+    return Loaded(utterance, audio, peak, repairs)
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0

@@ -1,0 +1,175 @@
+"""Audio files, read by range as mono float32."""
+
+import hashlib
+import logging
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from phonekit.data.arrays import FloatArray
+from phonekit.data.audio import Audio, Recording, digest_of
+from phonekit.errors import PhonekitError
+
+log = logging.getLogger("phonekit")
+
+MIN_RATE, MAX_RATE = 1_000, 768_000
+_CANCELLED = 0.01  # a mix with less of its channels' power than this has lost the speech
+_PROBES = 16  # seconds of a long file in which to look for that
+_BLOCK = 1 << 20  # frames decoded at once
+_SIZE_IN_LOG = re.compile(r"^ *(?:data|SSND|Data Size) *: (\d+) \(should be (\d+)\)", re.MULTILINE)
+_UNKNOWN_SIZE = 0x7FFF0000  # from here up, the mark of a recorder that wrote to a pipe
+_COPY_AGAIN = "Copy or download it again."
+
+
+class AudioFile(Recording):
+    """One channel of a file, counted from 1, or the mean of all. It holds no samples."""
+
+    def __init__(self, path: str | Path, channel: int | None = None) -> None:
+        self.path, self.channel = Path(path), channel
+        with self._opened() as sound:
+            self.rate, self.channels, self._length = sound.samplerate, sound.channels, sound.frames
+            self._check_header(sound)
+        if self.mixed:
+            self._check_mix()
+
+    @property
+    def length(self) -> int:
+        return int(self._length)
+
+    @property
+    def mixed(self) -> bool:
+        """Whether several channels are averaged."""
+        return bool(self.channel is None and self.channels > 1)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should be told."""
+        note = f"Its {self.channels} channels are mixed down to one. --channel picks one."
+        return (note,) if self.mixed else ()
+
+    @cached_property
+    def digest(self) -> str:
+        with self.path.open("rb") as stream:
+            return digest_of(hashlib.file_digest(stream, "sha256").digest(), self.channel)
+
+    def read(self, start: int, stop: int) -> FloatArray:
+        if start == stop:
+            return np.zeros(0, dtype=np.float32)
+        parts = [self._mono(block) for block in self._decoded(start, stop)]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def peak(self) -> float:
+        """The largest magnitude. This decodes the whole file, and so finds any damage."""
+        return max(float(np.abs(self._mono(b)).max()) for b in self._decoded(0, self.length))
+
+    def _mono(self, block: FloatArray) -> FloatArray:
+        if self.mixed:
+            return np.asarray(block.mean(axis=1))
+        return np.ascontiguousarray(block[:, (self.channel or 1) - 1])
+
+    def _decoded(self, start: int, stop: int) -> Iterator[FloatArray]:
+        """A range in blocks of (frames, channels)."""
+        with self._opened() as sound:
+            if start:
+                sound.seek(start)
+            for first in range(start, stop, _BLOCK):
+                wanted = min(_BLOCK, stop - first)
+                block = sound.read(wanted, dtype="float32", always_2d=True)
+                if len(block) < wanted:
+                    raise self._truncated((first + len(block)) / self.length)
+                if not np.isfinite(block).all():
+                    at = (first + np.isfinite(block).all(axis=1).argmin()) / self.rate
+                    raise self._error(
+                        f"has a NaN or infinite sample at {at:.3f} s. Export it anew."
+                    )
+                yield block
+
+    @contextmanager
+    def _opened(self) -> Iterator[soundfile.SoundFile]:
+        try:
+            # By descriptor, so that the content decides the format and any name will do.
+            descriptor = os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+            with soundfile.SoundFile(descriptor) as sound:
+                yield sound
+        except OSError as error:
+            raise self._error(f"cannot be read: {error.strerror}.") from None
+        except soundfile.LibsndfileError as error:
+            raise self._undecodable(error.error_string.rstrip(".")) from None
+
+    def _check_header(self, sound: soundfile.SoundFile) -> None:
+        if not MIN_RATE <= self.rate <= MAX_RATE:
+            raise self._error(
+                f"claims a sample rate of {self.rate:,} Hz. Rates from {MIN_RATE:,} to "
+                f"{MAX_RATE:,} Hz are read: correct its header."
+            )
+        if self.channel is not None and not 1 <= self.channel <= self.channels:
+            raise self._error(
+                f"has no channel {self.channel}. It has {self.channels}, counted from 1."
+            )
+        # libsndfile shortens a truncated file to what is there, and says so only in its log.
+        promised = present = 0
+        if sound.format == "NIST":
+            count = re.search(rb"sample_count -i (\d{1,18})", self._head())
+            promised, present = int(count[1]) if count else 0, self.length
+        elif sizes := _SIZE_IN_LOG.search(sound.extra_info):
+            promised, present = int(sizes[1]), int(sizes[2])
+        if present + 1 < promised < _UNKNOWN_SIZE:
+            raise self._truncated(present / promised)
+        if not self.length:
+            raise self._error("holds no samples. Record or export it again.")
+
+    def _check_mix(self) -> None:
+        step = max(self.rate, self.length // _PROBES)
+        mixed = apart = 0.0
+        for start in range(0, self.length, step):
+            for block in self._decoded(start, min(start + self.rate, self.length)):
+                mixed += float(self._mono(block).var(dtype=np.float64))
+                apart += float(block.var(axis=0, dtype=np.float64).mean())
+        if mixed * self.channels < _CANCELLED * apart:
+            raise self._error(
+                "has channels that cancel when they are mixed. Choose one with --channel 1."
+            )
+
+    def _head(self) -> bytes:
+        with self.path.open("rb") as stream:
+            return stream.read(1024)
+
+    def _undecodable(self, reason: str) -> PhonekitError:
+        if self.path.is_dir():
+            return self._error("is a folder, not an audio file.")
+        head = self._head()
+        if not head:
+            return self._error(f"is empty. {_COPY_AGAIN}")
+        if head.startswith(b"NIST_1A") and b"shorten" in head:
+            return self._error(
+                "is SPHERE compressed with shorten. Unpack it with: sph2pipe -f wav IN OUT.wav"
+            )
+        if head.startswith(b"version https://git-lfs"):
+            return self._error("is a Git LFS pointer, not audio. Fetch it with: git lfs pull")
+        return self._error(
+            f"is damaged, truncated or not audio that phonekit reads ({reason}). "
+            "Copy it again, or convert it with: ffmpeg -i IN OUT.wav"
+        )
+
+    def _truncated(self, share: float) -> PhonekitError:
+        return self._error(
+            f"is truncated: it holds {int(100 * share)}% of the audio that its header promises. "
+            f"{_COPY_AGAIN}"
+        )
+
+    def _error(self, what: str) -> PhonekitError:
+        return PhonekitError(f"{self.path} {what}")
+
+
+def read_audio(path: str | Path, *, rate: int | None = None, channel: int | None = None) -> Audio:
+    """A whole file as mono float32, at its own rate or at `rate`. Channels count from 1."""
+    file = AudioFile(path, channel)
+    for note in file.notes:
+        log.warning("%s: %s", path, note)
+    return file.at(rate).loaded()

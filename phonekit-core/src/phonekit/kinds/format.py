@@ -1,0 +1,107 @@
+"""Label formats: a file's bytes to tiers, and tiers to text."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+from phonekit.data.tier import Tier
+from phonekit.errors import PhonekitError
+from phonekit.files.text import decode
+from phonekit.kinds.component import Component
+
+UNNAMED = "labels"
+"""The name of a tier whose file gives it none. It answers to any name that a user asks for."""
+
+
+class UntimedError(PhonekitError):
+    """A file that holds no times, such as a transcript. Beside a recording it is no fault."""
+
+
+@dataclass(frozen=True)
+class LabelFile:
+    """A file to read, with the rate and duration of its recording where they are known."""
+
+    path: Path
+    data: bytes
+    rate: int | None = None
+    duration: float | None = None
+
+    @cached_property
+    def text(self) -> str:
+        """Its content in whatever encoding it has, with Unix line ends."""
+        return decode(self.data, self.path)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that are not blank, stripped, each after its number."""
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if stripped := line.strip():
+                yield number, stripped
+
+    def time(self, text: str, line: int) -> float:
+        """A field as a number."""
+        if (value := to_number(text)) is None:
+            raise self.error(f"Expected a time, not {text[:40]!r}. Correct it.", line)
+        return value
+
+    def error(self, message: str, line: int | None = None) -> PhonekitError:
+        return PhonekitError(f"{self.path}{f', line {line}' if line else ''}: {message}")
+
+    def untimed(self, why: str) -> UntimedError:
+        return UntimedError(f"{self.path} holds no times: {why}")
+
+
+def to_number(text: str) -> float | None:
+    """A finite number with a decimal point or comma, or None."""
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+class LabelFormat(Component):
+    """One kind of label file.
+
+    A reader gives the intervals as they stand. Core sorts them, repairs rounding errors and
+    holds them against the audio. A writer gets tiers that are in order.
+    """
+
+    kind: ClassVar[str] = "format"
+    suffixes: ClassVar[tuple[str, ...]] = ()
+    """In lower case, with the dot."""
+    many_recordings: ClassVar[bool] = False
+    """Whether a file may hold a whole corpus. Such a format has `read_many` and `write_many`."""
+    many_tiers: ClassVar[bool] = False
+    """Whether it can write more than one tier of a recording."""
+    states_extent: ClassVar[bool] = False
+    """Whether a file says where its tiers start and end. Otherwise they span the recording."""
+    sparse: ClassVar[bool] = False
+    """Whether it is usual to label only a moment of a long recording."""
+
+    def recognises(self, file: LabelFile) -> bool:
+        """Whether the content is of this format. Asked only where the suffix does not tell."""
+        return False
+
+    def read(self, file: LabelFile) -> list[Tier]:
+        """The tiers, in seconds."""
+        raise NotImplementedError
+
+    def read_many(self, file: LabelFile) -> dict[str, list[Tier]]:
+        """The tiers of each recording, by its name or path without a suffix."""
+        return {file.path.stem: self.read(file)}
+
+    def write(self, tiers: Sequence[Tier], rate: int | None) -> str:
+        """The file's text. A format that is only read leaves this out."""
+        raise NotImplementedError
+
+    def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
+        (tiers,) = recordings.values()
+        return self.write(tiers, rate)
+
+    @property
+    def writes(self) -> bool:
+        cls = type(self)
+        return cls.write is not LabelFormat.write or cls.write_many is not LabelFormat.write_many
