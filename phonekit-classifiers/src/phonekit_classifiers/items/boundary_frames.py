@@ -23,7 +23,7 @@ _TIMIT_UNVOICED = ("p", "t", "k", "q", "ch", "f", "th", "s", "sh", "hh")
 
 
 def held_boundaries(boundaries: FloatArray, grid: Grid, *, reach: float) -> IntArray:
-    """For each frame the nearest boundary, or -1 if that is over `reach` seconds from its centre."""
+    """For each frame the nearest boundary, or -1 if it is over `reach` seconds off centre."""
     if not len(boundaries):
         return np.full(grid.count, -1)
     nearest = np.searchsorted((boundaries[:-1] + boundaries[1:]) / 2, grid.times)

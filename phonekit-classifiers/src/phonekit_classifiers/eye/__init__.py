@@ -1,0 +1,1 @@
+"""The eye model of graphical characters, and its pictures."""
