@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from phonekit.errors import PhonekitError
+
 PARTIAL_SUFFIX = ".partial"
 
 
@@ -28,3 +30,12 @@ def write_text(path: Path, text: str) -> None:
     """Write UTF-8 with the line ends as given."""
     with replacing(path) as partial:
         partial.write_bytes(text.encode())
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, and not after the work, if `path` cannot be made."""
+    nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise PhonekitError(
+            f"{path} cannot be written: {nearest} is no folder that you may write to."
+        )

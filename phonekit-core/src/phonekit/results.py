@@ -57,6 +57,13 @@ class Prediction:
     metrics: dict[str, float]
     marks: dict[str, FloatArray] = field(default_factory=dict)
     """The times of `hits`, `misses` and `insertions`, if a metric gives them."""
+    frames: Tier | None = None
+    """Those scattered frames with their predicted labels."""
+
+    @property
+    def tier(self) -> Tier:
+        """Whichever of the two there is."""
+        return next(tier for tier in (self.predicted, self.frames) if tier is not None)
 
 
 @dataclass

@@ -22,7 +22,7 @@ class Cache:
 
     def __init__(self) -> None:
         root = os.environ.get("PHONEKIT_CACHE") or platformdirs.user_cache_dir("phonekit")
-        self.folder = Path(root).absolute() / "features"
+        self.folder = Path(root).absolute() / "phonekit-1"
         size = os.environ.get("PHONEKIT_CACHE_GB") or DEFAULT_GIGABYTES
         try:
             self.limit = int(float(size) * 1e9)
@@ -53,7 +53,7 @@ class Cache:
 
     def prune(self) -> None:
         files = []
-        for path in (*self.folder.glob("*.frames"), *self.folder.glob(".*.partial")):
+        for path in self.folder.glob("*"):
             with suppress(OSError):  # another run may be pruning too
                 status = path.stat()
                 files.append((status.st_mtime, status.st_size, path))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phonekit.data.arrays import BoolArray, FloatArray
+from phonekit.data.audio import digest_of
 
 
 class Interval(NamedTuple):
@@ -117,6 +118,11 @@ class Tier:
         """The intervals' edges in ascending order, without the tier's two ends."""
         edges = np.union1d(self.starts, self.ends)
         return edges[(edges > self.start) & (edges < self.end)]
+
+    @property
+    def digest(self) -> str:
+        """A hash of its name, times and labels."""
+        return digest_of(self.name, self.starts.tobytes(), self.ends.tobytes(), self.labels)
 
     @property
     def silent(self) -> BoolArray:

@@ -1,8 +1,9 @@
 """One recording with what is known about it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from phonekit.data.audio import Recording
+from phonekit.data.audio import Recording, digest_of
 from phonekit.data.tier import Tier
 from phonekit.errors import PhonekitError
 
@@ -48,6 +49,11 @@ class Utterance:
         if self.reference is None:
             raise PhonekitError(f"{self.id} has no timed labels, and this system needs them.")
         return self.reference
+
+    @cached_property
+    def labels_digest(self) -> str:
+        tiers = self.tiers if self.reference is None else (self.reference, *self.tiers)
+        return digest_of([tier.digest for tier in tiers], self.transcript, self.unlabelled)
 
     def labelled_spans(self) -> list[tuple[float, float]]:
         """The stretches between the unlabelled ones."""

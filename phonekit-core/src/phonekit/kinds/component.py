@@ -66,20 +66,18 @@ class Component:
     def parts(self) -> Iterator[tuple[str, "Component"]]:
         """The components that it holds directly, each under a stable name."""
         for name, value in vars(self).items():
-            if isinstance(getattr(type(self), name, None), cached_property):
-                continue
-            if isinstance(value, Component):
-                yield name, value
-            elif isinstance(value, list | tuple):
-                for index, part in enumerate(value):
-                    if isinstance(part, Component):
-                        yield f"{name}.{index}", part
+            if not isinstance(getattr(type(self), name, None), cached_property):
+                yield from _held(name, value)
 
     def walk(self, path: str = "") -> Iterator[tuple[str, "Component"]]:
         """Itself and all that it holds, at any depth, with their paths."""
         yield path, self
         for name, part in self.parts():
             yield from part.walk(f"{path}{name}/")
+
+    @property
+    def needs_single_process(self) -> bool:
+        return any(part.single_process for _, part in self.walk())
 
     def get_state(self) -> dict[str, Any]:
         """What it learned, as named arrays, bytes and JSON. Its parts are saved for it."""
@@ -95,6 +93,10 @@ class Component:
         of numbers that the report draws as training curves.
         """
         return {}
+
+    def fingerprint(self) -> object:
+        """Anything besides its settings and source that its output depends on, for the cache."""
+        return None
 
     def __getstate__(self) -> dict[str, Any]:
         # Cached properties hold what can be made again and may not pickle, such as a session.
@@ -117,3 +119,11 @@ class Component:
             raise
         except Exception as error:
             raise self.fault(f"raised {type(error).__name__}: {str(error).rstrip('.')}") from error
+
+
+def _held(name: str, value: Any) -> Iterator[tuple[str, Component]]:
+    if isinstance(value, Component):
+        yield name, value
+    elif isinstance(value, list | tuple | dict):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _held(f"{name}.{key}", item)

@@ -33,10 +33,6 @@ class Step(Component):
         """Whether it must be fitted first. Features are cached up to the first such step."""
         return False
 
-    def fingerprint(self) -> object:
-        """Anything besides its settings and source that its output depends on, for the cache."""
-        return None
-
     def checked(self, values: Any, *, rows: int, ndim: int) -> FloatArray:
         """Its output as float32, or the error that says how it breaks the contract."""
         array = np.asarray(values, dtype=np.float32)

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+import numpy as np
+
 from phonekit.data.arrays import Array, FloatArray
 from phonekit.data.tier import Tier
 from phonekit.kinds.component import Component
@@ -28,6 +30,17 @@ class Decisions:
     @property
     def predicted(self) -> Array:
         return self.classes[self.log_scores.argmax(axis=1)]
+
+    def as_tier(self, duration: float) -> Tier:
+        """The items with their predicted labels. Where two overlap, the later one starts later."""
+        order = np.argsort(self.spans.starts, kind="stable")
+        ends = np.maximum.accumulate(np.clip(self.spans.ends[order], 0.0, duration))
+        before = np.concatenate([[0.0], ends])[:-1]
+        starts = self.spans.starts[order]
+        starts = np.where(starts < before + 1e-9, before, starts)
+        kept = ends > starts
+        labels = tuple(map(str, self.predicted[order[kept]]))
+        return Tier("predicted", starts[kept], ends[kept], labels, 0.0, duration)
 
 
 def ratio(part: float, whole: float) -> float:

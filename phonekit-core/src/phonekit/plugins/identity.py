@@ -22,9 +22,10 @@ def identity(component: Component) -> str:
         kind = type(component)
         settings = {k: _setting(v) for k, v in component.__getstate__().items() if k[0] != "_"}
         packages = sorted({base.__module__.partition(".")[0] for base in kind.__mro__[:-1]})
-        extra = getattr(component, "fingerprint", lambda: None)()
         sources = [_source_digest(package) for package in packages]
-        vars(component)["_identity"] = digest_of(kind.__qualname__, settings, sources, extra)
+        vars(component)["_identity"] = digest_of(
+            kind.__qualname__, settings, sources, component.fingerprint()
+        )
     return str(vars(component)["_identity"])
 
 
@@ -33,6 +34,10 @@ def _setting(value: Any) -> Any:
         return identity(value)
     if isinstance(value, list | tuple):
         return [_setting(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _setting(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(repr, value))
     if isinstance(value, Path) and value.is_file():
         return file_digest(value)
     return value.tobytes() if hasattr(value, "tobytes") else value

@@ -41,7 +41,9 @@ class Parameter:
             return _untyped(value)
         if Path in self.types and isinstance(value, str | Path):
             folder = value.file.parent if isinstance(value, Text) and value.file else Path()
-            value = (folder / Path(value).expanduser()).absolute()
+            path = (folder / Path(value).expanduser()).absolute()
+            if str not in self.types or path.is_file():  # it may also be a name
+                return path
         from pydantic import ValidationError
 
         try:

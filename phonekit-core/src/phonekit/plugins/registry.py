@@ -35,7 +35,13 @@ HOOKS = COMPONENT_HOOKS | {
     "subset": "phonekit_subsets",
     "default": "phonekit_defaults",
 }
-_OUR_PACKAGES = ("phonekit-features", "phonekit-classifiers", "phonekit-segmenters", "phonekit")
+OWN_PACKAGES = (
+    "phonekit-core",
+    "phonekit-features",
+    "phonekit-classifiers",
+    "phonekit-segmenters",
+    "phonekit",
+)
 
 
 @dataclass(frozen=True)
@@ -137,7 +143,7 @@ class Registry:
         return self.entry("default", role).target
 
     def _missing_packages(self) -> str:
-        missing = [package for package in _OUR_PACKAGES if package not in self.packages]
+        missing = [package for package in OWN_PACKAGES if package not in self.packages]
         return f" It may need a package that is missing: {', '.join(missing)}." if missing else ""
 
 

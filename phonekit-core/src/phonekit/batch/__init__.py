@@ -1,0 +1,1 @@
+"""Commands that turn each of many recordings into one file."""

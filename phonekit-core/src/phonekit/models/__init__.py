@@ -1,0 +1,1 @@
+"""Fitted systems, and the one file that each is saved as."""

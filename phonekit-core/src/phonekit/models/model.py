@@ -1,0 +1,131 @@
+"""A system that is ready to use, with the recipe that made it."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+from phonekit.atomic import replacing
+from phonekit.data.audio import digest_of
+from phonekit.errors import PhonekitError, Problem
+from phonekit.models.archive import damaged, read_archive, write_archive
+from phonekit.plugins.identity import file_digest, identity
+from phonekit.plugins.parameters import Parameter
+from phonekit.plugins.place import Place, RecipeError
+from phonekit.recipe.layers import flattened, locate, overridden
+from phonekit.recipe.system import (
+    DEFAULT_RATE,
+    PIPELINE_KEYS,
+    Rate,
+    component_name,
+    holds_pipeline,
+    resolve_system,
+)
+
+Changes = Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Model:
+    recipe: dict[str, Any]
+    system: Any
+    """A `Segmenter` or a `Pipeline`. Give it audio at `rate`."""
+    training: dict[str, Any] | None = None
+    """Counts of its corpus, notes and what was fitted; None for a recipe that is not trained."""
+    digest: str = ""
+    """Equal digests mean equal output."""
+    notes: list[str] = field(default_factory=list)
+    skipped: list[Problem] = field(default_factory=list)
+    """The corpus's notes and bad files, if it was trained just now. They are not saved."""
+
+    @property
+    def rate(self) -> int | None:
+        return recipe_rate(self.recipe)
+
+    def check_trained(self) -> None:
+        if self.training is None and self.system.learns:
+            raise PhonekitError(
+                "This recipe has to learn first. Make a model of it with "
+                "'phonekit train RECIPE --corpus DIR --out MODEL', and give that."
+            )
+
+    def save(self, path: str | Path) -> None:
+        with replacing(Path(path)) as partial, partial.open("wb") as file:
+            self._write(file)
+
+    def _write(self, file: IO[bytes]) -> None:
+        parts = dict(self.system.walk())
+        state = {path: learned for path, part in parts.items() if (learned := part.get_state())}
+        try:
+            write_archive(file, {"recipe": self.recipe, "training": self.training, "state": state})
+        except TypeError:
+            for path, learned in state.items():  # find whose fault it is
+                try:
+                    write_archive(io.BytesIO(), learned)
+                except TypeError as error:
+                    what = f"keeps {error} in its state, where only arrays, bytes and JSON go"
+                    raise parts[path].fault(what) from None
+            raise
+
+
+def recipe_rate(recipe: Mapping[str, Any]) -> int | None:
+    with Place(("rate",)).marked():
+        rate: int | None = Parameter("rate", Rate, None).checked(recipe.get("rate", DEFAULT_RATE))
+    return rate
+
+
+def is_recipe(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
+
+
+def load_model(source: str | Path, changes: Changes = ()) -> Model:
+    """A model file or, not trained, a recipe; either may be a bundled name.
+
+    `changes` are overrides by path. A segmenter's own settings need no path: `sensitivity`.
+    """
+    path = locate(source, "model")
+    if is_recipe(path):
+        return _built(flattened(path), changes, {}, None, "")
+    with path.open("rb") as file:
+        return read_model(file, path, changes, digest=file_digest(path))
+
+
+def read_model(file: IO[bytes], name: object, changes: Changes = (), digest: str = "") -> Model:
+    saved = read_archive(file, name)
+    try:
+        recipe, state = dict(saved["recipe"]), dict(saved["state"])
+        return _built(recipe, changes, state, dict(saved["training"] or {}), digest)
+    except RecipeError as error:
+        raise PhonekitError(f"{name}: {error}") from error
+    except (KeyError, TypeError, ValueError) as error:
+        raise damaged(name, error) from error
+
+
+def _built(
+    recipe: dict[str, Any],
+    changes: Changes,
+    state: Mapping[str, Any],
+    training: dict[str, Any] | None,
+    digest: str,
+) -> Model:
+    for change in changes:
+        recipe = overridden(recipe, {_path(recipe, key): value for key, value in change.items()})
+    system = resolve_system(recipe).build(recipe.get("seed") or 0)
+    digest = digest_of(digest, identity(system), recipe.get("rate"))
+    parts = dict(system.walk())
+    if lost := state.keys() - parts.keys():
+        raise RecipeError(f"The overrides take away its trained part '{min(lost)}'.")
+    for path, learned in state.items():
+        with parts[path].blamed():
+            parts[path].set_state(learned)
+    return Model(recipe, system, training, digest)
+
+
+def _path(recipe: Mapping[str, Any], key: str) -> str:
+    segmenter, first = recipe.get("segmenter"), key.partition(".")[0]
+    if not segmenter or first in ("segmenter", "rate", "corpus"):
+        return key
+    if first in PIPELINE_KEYS and holds_pipeline(segmenter):
+        return key
+    return f"segmenter.{component_name(segmenter)}.{key}"

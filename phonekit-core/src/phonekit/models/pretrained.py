@@ -1,0 +1,50 @@
+"""A saved segmenter as a part of a recipe."""
+
+import io
+from dataclasses import field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+from phonekit.data.audio import Recording
+from phonekit.data.frames import Frames
+from phonekit.data.tier import Tier
+from phonekit.errors import PhonekitError
+from phonekit.kinds.segmenter import CurveSegmenter, Segmenter
+from phonekit.models.model import Model, read_model
+from phonekit.plugins.identity import file_digest
+from phonekit.plugins.registry import registry
+from phonekit.recipe.layers import locate
+
+
+class Pretrained(CurveSegmenter):
+    """A segmenter from a model file, as it was trained. A model that holds it keeps a copy."""
+
+    file: Annotated[Path | None, "The model; by default the one of `phonekit segment`."] = None
+    settings: Annotated[dict[str, Any], "Its settings to change."] = field(default_factory=dict)
+
+    @cached_property
+    def model(self) -> Model:
+        saved = io.BytesIO(self.get_state()["saved_"])
+        model = read_model(saved, self.file or "The default model", [self.settings])
+        if not isinstance(model.system, Segmenter):
+            raise PhonekitError(f"{self.file} holds a classifier, and a segmenter is needed.")
+        return model
+
+    def segment(self, audio: Recording) -> Tier:
+        tier: Tier = self.model.system(audio.at(self.model.rate))
+        return tier
+
+    def curve(self, audio: Recording) -> Frames:
+        if not isinstance(self.model.system, CurveSegmenter):
+            raise PhonekitError(f"The segmenter in {self.file} gives no curve of evidence.")
+        return self.model.system.curve(audio.at(self.model.rate))
+
+    def get_state(self) -> dict[str, Any]:
+        return super().get_state() or {"saved_": self._path().read_bytes()}
+
+    def fingerprint(self) -> object:
+        return None if self.file else file_digest(self._path())
+
+    def _path(self) -> Path:
+        return locate(self.file or registry().default("segment model"), "model")

@@ -1,0 +1,1 @@
+"""Running a recipe: split, fit, predict, count and write the results."""

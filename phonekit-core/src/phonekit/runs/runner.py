@@ -1,0 +1,143 @@
+"""A recipe to its results."""
+
+import platform
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from phonekit import parallel
+from phonekit.atomic import check_writable
+from phonekit.chains.cache import Cache
+from phonekit.plugins.registry import registry
+from phonekit.recipe.reading import Recipe, Variant
+from phonekit.results import Results, Row
+from phonekit.runs.answers import baseline_name
+from phonekit.runs.corpora import Corpora
+from phonekit.runs.execution import Checkpoints, execute
+from phonekit.runs.folder import check_free, write_folder
+from phonekit.runs.outcome import TEST, Outcome
+from phonekit.runs.plan import Plan, plan
+from phonekit.runs.rows import Scored, intervals_sentence, pair_with_best, score_row
+
+_MAX_FILE_NOTES = 10
+
+
+def run_recipe(
+    recipe: Recipe,
+    *,
+    out: Path | None = None,
+    numbered: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Results:
+    """If `out` holds results already, the run is refused or, with `numbered`, goes beside it."""
+    started = time.perf_counter()
+    if out is not None:
+        check_writable(out.parent) if numbered else check_free(out)
+    specs = [spec for variant in recipe.variants for spec in (variant.system, variant.protocol)]
+    single = any(spec.build().needs_single_process for spec in specs)
+    with parallel.running(
+        jobs=jobs, scheduler=scheduler, cache=True, progress=progress, single_process=single
+    ):
+        corpora = Corpora(recipe)
+        plans: dict[str, Plan] = {}  # rows that come out the same are run once
+        for variant in recipe.variants:
+            if _key(variant) not in plans:
+                plans[_key(variant)] = plan(variant, corpora, first=not plans)
+        trials = [trial for each in plans.values() for trial in each.trials]
+        checkpoints = Checkpoints(trials, Cache().folder)
+        finished = iter(execute(trials, checkpoints))
+        outcomes = {key: Outcome() for key in plans}
+        for key, each in plans.items():
+            for _ in each.trials:
+                outcomes[key].update(next(finished))
+        keys = [_key(variant) for variant in recipe.variants]
+        results = _results(recipe, corpora, [plans[k] for k in keys], [outcomes[k] for k in keys])
+        results.timings = {
+            name: round(sum(outcome.timings[name] for outcome in outcomes.values()), 3)
+            for name in ("fit", "test")
+        } | {"total": round(time.perf_counter() - started, 3)}
+        if out is not None:
+            write_folder(results, out)
+        checkpoints.clear()
+    return results
+
+
+def versions() -> dict[str, str]:
+    found = {"python": platform.python_version()}
+    for package in (*sorted(registry().packages), "numpy", "scikit-learn"):
+        with suppress(PackageNotFoundError):  # a plugin file has none
+            found[package] = version(package)
+    return found
+
+
+def _key(variant: Variant) -> str:
+    return repr(variant.filled())
+
+
+def _results(
+    recipe: Recipe, corpora: Corpora, plans: Sequence[Plan], outcomes: Sequence[Outcome]
+) -> Results:
+    scored, baselines = zip(*map(_rows, recipe.variants, plans, outcomes), strict=True)
+    rows = [each.row for each in scored]
+    headline = next(iter(rows[0].metrics))
+    lower = {
+        name for p in plans for metric in p.protocol.metrics for name in metric.lower_is_better
+    }
+    pair_with_best(scored, headline, lower_is_better=headline in lower)
+    tuned = {r.variant: r.development[headline] for r in rows if r.sweep and r.development}
+    return Results(
+        name=recipe.name,
+        description=recipe.heading.description,
+        rows=rows,
+        baselines=list(baselines),
+        headline=headline,
+        lower_is_better=sorted(lower),
+        protocol=f"{plans[0].sentence} {intervals_sentence(outcomes[0].tallies[TEST])}",
+        corpus=plans[0].corpus,
+        synthetic=corpora.synthetic,
+        ranked=recipe.heading.ranked,
+        winner=(min if headline in lower else max)(tuned, key=tuned.__getitem__, default=None),
+        notes=[*corpora.notes, *_notes(rows, plans), *_file_notes(outcomes[0].notes)],
+        skipped=corpora.skipped,
+        seed=plans[0].protocol.seed,
+        versions=versions(),
+        predictions=outcomes[0].predictions,
+        system=outcomes[0].system,
+        recipe=recipe.filled(),
+    )
+
+
+def _rows(variant: Variant, planned: Plan, outcome: Outcome) -> tuple[Scored, Row]:
+    metrics, groups = planned.protocol.metrics, planned.protocol.groups
+    scored = score_row(variant.name, outcome.tallies, metrics, groups)
+    scored.row.published, scored.row.sweep = variant.published, variant.sweep
+    scored.row.summaries = outcome.summaries
+    name = " / ".join(dict.fromkeys(map(baseline_name, metrics)))
+    baseline = score_row(name, outcome.baselines, metrics, groups).row
+    baseline.baseline_of = variant.name
+    return scored, baseline
+
+
+def _notes(rows: Sequence[Row], plans: Sequence[Plan]) -> list[str]:
+    """Each row's notes from its first fit, with the rows' names unless it holds for all."""
+    holders: dict[str, dict[str, None]] = {}
+    for row, planned in zip(rows, plans, strict=True):
+        fitted = [
+            note for summary in row.summaries[0].values() for note in summary.get("notes", ())
+        ]
+        other = [planned.sentence] if planned.sentence != plans[0].sentence else []
+        for note in (*other, *planned.notes, *fitted):
+            holders.setdefault(note, {})[row.variant] = None
+    return [
+        note if len(names) == len(rows) else f"{'; '.join(names)}: {note}"
+        for note, names in holders.items()
+    ]
+
+
+def _file_notes(notes: list[str]) -> list[str]:
+    more = len(notes) - _MAX_FILE_NOTES
+    return notes[:_MAX_FILE_NOTES] + [f"utterances.csv has {more:,} more such notes."] * (more > 0)

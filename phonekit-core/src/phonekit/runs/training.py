@@ -1,0 +1,38 @@
+"""Fitting a recipe's own system on a whole corpus."""
+
+import json
+
+from phonekit import parallel
+from phonekit.errors import PhonekitError
+from phonekit.models.model import Model
+from phonekit.recipe.protocol import Protocol
+from phonekit.recipe.reading import Recipe
+from phonekit.runs.corpora import Corpora, counts
+from phonekit.runs.sides import training_side
+from phonekit.runs.trial import summaries
+
+
+def train_recipe(recipe: Recipe, *, jobs: int | None = None, progress: bool = False) -> Model:
+    variant = recipe.variants[0]
+    filled = {"description": recipe.heading.description, **variant.filled()}
+    # A model gets passed on, and where its corpus lay is nobody else's business.
+    filled["corpus"] |= {"path": None, "test_path": None}
+    try:
+        json.dumps(filled)
+    except TypeError as error:
+        raise PhonekitError(
+            "A model keeps its recipe as data, so its components must be given by name."
+        ) from error
+    protocol: Protocol = variant.protocol.build(variant.protocol.settings["seed"])
+    system, corpora = variant.system.build(protocol.seed), Corpora(recipe)
+    single = system.needs_single_process or protocol.needs_single_process
+    with parallel.running(jobs=jobs, cache=True, progress=progress, single_process=single):
+        utterances = corpora.utterances(corpora.folder(protocol.corpus), protocol.corpus)
+        with system.blamed():
+            system.fit(training_side(utterances, protocol))
+    fitted = summaries(system)
+    notes = [note for summary in fitted.values() for note in summary.get("notes", ())]
+    if corpora.synthetic:
+        notes.append("It was trained on the demo corpus, whose speech is synthetic.")
+    training = {"corpus": counts(utterances), "notes": notes, "summaries": fitted}
+    return Model(filled, system, training, notes=corpora.notes, skipped=corpora.skipped)
