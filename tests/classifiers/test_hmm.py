@@ -39,9 +39,9 @@ def split(X, lengths):
 def test_three_states_with_one_skip():
     assert topology.left_to_right(3, skip=True).astype(int).tolist() == [
         [1, 1, 1, 0],
-        [0, 1, 1, 1],
+        [0, 1, 1, 0],
         [0, 0, 1, 1],
-        [1, 1, 0, 0],
+        [1, 0, 0, 0],
     ]
 
 
@@ -62,9 +62,9 @@ def test_thirds_of_tokens_of_six_one_and_four_frames():
 
 def test_forward_and_viterbi_equal_an_enumeration_of_all_paths():
     rng = np.random.default_rng(0)
-    allowed, lengths = topology.left_to_right(3, skip=True), np.array([1, 2, 6])
+    allowed, lengths = topology.left_to_right(3, skip=True), np.array([2, 3, 6])
     moves = topology.logarithm(topology.transition_probabilities(rng.random((4, 4)) * 9, allowed))
-    scores = rng.normal(size=(9, 3)).astype(np.float32) * 3
+    scores = rng.normal(size=(11, 3)).astype(np.float32) * 3
     totals, paths, best = [], [], 0.0
     for token in split(scores, lengths):
         each = {

@@ -40,7 +40,7 @@ class Hmm(TokenClassifier):
     """
 
     states: Annotated[int, Interval(ge=1, le=100), "The emitting states of each model."] = 3
-    skip: Annotated[bool, "Let a path pass over one state at a time."] = True
+    skip: Annotated[bool, "Let a path pass over one inner state at a time."] = True
     mixtures: Annotated[int, Interval(ge=1, le=1024), "The most components of a state."] = 24
     covariance: Annotated[
         Literal["auto", "full", "diagonal"], "auto is full up to 80 dimensions, then diagonal."
@@ -51,8 +51,10 @@ class Hmm(TokenClassifier):
         "full covariances, and 2 with diagonal ones; at least 30.",
     ] = None
     shrinkage: Annotated[
-        float, Gt(0), "The weight, in frames, that draws a covariance toward the pooled one."
-    ] = 50.0
+        Annotated[float, Gt(0)] | None,
+        "The weight, in frames, that draws a covariance toward the pooled one. By default 6 for "
+        "each dimension with full covariances, and 20 with diagonal ones.",
+    ] = None
     training: Annotated[
         Literal["viterbi", "baum-welch"], "Baum-Welch runs in hmmlearn, and is far slower."
     ] = "viterbi"
@@ -184,7 +186,8 @@ class Hmm(TokenClassifier):
                 "as 'cbklt' does, or set 'covariance: diagonal'."
             )
         frames = self.frames_per_component or max((8 if full else 2) * dimensions, 30)
-        return MixtureEstimator(self.mixtures, full, frames, self.shrinkage, self.seed)
+        shrinkage = self.shrinkage or (6.0 * dimensions if full else 20.0)
+        return MixtureEstimator(self.mixtures, full, frames, shrinkage, self.seed)
 
     def _train(
         self,

@@ -23,6 +23,13 @@ class ExitingGMMHMM(GMMHMM):  # type: ignore[misc]
 
     exitprob_: FloatArray
 
+    def score(self, X: FloatArray, lengths: IntArray | None = None) -> float:
+        """The log likelihood. A sequence too short to reach the exit has its frames repeated."""
+        skip = bool(np.diagonal(self.transmat_, 2).any())
+        least = topology.shortest_path(self.n_components, skip=skip)
+        lengths = np.array([len(X)] if lengths is None else lengths)
+        return float(super().score(*topology.stretched(np.asarray(X), lengths, least=least)))
+
     def _compute_log_likelihood(self, X: FloatArray) -> FloatArray:
         scores: FloatArray = super()._compute_log_likelihood(X)
         scores[:-1] += np.log1p(-self.exitprob_)

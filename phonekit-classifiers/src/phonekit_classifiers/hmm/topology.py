@@ -10,17 +10,16 @@ from phonekit.data.arrays import BoolArray, FloatArray, IntArray, concatenated_r
 
 
 def left_to_right(states: int, *, skip: bool) -> BoolArray:
-    """Which transitions exist. A skip passes over any one state, the first and last included."""
-    sources, targets = np.append(np.arange(states), -1), np.arange(states + 1)
-    steps = targets - sources[:, None]
-    allowed = (steps >= 0) & (steps <= (2 if skip else 1))
-    allowed[-1, -1] = False  # a token has at least one frame
+    """Which transitions exist. Every path begins in the first state and ends in the last."""
+    steps = np.arange(states) - np.arange(states)[:, None]
+    allowed = np.pad((steps >= 0) & (steps <= (2 if skip else 1)), (0, 1))
+    allowed[-1, 0] = allowed[-2, -1] = True
     return np.asarray(allowed)
 
 
 def shortest_path(states: int, *, skip: bool) -> int:
     """The fewest frames that get through the chain."""
-    return max(states // 2, 1) if skip else states
+    return states // 2 + 1 if skip else states
 
 
 def stretched(X: FloatArray, lengths: IntArray, *, least: int) -> tuple[FloatArray, IntArray]:

@@ -24,9 +24,9 @@ def edits(reference: Sequence[Hashable], predicted: Sequence[Hashable]) -> Edito
 
 def paired(reference: Sequence[str], predicted: Sequence[str]) -> tuple[IntArray, IntArray]:
     """The positions, in each sequence, of the labels that match or stand in for each other."""
-    steps = edits(reference, predicted).as_list()
-    deleted = [position for tag, position, _ in steps if tag == "delete"]
-    inserted = [position for tag, _, position in steps if tag == "insert"]
+    steps = edits(reference, predicted)
+    deleted = [step.src_pos for step in steps if step.tag == "delete"]
+    inserted = [step.dest_pos for step in steps if step.tag == "insert"]
     ours, theirs = np.arange(len(reference)), np.arange(len(predicted))
     return np.delete(ours, deleted), np.delete(theirs, inserted)
 

@@ -28,7 +28,8 @@ def best_path(
     # A last column for the path that has just left each class, and a last row for the start.
     best = np.full((classes + 1, states + 1), -np.inf)
     best[classes, states] = 0.0
-    heads, links, frame = np.full(best.shape, -1), np.empty((0, 3), dtype=np.intp), 0
+    heads, frame = np.full(best.shape, -1), 0
+    links: IntArray = np.empty((0, 3), dtype=np.intp)
     for scores in blocks:
         links = _advance(scores, transitions, grammar, best, heads, links, frame)
         links = _reachable(links, heads.ravel())
