@@ -1,5 +1,6 @@
 """scikit-learn's k-NN, SVM and logistic regression as components."""
 
+import math
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -27,7 +28,9 @@ def _scaled(estimator: Any, scale: bool) -> Any:
 class Knn(Adapted):
     """The vote of the k nearest training vectors."""
 
-    k: Annotated[int, Ge(1), "How many neighbours vote; all, if there are fewer."] = 10
+    k: Annotated[
+        int | None, Ge(1), "How many neighbours vote; by default the root of a class's mean size."
+    ] = None
     weights: Annotated[
         Literal["uniform", "distance"], "Equal votes, or votes by inverse distance."
     ] = "uniform"
@@ -36,19 +39,19 @@ class Knn(Adapted):
 
     @property
     def _voters(self) -> int:
-        return min(self.k, len(self.X_))
+        return min(self.k or math.isqrt(len(self.y_) // len(np.unique(self.y_))), len(self.y_))
 
     def template(self) -> Any:
         neighbours = KNeighborsClassifier(self._voters, weights=self.weights, metric=self.metric)
         return _scaled(neighbours, self.scale)
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        votes = self._voters * self.fitted.predict_proba(X) + _SPARE_VOTES
+        votes = self.fitted[-1].n_neighbors * self.fitted.predict_proba(X) + _SPARE_VOTES
         return np.asarray(np.log(votes / votes.sum(axis=1, keepdims=True)))
 
     def summary(self) -> dict[str, Any]:
-        if self._voters == self.k:
-            return {}
+        if self.k in (None, self._voters):
+            return {"k": self._voters}
         return {"notes": [f"k-NN has fewer than k = {self.k} training vectors, so all vote."]}
 
 

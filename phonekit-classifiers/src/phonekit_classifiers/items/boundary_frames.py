@@ -50,7 +50,7 @@ class BoundaryFrames(Items):
         "The width of the frame's middle, where a boundary counts: 16 ms less 3 ms at each end.",
     ] = 10.0
     train_per_class: Annotated[int, Ge(1), "Training frames of each class."] = 20_000
-    test_per_class: Annotated[int, Ge(1), "Test frames of each class."] = 3_000
+    test_per_class: Annotated[int, Ge(1), "Test frames of each class, at most."] = 3_000
     out_of: Annotated[
         int | None,
         Ge(1),
@@ -88,21 +88,20 @@ class BoundaryFrames(Items):
                     "Use a tier with several intervals in a recording, such as the phones."
                 )
             self.factor_ = min(1.0, available / max(self.train_per_class, self.out_of or 0))
-        wanted = self.train_per_class if training else self.test_per_class
-        size = min(max(round(wanted * self.factor_), 1), available)
-        if training:
-            self.train_size_, self.test_size_ = size, self.test_per_class
-        else:
-            self.test_size_ = size
+        size = self._scaled(self.train_per_class if training else self.test_per_class)
         random = random_for(self.seed, training)
-        return draw_quota(labels, np.ones(len(labels)), quota=size, random=random)
+        return draw_quota(labels, np.ones(len(labels)), quota=min(size, available), random=random)
 
     def summary(self) -> dict[str, Any]:
-        sizes = {"train_per_class": self.train_size_, "test_per_class": self.test_size_}
-        if (self.train_size_, self.test_size_) == (self.train_per_class, self.test_per_class):
-            return sizes
-        note = (
-            "The corpus has too few boundary frames for the recipe's sizes, so they were scaled "
-            "down in proportion. results.json has each fit's sizes."
-        )
-        return {**sizes, "notes": [note]}
+        train, test = self._scaled(self.train_per_class), self._scaled(self.test_per_class)
+        summary: dict[str, Any] = {"train_per_class": train, "test_per_class": test}
+        if self.factor_ < 1:
+            summary["notes"] = [
+                f"The corpus has too few boundary frames, so the sizes were scaled down to "
+                f"{self.factor_:.0%}: {train:,} of each class for training, and up to {test:,} for "
+                "testing, in the first fit."
+            ]
+        return summary
+
+    def _scaled(self, size: int) -> int:
+        return max(round(size * self.factor_), 1)
