@@ -9,6 +9,7 @@ import librosa
 import numpy as np
 import python_speech_features
 import pywt
+import soundfile
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from spafe.features.lpc import lpcc
@@ -70,13 +71,8 @@ def seconds(extract: Extractor, files: list[np.ndarray]) -> float:
 
 def main() -> None:
     torch.set_num_threads(1)
-    paths = sorted((harness.data() / "arctic-bdl").rglob("*.phn"))[:100]
-    sentences = [
-        phonekit.read_audio(audio, rate=RATE).samples
-        for path in paths
-        for audio in path.parent.glob(f"{path.stem}.*")
-        if audio.suffix in (".wav", ".flac", ".opus", ".ogg")
-    ]
+    paths = sorted((harness.data() / "arctic-bdl").glob("*.flac"))[:100]
+    sentences = [soundfile.read(path, dtype="float32")[0] for path in paths]
     loads = {
         "a sentence": sentences[:1],
         "100 sentences": sentences,

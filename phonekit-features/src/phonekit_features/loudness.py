@@ -1,9 +1,11 @@
 """The ear's sensitivity near 40 dB (Hermansky, 1990)."""
 
+import numpy as np
+
 from phonekit.data.arrays import FloatArray
 
 
 def equal_loudness(hz: FloatArray) -> FloatArray:
     """The weight of the power at each frequency, rising from 0 towards 1."""
     square = hz**2
-    return (square / (square + 1.6e5)) ** 2 * (square + 1.44e6) / (square + 9.61e6)
+    return np.asarray((square / (square + 1.6e5)) ** 2 * (square + 1.44e6) / (square + 9.61e6))

@@ -13,6 +13,8 @@ Wavelet = Annotated[str, "A discrete wavelet of PyWavelets, such as haar, db8, s
 
 _LONGEST_MATRIX = 2048
 """A matrix grows with the square of the frame's length. Past this, filtering is the cheaper way."""
+_TILE_SAMPLES = 2**17
+"""Overlapping frames are copied out for the product, so many at a time that they stay in cache."""
 
 
 def check_wavelet(name: str) -> None:
@@ -36,7 +38,11 @@ class WaveletBands:
 
     def __call__(self, windows: FloatArray) -> FloatArray:
         """(frames, samples) -> (frames, bands)"""
-        frames = np.array(windows, order="C")
+        rows = max(_TILE_SAMPLES // windows.shape[1], 1)
+        tiles = (windows[first : first + rows] for first in range(0, len(windows), rows))
+        return np.concatenate([self._mean_squares(tile.copy()) for tile in tiles])
+
+    def _mean_squares(self, frames: FloatArray) -> FloatArray:
         if self._matrix is None:
             coefficients = np.hstack(self._transform(frames))
         else:

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 import numpy as np
 from annotated_types import Interval
-from phonekit.files.audio import AudioFile
 
 from phonekit.data.arrays import FloatArray
 from phonekit.data.audio import Audio, Recording, digest_of
 from phonekit.errors import PhonekitError
+from phonekit.files.audio import AudioFile
 from phonekit.kinds.feature import SignalStep
 from phonekit_features.signal.draws import drawn, random_of
 from phonekit_features.signal.level import rms
@@ -34,7 +34,7 @@ def noise_loop(colour: Colour, *, length: int, rate: int, random: np.random.Gene
     Pink and brown noise start at 20 Hz, or most of their power would be inaudible.
     """
     size = int(np.clip(1 << (length - 1).bit_length(), *_LOOP_SAMPLES))
-    samples = random.standard_normal(size, dtype=np.float32)
+    samples: FloatArray = random.standard_normal(size, dtype=np.float32)
     if slope := _SLOPES[colour]:
         hz = np.fft.rfftfreq(size, 1 / rate).astype(np.float32)
         gains = (hz >= _LOWEST_HZ) * np.maximum(hz, _LOWEST_HZ) ** (-slope / 2)

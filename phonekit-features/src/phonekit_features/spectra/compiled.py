@@ -16,7 +16,7 @@ Kernel = Callable[[FloatArray, FloatArray, fft.Plan, FloatArray], None]
 
 
 def _kernel(version: int) -> Kernel:
-    """Numba's cache notices a change in this file or in a closure, but not in a callee's file."""
+    """Numba's cache misses a change in a callee's file, so the closure holds their `version`."""
     for function in (fft.complex_fft, fft.real_power, fft.band_sums, fft.band_energies):
         register_jitable(function)
     rows = types.Array(types.float32, 2, "A", readonly=True)

@@ -39,7 +39,7 @@ def plan_for(weights: FloatArray) -> Plan:
     bit_reversed = np.arange(points).reshape((2,) * (points.bit_length() - 1)).T.ravel()
     padded = np.pad(weights / 4, ((0, -bands % GROUP), (0, 0)))  # see `real_power`
     grouped = np.ascontiguousarray(padded.reshape(-1, GROUP, bins).mT, dtype=np.float32)
-    used = grouped.any(axis=2)
+    used = np.abs(grouped).sum(axis=2) > 0
     spans = np.stack([used.argmax(axis=1), points - used[:, ::-1].argmax(axis=1)], axis=1)
     return Plan(roots.view(np.float32).reshape(-1, 2), 2 * bit_reversed, grouped, spans)
 

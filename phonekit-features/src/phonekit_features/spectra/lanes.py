@@ -5,12 +5,16 @@ The operations carry no fast-math flag, so each lane is rounded as NumPy would r
 """
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
+"""Typed as its callers see it: without the first parameter, which is numba's."""
 
 LANES = 8
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -26,7 +30,7 @@ _lanes = LanesType("lanes")
 @register_model(LanesType)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: LanesType) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        models.PrimitiveModel.__init__(self, manager, kind, _VECTOR)
 
 
 def _vector(builder: Any, numbers: list[Any]) -> Any:
