@@ -1,9 +1,12 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import phonekit_recipes
+from phonekit.plugins.registry import registry
+from toys import write_corpus
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,8 +35,6 @@ def demo():
 @pytest.fixture
 def cli(capsys):
     """Run a command in this process, and return its `code`, `out` and `err`."""
-    from types import SimpleNamespace
-
     from phonekit.cli.app import main
 
     def run(*arguments):
@@ -44,3 +45,25 @@ def cli(capsys):
         return SimpleNamespace(code=stop.value.code or 0, out=out, err=err)
 
     return run
+
+
+@pytest.fixture
+def own_registry():
+    """Let a test register plugins without any other test seeing them."""
+    registry.cache_clear()
+    yield registry()
+    registry.cache_clear()
+
+
+@pytest.fixture
+def toys(own_registry):
+    """The file of the plugin in toys.py, which is loaded."""
+    file = Path(__file__).with_name("toys.py")
+    own_registry.register_file(file)
+    return file
+
+
+@pytest.fixture
+def tones(tmp_path):
+    """Four speakers with two recordings each: lo, mid, hi and lo, 200 ms apiece."""
+    return write_corpus(tmp_path / "tones")

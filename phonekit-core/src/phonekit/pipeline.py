@@ -42,7 +42,7 @@ class Pipeline(Component):
 
     def fit(self, utterances: Sequence[Utterance]) -> Self:
         jobs = [job for job in self._select(utterances, training=True) if len(job[1])]
-        labels = np.concatenate([spans.labels for _, spans in jobs] or [[]])
+        labels = np.concatenate([spans.labels for _, spans in jobs] or [np.empty(0)])
         self.label_counts_ = dict(Counter(labels.tolist()))
         if len(self.label_counts_) < 2:
             raise PhonekitError(

@@ -22,7 +22,7 @@ def stretch(X: FloatArray, lengths: IntArray, *, frames: int) -> FloatArray:
     """Each token at `frames` evenly spaced rows: -> (tokens, frames, dimensions)."""
     firsts = np.cumsum(lengths) - lengths
     offsets = (np.arange(frames) + 0.5) * lengths[:, None] / frames
-    return X[firsts[:, None] + offsets.astype(np.intp)]
+    return np.asarray(X[firsts[:, None] + offsets.astype(np.intp)])
 
 
 def part_means(X: FloatArray, lengths: IntArray, *, parts: int) -> FloatArray:
@@ -62,7 +62,7 @@ class Pool(TokenClassifier):
         return self
 
     def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
-        return self.through("log_scores", X, token_lengths(X, lengths))
+        return np.asarray(self.through("log_scores", X, token_lengths(X, lengths)))
 
     def through(self, method: str, X: FloatArray, lengths: IntArray) -> Any:
         """What a method of the classifier gives for each token."""

@@ -97,10 +97,15 @@ class Audio(Recording):
 
     @property
     def digest(self) -> str:
-        return digest_of(hashlib.sha256(np.ascontiguousarray(self.samples)).digest(), self.rate)
+        return digest_of(
+            hashlib.sha256(np.ascontiguousarray(self.samples).data).digest(), self.rate
+        )
 
     def read(self, start: int, stop: int) -> FloatArray:
         return self.samples[start:stop]
+
+    def loaded(self) -> "Audio":
+        return super().loaded() if self.offset else self
 
 
 class Excerpt(Recording):

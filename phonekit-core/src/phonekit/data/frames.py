@@ -81,6 +81,9 @@ class Frames(FrameStream):
     def read(self, start: int, stop: int) -> FloatArray:
         return self.values[start:stop]
 
+    def loaded(self) -> "Frames":
+        return self
+
     def tokens(self, starts: FloatArray, ends: FloatArray) -> tuple[FloatArray, IntArray]:
         """The rows of the spans, end to end, and how many each span has."""
         first, lengths = self.grid.ranges(starts, ends)

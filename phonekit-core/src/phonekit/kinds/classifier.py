@@ -78,7 +78,7 @@ class Adapted(Classifier):
         return self.template().fit(self.X_, self.y_)
 
     def fit(self, X: FloatArray, y: Array) -> Self:
-        vars(self).pop("fitted", None)
+        self.__dict__.pop("fitted", None)
         self.X_, self.y_ = np.asarray(X), np.asarray(y)
         self.classes_ = self.fitted.classes_
         return self
@@ -93,7 +93,7 @@ class Adapted(Classifier):
         return np.where(self.fitted.predict(X)[:, None] == self.classes_, 0.0, -1.0)
 
     def set_state(self, state: Mapping[str, Any]) -> None:
-        vars(self).pop("fitted", None)
+        self.__dict__.pop("fitted", None)
         super().set_state(state)
 
     def __getstate__(self) -> dict[str, Any]:

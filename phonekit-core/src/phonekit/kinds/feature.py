@@ -11,7 +11,6 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from annotated_types import Interval
-from numpy.lib.stride_tricks import as_strided
 
 from phonekit.chains.streams import BlockStream, Processed
 from phonekit.data.arrays import Array, FloatArray
@@ -136,10 +135,9 @@ class Framewise(FrontEnd):
 
     def compute(self, chunk: Audio) -> Frames:
         count, hop, window = self._framing(chunk)
-        padded = np.zeros(max((count - 1) * hop + window, chunk.length), dtype=np.float32)
-        padded[: chunk.length] = chunk.samples
-        step = padded.itemsize
-        windows = as_strided(padded, (count, window), (hop * step, step), writeable=False)
+        padded = np.concatenate([chunk.samples, np.zeros(hop + window, np.float32)])
+        shape, strides = (count, window), (hop * padded.itemsize, padded.itemsize)
+        windows = np.ndarray(shape, padded.dtype, padded.data.toreadonly(), strides=strides)
         return Frames(self.measure(windows, chunk.rate), self.grid(chunk))
 
     def _framing(self, audio: Recording) -> tuple[int, int, int]:

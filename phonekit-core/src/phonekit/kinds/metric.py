@@ -29,7 +29,7 @@ class Decisions:
 
     @property
     def predicted(self) -> Array:
-        return self.classes[self.log_scores.argmax(axis=1)]
+        return np.asarray(self.classes[self.log_scores.argmax(axis=1)])
 
     def as_tier(self, duration: float) -> Tier:
         """The items with their predicted labels. Where two overlap, the later one starts later."""

@@ -5,6 +5,7 @@ import sys
 import uuid
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from phonekit.data.audio import digest_of
@@ -22,7 +23,7 @@ def identity(component: Component) -> str:
         kind = type(component)
         settings = {k: _setting(v) for k, v in component.__getstate__().items() if k[0] != "_"}
         packages = sorted({base.__module__.partition(".")[0] for base in kind.__mro__[:-1]})
-        sources = [_source_digest(package) for package in packages]
+        sources = [_source_digest(sys.modules[package]) for package in packages]
         vars(component)["_identity"] = digest_of(
             kind.__qualname__, settings, sources, component.fingerprint()
         )
@@ -44,8 +45,7 @@ def _setting(value: Any) -> Any:
 
 
 @cache
-def _source_digest(package: str) -> str:
-    module = sys.modules[package]
+def _source_digest(module: ModuleType) -> str:
     if folders := getattr(module, "__path__", None):
         files = sorted(file for folder in folders for file in Path(folder).rglob("*.py"))
         return digest_of([file_digest(file) for file in files])

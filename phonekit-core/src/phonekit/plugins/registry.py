@@ -104,11 +104,12 @@ class Registry:
         if path in self.files:
             return
         spec = importlib.util.spec_from_file_location(f"phonekit_file_{path.stem}", path)
-        if spec is None or spec.loader is None or not path.is_file():
+        if spec is None or not path.is_file():
             raise PhonekitError(f"{path} is not a Python file. A plugin is one .py file.")
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         try:
-            spec.loader.exec_module(module)
+            # Not through cached bytecode, which misses an edit made within the same second.
+            exec(compile(path.read_bytes(), path, "exec"), vars(module))
             self.register(module, path.name)
         except Exception as error:
             raise PluginError(f"The plugin {path} failed to load: {error!r}") from error

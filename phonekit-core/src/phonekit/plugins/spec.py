@@ -67,7 +67,7 @@ def resolve(base: type[Component], value: Any, place: Place) -> Any:
         return Spec(base, _settings(base, {"steps": value}, place, inline=True), None, place)
     if base.kind not in COMPONENT_HOOKS:
         if not isinstance(value, Mapping):
-            raise place.error(f"Expected a mapping of {', '.join(parameters(base))}.")
+            raise place.error("Expected a mapping of settings, as 'key: value'.")
         return Spec(base, _settings(base, value, place), None, place)
     name, given = _name_and_settings(base.kind, value, place)
     place /= name

@@ -1,0 +1,106 @@
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+import phonekit
+from phonekit import PhonekitError
+from phonekit.models import archive
+
+TONES = {"features": ["crossings", "centre"], "classifier": {"forest": {"n_estimators": 5}}}
+pytestmark = pytest.mark.usefixtures("toys")
+
+
+@pytest.fixture
+def saved(tones, tmp_path):
+    phonekit.train(TONES, corpus=tones, jobs=1).save(file := tmp_path / "tones.model")
+    return file
+
+
+def rewritten(file, name, change):
+    with zipfile.ZipFile(file) as old:
+        members = {member: old.read(member) for member in old.namelist()}
+    members[name] = change(members[name])
+    with zipfile.ZipFile(file, "w") as new:
+        for member, content in members.items():
+            new.writestr(member, content)
+    return file
+
+
+def test_an_adapted_estimator_comes_back_the_same(tones, tmp_path):
+    model = phonekit.train(TONES | {"seed": 5}, corpus=tones, jobs=1)
+    model.save(tmp_path / "m")
+    audio = phonekit.Audio(np.random.default_rng(0).normal(0, 0.1, 16_000), 16_000)
+    starts = np.arange(0, 0.9, 0.1)
+    before, after = (
+        system.log_scores(system.features(audio), starts, starts + 0.1)
+        for system in (model.system, phonekit.load_model(tmp_path / "m").system)
+    )
+    np.testing.assert_array_equal(before, after)
+
+
+def test_a_model_does_not_tell_where_its_corpus_was(saved, tmp_path):
+    with zipfile.ZipFile(saved) as file:
+        assert tmp_path.name not in file.read("model.json").decode()
+
+
+def test_what_could_not_be_saved_is_refused_before_the_fit():
+    with pytest.raises(PhonekitError, match="given by name"):
+        phonekit.train(TONES | {"classifier": SVC()}, corpus="never read")
+
+
+def test_a_pickle_in_a_model_is_never_loaded(saved):
+    np.save(buffer := io.BytesIO(), np.array([{}], dtype=object), allow_pickle=True)
+    with pytest.raises(PhonekitError, match="damaged"):
+        phonekit.load_model(rewritten(saved, "arrays/0.npy", lambda _: buffer.getvalue()))
+
+
+def test_a_newer_format_asks_for_an_upgrade(saved):
+    rewritten(saved, "model.json", lambda text: json.dumps(json.loads(text) | {"format": 2}))
+    with pytest.raises(PhonekitError, match=r"format 2.*Upgrade"):
+        phonekit.load_model(saved)
+
+
+def test_damage_anywhere_is_our_own_error_or_harmless(saved):
+    content, refused = saved.read_bytes(), 0
+    for position in range(0, len(content), 23):
+        flipped = content[:position] + bytes([content[position] ^ 0xFF]) + content[position + 1 :]
+        for damaged in (flipped, content[:position]):
+            saved.write_bytes(damaged)
+            try:
+                assert phonekit.load_model(saved).system.classes.tolist() == ["hi", "lo", "mid"]
+            except PhonekitError:
+                refused += 1
+    assert refused > len(content) / 23
+
+
+def test_a_model_that_unpacks_too_far_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(PhonekitError, match="would unpack to"):
+        phonekit.load_model(saved)
+
+
+def test_a_model_keeps_a_copy_of_the_model_that_it_holds(tones, tmp_path):
+    phonekit.train({"segmenter": "spy"}, corpus=tones, jobs=1).save(inner := tmp_path / "inner")
+    holder = {"segmenter": {"model": {"file": inner, "settings": {"every_ms": 400}}}}
+    phonekit.train(holder, corpus=tones, jobs=1).save(tmp_path / "outer")
+    inner.unlink()
+    audio = phonekit.read_audio(tones / "ann" / "u0.wav")
+    assert phonekit.load_model(tmp_path / "outer").system(audio).boundaries.tolist() == [0.4]
+
+
+def test_train_and_classify(cli, tones, tmp_path):
+    (recipe := tmp_path / "tones.yaml").write_text(json.dumps(TONES))
+    train = ("train", recipe, "--corpus", tones, "--out", model := tmp_path / "m", "--jobs", 1)
+    assert cli(*train).code == 0
+    assert "nothing is replaced" in cli(*train).err
+    (tones / "ann" / "u0.phn").write_text("0 6400 x\n6400 9600 y\n9600 12800 z\n")
+    assert cli("classify", tones / "ann", "--model", model, "--out", tmp_path / "out").code == 0
+    given, predicted = phonekit.read_labels(tmp_path / "out" / "u0.TextGrid")
+    assert given.labels == ("x", "y", "z")
+    assert predicted.labels[1:] == ("hi", "lo")
+    assert "phonekit classify" in cli("segment", tones, "--model", model, "--out", tmp_path).err
+    assert "phonekit train" in cli("classify", tones, "--model", recipe, "--out", tmp_path).err

@@ -1,0 +1,158 @@
+import csv
+import json
+
+import parselmouth
+import pytest
+from parselmouth.praat import call
+
+import phonekit
+from phonekit import PhonekitError, Tier
+from toys import write_tones
+
+TONES = {"features": ["crossings", "centre"], "classifier": {"forest": {"n_estimators": 5}}}
+pytestmark = pytest.mark.usefixtures("toys")
+
+
+def test_a_pipeline_is_scored_beside_the_majority_class(tones):
+    results = phonekit.run(TONES, corpus=tones, jobs=1)
+    assert results.rows[0].metrics["accuracy"] == 1
+    assert results.baselines[0].metrics["accuracy"] == 0.5  # lo, in lo mid hi lo
+    assert results.corpus | {"path": ""} == {
+        "path": "",
+        "utterances": 8,
+        "speakers": 4,
+        "minutes": 0.11,
+    }
+    assert not results.synthetic
+
+
+def test_a_segmenter_is_scored_as_on_paper(tones):
+    # reference      |       |       |
+    # predicted  |   |   |   |   |   |   |
+    row = phonekit.run({"segmenter": "ticks"}, corpus=tones, jobs=1).rows[0]
+    assert row.metrics["recall"] == 1
+    assert row.metrics["precision"] == pytest.approx(3 / 7)
+    assert row.speakers == pytest.approx(dict.fromkeys(["ann", "bob", "cy", "di"], 0.6))
+
+
+def test_no_fit_sees_its_test_speaker_and_each_repeat_has_its_seed(tones):
+    recipe = {"segmenter": "spy", "repeats": 2, "seed": 7, "augment": ["speed"]}
+    results = phonekit.run(recipe, corpus=tones, jobs=1)
+    fits = [summary["spy"] for summary in results.rows[0].summaries]
+    assert [fit["seed"] for fit in fits] == [7] * 4 + [8] * 4
+    assert [len(fit["ids"]) for fit in fits] == [18] * 8
+    assert len(results.predictions) == 8
+    for fit, prediction in zip(fits[:4], results.predictions[::2], strict=True):
+        assert prediction.utterance.speaker not in {name.split("/")[0] for name in fit["ids"]}
+
+
+def test_conditions_and_groups_come_from_the_same_fits(tones):
+    extra = {"conditions": {"loud": [{"noise": {"snr_db": -20}}]}, "groups": {"one": ["ann"]}}
+    row = phonekit.run(TONES | extra, corpus=tones, jobs=1).rows[0]
+    assert len(row.summaries) == 4
+    assert row.metrics["accuracy"] == row.conditions["one"].metrics["accuracy"] == 1
+    assert row.conditions["loud"].metrics["accuracy"] <= 0.5
+
+
+def test_a_sweeps_winner_is_chosen_on_the_development_part(tones):
+    write_tones(tones / "dev" / "u.wav", ms=300)
+    recipe = {
+        "segmenter": "ticks",
+        "split": {"dev": "dev"},
+        "sweep": {"segmenter.ticks.every_ms": [200, 300]},
+    }
+    results = phonekit.run(recipe, corpus=tones, jobs=1)
+    assert results.rows[1].metrics["f1"] == 1  # 200 ms is best on the test part
+    assert results.winner == "every_ms=300"
+
+
+def test_a_test_corpus_replaces_the_split_and_shared_recordings_are_told(tones):
+    results = phonekit.run({"segmenter": "spy"}, corpus=tones, test_corpus=tones / "ann", jobs=1)
+    assert [len(summary["spy"]["ids"]) for summary in results.rows[0].summaries] == [8]
+    assert len(results.predictions) == 2
+    assert any("also among the training" in note for note in results.notes)
+
+
+def test_unlabelled_speech_is_neither_learned_from_nor_scored(tmp_path):
+    for speaker in ("ann", "bob"):
+        audio = write_tones(tmp_path / speaker / "u.wav")
+        audio.with_suffix(".phn").unlink()
+        words = Tier.from_boundaries([0.4], 0.8, labels=["one", "two"], name="words")
+        phones = Tier.from_boundaries([0.2, 0.4], 0.8, labels=["lo", "mid", ""], name="phones")
+        phonekit.write_labels(audio.with_suffix(".TextGrid"), [words, phones])
+    results = phonekit.run({"segmenter": "spy"}, corpus=tmp_path, jobs=1)
+    assert results.rows[0].summaries[0]["spy"]["labels"] == ["lo", "mid"]
+    assert results.rows[0].metrics["precision"] == pytest.approx(1 / 3)
+    assert {each.utterance.id for each in results.predictions} == {"ann/u", "bob/u"}
+
+
+def test_features_are_computed_once_over_folds_variants_and_runs(tones, tmp_path, monkeypatch):
+    monkeypatch.setenv("PHONEKIT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("TOY_LOG", str(log := tmp_path / "log"))
+    phonekit.run(TONES | {"variants": {"knn": {"classifier": "knn"}}}, corpus=tones, jobs=1)
+    phonekit.run(TONES | {"classifier": "svm"}, corpus=tones, jobs=1)
+    assert len(log.read_text().split()) == 8
+
+
+def test_a_run_that_was_stopped_goes_on_where_it_was(tones, tmp_path, monkeypatch):
+    monkeypatch.setenv("TOY_LOG", str(log := tmp_path / "log"))
+    recipe = {"segmenter": "spy"}
+    failing = {"segmenter": None, "features": ["broken"], "classifier": "knn"}
+    with pytest.raises(phonekit.PluginError):
+        phonekit.run(recipe | {"variants": {"failing": failing}}, corpus=tones, jobs=1)
+    assert len(phonekit.run(recipe, corpus=tones, jobs=1).predictions) == 8
+    assert log.read_text().count("fit") == 4
+
+
+@pytest.fixture
+def recipe(tmp_path):
+    (file := tmp_path / "tones.yaml").write_text(json.dumps(TONES | {"corpus": {"path": "tones"}}))
+    return file
+
+
+def test_a_runs_folder(cli, tones, recipe, tmp_path):
+    done = cli("run", recipe, "--out", out := tmp_path / "out", "--jobs", 1, "--set", "seed=3")
+    assert done.code == 0
+    assert "accuracy" in done.out
+    assert "Running" in done.err
+    saved = json.loads((out / "results.json").read_text())
+    assert (saved["format"], saved["seed"]) == (1, 3)
+    assert saved["rows"][0]["intervals"]["accuracy"] == [1, 1]
+    assert saved["baselines"][0]["variant"] == "majority"
+    table = list(csv.DictReader((out / "results.csv").read_text().splitlines()))
+    assert [(row["variant"], float(row["accuracy"])) for row in table] == [
+        ("forest", 1),
+        ("majority", 0.5),
+    ]
+    grid = parselmouth.read(str(out / "predictions" / "bob" / "u1.TextGrid"))
+    labels = [call(grid, "Get label of interval", 2, number) for number in range(1, 5)]
+    assert labels == ["lo", "mid", "hi", "lo"]
+    assert (
+        phonekit.run(out / "recipe.yaml", jobs=1).as_json()["rows"][0]["metrics"]
+        == (saved["rows"][0]["metrics"])
+    )
+
+
+def test_a_second_run_never_replaces_the_first(cli, tones, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.yaml").write_text("segmenter: ticks")
+    for _ in range(2):
+        assert cli("run", "t.yaml", "--corpus", tones).code == 0
+    assert sorted(folder.name for folder in (tmp_path / "runs").iterdir()) == ["t", "t-2"]
+    before = (tmp_path / "runs/t/results.json").read_bytes()
+    refused = cli("run", "t.yaml", "--corpus", tones, "--out", "runs/t")
+    assert (refused.code, "nothing is replaced" in refused.err) == (1, True)
+    assert (tmp_path / "runs/t/results.json").read_bytes() == before
+
+
+def test_a_bad_file_is_listed_and_the_rest_is_run(cli, tones, recipe, tmp_path):
+    (tones / "ann" / "u0.wav").write_text("no audio")
+    done = cli("run", recipe, "--out", tmp_path / "out", "--jobs", 1)
+    saved = json.loads((tmp_path / "out" / "results.json").read_text())
+    assert (done.code, saved["corpus"]["utterances"]) == (3, 7)
+    assert saved["skipped"][0]["file"].endswith("u0.wav")
+
+
+def test_only_a_bundled_recipe_falls_back_on_the_demo_corpus():
+    with pytest.raises(PhonekitError, match="--corpus"):
+        phonekit.run({"segmenter": "ticks"})

@@ -1,0 +1,124 @@
+"""Real worker processes, local and on a Dask cluster, and what their deaths and ours leave."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import phonekit
+from toys import write_corpus, write_tones
+
+MIXED = {
+    "features": [{"noise": {"snr_db": -5}}, "mfcc", "centre"],
+    "classifier": {"forest": {"n_estimators": 3}},
+    "variants": {"spy": {"segmenter": "spy"}},
+}
+
+
+def until(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def numbers(results):
+    return [(row.metrics, row.intervals) for row in (*results.rows, *results.baselines)]
+
+
+def contents(folder):
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*.TextGrid")}
+
+
+@pytest.fixture
+def segment(toys, tmp_path):
+    """Start `phonekit segment` with the toy segmenter, as a process of its own."""
+    (recipe := tmp_path / "ticks.yaml").write_text("segmenter: ticks")
+
+    def start(*arguments):
+        command = [sys.executable, "-m", "phonekit", "segment", "--plugin", toys, "--model", recipe]
+        return subprocess.Popen(
+            [*map(str, command), *map(str, arguments)],
+            env=os.environ | {"TOY_LOG": str(tmp_path / "log")},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+    return start
+
+
+def test_the_numbers_do_not_depend_on_the_jobs(toys, tones, tmp_path, monkeypatch):
+    found = []
+    for jobs in (1, 2):
+        monkeypatch.setenv("PHONEKIT_CACHE", str(tmp_path / str(jobs)))
+        found.append(numbers(phonekit.run(MIXED, corpus=tones, jobs=jobs)))
+    assert found[0] == found[1]
+
+
+def test_a_component_may_ask_to_stay_in_one_process(toys, tones, tmp_path, monkeypatch):
+    monkeypatch.setenv("TOY_LOG", str(log := tmp_path / "log"))
+    phonekit.run({"segmenter": "alone"}, corpus=tones, jobs=2)
+    assert set(log.read_text().splitlines()) == {f"ticks {os.getpid()}"}
+
+
+def test_a_file_that_kills_its_worker_is_listed_and_the_rest_is_done(segment, tones, tmp_path):
+    write_tones(tones / "bob" / "deadly.wav", ms=250)
+    process = segment(tones, "--out", tmp_path / "out", "--jobs", 2, "--set", "dies_at_ms=1000")
+    said = process.communicate()[0]
+    assert (process.returncode, len(contents(tmp_path / "out"))) == (3, 8)
+    assert "deadly.wav: Its worker process died" in said
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_command_leaves_whole_files_and_goes_on(segment, tmp_path, stop):
+    corpus, out = write_corpus(tmp_path / "tones", each=6), tmp_path / "out"
+    arguments = (corpus, "--out", out, "--jobs", 2, "--set", "pause_s=0.15")
+    process = segment(*arguments)
+    until(lambda: contents(out))
+    process.send_signal(stop)
+    assert "Traceback" not in process.communicate()[0]
+    first = contents(out)
+    again = segment(*arguments)
+    assert f"kept {len(first)} from before" in again.communicate()[0]
+    assert again.returncode == 0
+    assert (len(contents(out)), len(set(contents(out).values()))) == (24, 1)
+
+
+@pytest.fixture
+def cluster():
+    """A scheduler and two worker processes on loopback, which are restarted when they die."""
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as started:
+        yield started
+
+
+def test_a_cluster_gives_the_local_numbers_and_outlives_its_workers(
+    cluster, cli, segment, tones, demo, tmp_path, monkeypatch
+):
+    address = cluster.scheduler_address
+    remote = numbers(phonekit.run(MIXED, corpus=tones, scheduler=address))
+    monkeypatch.setenv("PHONEKIT_CACHE", str(tmp_path / "another cache"))
+    assert remote == numbers(phonekit.run(MIXED, corpus=tones, jobs=1))
+
+    assert cli("features", "plp", tones, "--out", tmp_path / "f", "--scheduler", address).code == 0
+    assert len(list((tmp_path / "f").rglob("*.npz"))) == 8
+
+    out = tmp_path / "killed"
+    process = segment(tones, "--out", out, "--scheduler", address, "--set", "pause_s=0.5")
+    until(lambda: contents(out))
+    os.kill(cluster.workers[0].pid, signal.SIGKILL)
+    process.communicate()
+    assert (process.returncode, len(contents(out))) == (0, 8)
+    assert not (tmp_path / "log").exists()  # nothing was segmented by the command itself
+
+    write_tones(tones / "bob" / "deadly.wav", ms=250)
+    out = tmp_path / "deadly"
+    process = segment(tones, "--out", out, "--scheduler", address, "--set", "dies_at_ms=1000")
+    assert "deadly.wav: Its worker process died" in process.communicate()[0]
+    assert (process.returncode, len(contents(out))) == (3, 8)
