@@ -65,7 +65,7 @@ def packet_transform(samples: np.ndarray) -> object:
 
 
 def seconds(extract: Extractor, files: list[np.ndarray]) -> float:
-    extract(files[0][:RATE])
+    extract(files[0][:RATE])  # imports and tables
     return harness.best(lambda: [extract(file) for file in files], budget=BUDGET, warm_up=False)
 
 

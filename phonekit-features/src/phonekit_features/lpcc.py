@@ -17,19 +17,21 @@ def autocorrelation(windows: FloatArray, window: FloatArray, order: int) -> Floa
     In double precision, since Levinson's recursion magnifies errors by the spectrum's range.
     """
     count, length = windows.shape
-    terms = (order // 4 + 1) * 4  # four lags to a pass, since one alone waits on its loads
-    lags, frame = np.empty((count, terms)), np.zeros(length + terms)
+    terms = (order // 4 + 1) * 4
+    lags, frame = np.empty((count, terms)), np.zeros(1 + length + terms)
     for t in range(count):
+        samples = np.ascontiguousarray(windows[t])  # no copy, but it lets the loop vectorise
         for n in range(length):
-            frame[n] = windows[t, n] * window[n]
-        for lag in range(0, terms, 4):
-            later = frame[lag:]
+            frame[1 + n] = samples[n] * window[n]
+        for lag in range(0, terms, 4):  # loads are the limit, and four give four lags
+            later = frame[1 + lag :]
             a = b = c = d = 0.0
             for n in range(length):
-                a += frame[n] * later[n]
-                b += frame[n] * later[n + 1]
-                c += frame[n] * later[n + 2]
-                d += frame[n] * later[n + 3]
+                previous, current = frame[n], frame[1 + n]
+                a += current * later[n]
+                b += previous * later[n]
+                c += current * later[n + 2]
+                d += previous * later[n + 2]
             lags[t, lag], lags[t, lag + 1], lags[t, lag + 2], lags[t, lag + 3] = a, b, c, d
     return lags[:, : order + 1].copy()
 
