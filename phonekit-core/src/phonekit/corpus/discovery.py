@@ -137,11 +137,11 @@ def _listings(
     labels: dict[str, list[Path]], ids: Iterable[str], problems: list[Problem]
 ) -> dict[str, list[Listing]]:
     """Take the files of many recordings out of `labels`, and share out what they list."""
-    suffixes = {suffix for each in formats() if each.many_recordings for suffix in each.suffixes}
+    single = {suffix for each in formats() if not each.many_recordings for suffix in each.suffixes}
     ids, index = set(ids), None
     shared: dict[str, list[Listing]] = defaultdict(list)
     for stem in sorted(labels.keys() - ids):
-        for path in [path for path in labels[stem] if path.suffix.lower() in suffixes]:
+        for path in [path for path in labels[stem] if path.suffix.lower() not in single]:
             labels[stem].remove(path)
             try:
                 listings = read_listings(path)

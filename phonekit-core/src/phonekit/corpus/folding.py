@@ -18,11 +18,12 @@ def normalised(label: str) -> str:
     return unicodedata.normalize("NFC", label.strip())
 
 
-def label_map(fold: str | LabelMap | None) -> LabelMap:
+def label_map(fold: str | Path | LabelMap | None) -> LabelMap:
     """From a registered name, the path of a YAML file, or a mapping."""
-    if isinstance(fold, str):
-        is_file = fold.lower().endswith((".yaml", ".yml"))
-        file = open_text(Path(fold if is_file else registry().entry("label-map", fold).target))
+    if isinstance(fold, str) and not Path(fold).suffix:
+        fold = Path(registry().entry("label-map", fold).target)
+    if isinstance(fold, str | Path):
+        file = open_text(Path(fold))
         fold = _parsed(file.text, file.path)
     return {normalised(old): new and normalised(new) for old, new in (fold or {}).items()}
 

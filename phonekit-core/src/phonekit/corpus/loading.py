@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from phonekit.corpus.discovery import Found, Labelled, no_audio, survey
 from phonekit.corpus.patterns import name_fields
-from phonekit.corpus.reference import covering, folded, unlabelled_spans
+from phonekit.corpus.reading import read_each
+from phonekit.corpus.reference import with_reference
 from phonekit.corpus.settings import CorpusSettings
-from phonekit.corpus.speakers import find_speakers
+from phonekit.corpus.speakers import with_speakers
 from phonekit.corpus.tiers import read_tiers
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
@@ -18,9 +19,6 @@ from phonekit.errors import PhonekitError, Problem
 from phonekit.files.audio import AudioFile
 from phonekit.files.repairs import Repairs
 from phonekit.files.selection import select_tier
-from phonekit.parallel.mapping import attempt
-
-_BYTES_PER_SECOND = 32_000  # near enough to share out the work
 
 
 @dataclass
@@ -39,15 +37,18 @@ class Loaded:
     audio: AudioFile
     peak: float
     repairs: Repairs
+    source: Tier | None = None
+    """The tier that its reference was made from."""
 
 
 @dataclass
 class Contents:
     """All that came of reading a folder."""
 
-    loaded: list[Loaded] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    strays: list[Labelled] = field(default_factory=list)
+    loaded: list[Loaded]
+    problems: list[Problem]
+    failed: list[Found]
+    strays: list[Labelled]
 
 
 def load_corpus(folder: Path, settings: CorpusSettings) -> Corpus:
@@ -60,7 +61,7 @@ def load_corpus(folder: Path, settings: CorpusSettings) -> Corpus:
         )
     utterances = [each.utterance for each in contents.loaded]
     labelled = [each for each in utterances if each.reference is not None]
-    if not labelled and contents.problems and not all(each.tiers for each in utterances):
+    if not labelled and contents.problems:
         raise PhonekitError(
             f"No labels in {folder} can be used. `phonekit check` lists all problems."
             f"\n  {contents.problems[0]}"
@@ -72,27 +73,14 @@ def read_folder(folder: Path, settings: CorpusSettings) -> Contents:
     found = survey(folder)
     if not found.recordings:
         raise no_audio(folder)
-    speakers = find_speakers(folder, [each.id for each in found.recordings], settings)
-    chosen = [
-        (each, speakers[each.id])
-        for each in found.recordings
-        if settings.selects(each.id, speakers[each.id])
+    chosen = with_speakers(folder, found.recordings, settings)
+    read = read_each(partial(_load, settings), chosen, found.problems)
+    loaded = [
+        replace(each, utterance=replace(each.utterance, speaker=who)) for _, who, each in read
     ]
-    if not chosen:
-        raise PhonekitError(
-            f"corpus.include and corpus.exclude leave none of the recordings in {folder}, "
-            f"whose names are like {found.recordings[0].id!r}. Change the patterns."
-        )
-    seconds = [_size(each.audio) / _BYTES_PER_SECOND for each, _ in chosen]
-    outcomes = dict(attempt(partial(_load, settings), chosen, seconds=seconds, title="Reading"))
-    contents = Contents(problems=found.problems, strays=found.strays)
-    for index, (each, _) in enumerate(chosen):
-        if isinstance(outcome := outcomes[index], PhonekitError):
-            named = (path for path in each.labels if str(path) in str(outcome))
-            contents.problems.append(Problem(str(next(named, each.audio)), str(outcome)))
-        else:
-            contents.loaded.append(outcome)
-    return contents
+    usable = {each.id for each, _, _ in read}
+    failed = [each for each, _ in chosen if each.id not in usable]
+    return Contents(loaded, found.problems, failed, found.strays)
 
 
 def notes_on(loaded: Sequence[Loaded]) -> list[str]:
@@ -128,8 +116,7 @@ def some(names: Sequence[str]) -> str:
     return f"{len(names):,} ({', '.join(names[:3])}{', ...' * (len(names) > 3)})"
 
 
-def _load(settings: CorpusSettings, job: tuple[Found, str | None]) -> Loaded:
-    found, speaker = job
+def _load(settings: CorpusSettings, found: Found) -> Loaded:
     audio, repairs = AudioFile(found.audio, settings.channel), Repairs()
     peak, _ = audio.peak(), audio.digest
     tiers = read_tiers(found, audio, repairs=repairs)
@@ -139,18 +126,6 @@ def _load(settings: CorpusSettings, job: tuple[Found, str | None]) -> Loaded:
         source = Tier.from_intervals("words", [(0.0, audio.duration, label)])
         tiers = [source]
     else:
-        return Loaded(Utterance(found.id, speaker, audio), audio, peak, repairs)
-    reference = covering(source, audio.duration, settings.silent_labels)
-    utterance = Utterance(
-        found.id,
-        speaker,
-        audio,
-        folded(reference, settings.label_map),
-        tuple(tiers),
-        unlabelled=unlabelled_spans(reference, source, tiers),
-    )
-    return Loaded(utterance, audio, peak, repairs)
-
-
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.is_file() else 0
+        return Loaded(Utterance(found.id, None, audio), audio, peak, repairs)
+    utterance = with_reference(Utterance(found.id, None, audio), source, tiers, settings)
+    return Loaded(utterance, audio, peak, repairs, source)

@@ -6,16 +6,33 @@ from dataclasses import replace
 import numpy as np
 
 from phonekit.corpus.folding import LabelMap, normalised
+from phonekit.corpus.settings import CorpusSettings
 from phonekit.data.tier import Interval, Tier
-from phonekit.files.repairs import SAME_TIME, clipped
+from phonekit.data.utterance import Utterance
+from phonekit.files.repairs import SAME_TIME, clipped, subset
 from phonekit.files.selection import words_above
 
 SLIVER = 0.015
 """Labels that stop this close to a recording's end, or start this close, reach it."""
 MIN_UNLABELLED = 0.05
 """Less of a word than this may be left empty by edges that were not lined up."""
+MIN_UNDESCRIBED = 0.5
+"""A tier that starts this late or ends this early says nothing of the rest."""
 
 Span = tuple[float, float]
+
+
+def with_reference(
+    utterance: Utterance, source: Tier, tiers: Sequence[Tier], settings: CorpusSettings
+) -> Utterance:
+    """The utterance with its tiers, and with one of them made its reference."""
+    reference = covering(source, utterance.audio.duration, settings.silent_labels)
+    return replace(
+        utterance,
+        reference=folded(reference, settings.label_map),
+        tiers=tuple(tiers),
+        unlabelled=_unlabelled_spans(reference, source, tiers),
+    )
 
 
 def covering(tier: Tier, duration: float, silence: frozenset[str]) -> Tier:
@@ -27,18 +44,18 @@ def covering(tier: Tier, duration: float, silence: frozenset[str]) -> Tier:
     intervals: list[Interval] = []
     reached = 0.0
     for start, end, label in clipped(tier, 0.0, duration):
-        label = normalised(label)
-        if start - reached >= SAME_TIME and (intervals or not _reaches(start, label, silence)):
+        if start - reached >= SAME_TIME:
             intervals.append(Interval(reached, start, ""))
             reached = start
-        intervals.append(Interval(reached, end, label))
+        intervals.append(Interval(reached, end, normalised(label)))
         reached = end
-    if intervals and _reaches(duration - reached, intervals[-1].label, silence):
+    if intervals and duration - reached < SAME_TIME:
         intervals[-1] = intervals[-1]._replace(end=duration)
     else:
         intervals.append(Interval(reached, duration, ""))
-    # A conversion to TextGrid spells the same slivers out as empty intervals.
-    if len(intervals) > 1 and _is_sliver(intervals[-1], intervals[-2]):
+    if len(intervals) > 1 and _absorbs(intervals[1], intervals[0], silence):
+        intervals[:2] = [intervals[1]._replace(start=0.0)]
+    if len(intervals) > 1 and _absorbs(intervals[-2], intervals[-1], silence):
         intervals[-2:] = [intervals[-2]._replace(end=duration)]
     return replace(Tier.from_intervals(tier.name, intervals), silence=silence)
 
@@ -48,22 +65,17 @@ def folded(tier: Tier, label_map: LabelMap) -> Tier:
     if not label_map:
         return tier
     labels = [label_map.get(label, label) for label in tier.labels]
-    kept = np.array([label is not None for label in labels], dtype=bool)
-    return replace(
-        tier,
-        starts=tier.starts[kept],
-        ends=tier.ends[kept],
-        labels=tuple(label for label in labels if label is not None),
-    )
+    kept = np.flatnonzero([label is not None for label in labels])
+    return replace(subset(tier, kept), labels=tuple(each for each in labels if each is not None))
 
 
-def unlabelled_spans(reference: Tier, source: Tier, tiers: Sequence[Tier]) -> tuple[Span, ...]:
+def _unlabelled_spans(reference: Tier, source: Tier, tiers: Sequence[Tier]) -> tuple[Span, ...]:
     """Where a covering reference is empty because nobody labelled it, not for silence.
 
     That is under labelled words, and outside the stretch that its file says it describes.
     """
     spans = [(0.0, source.start), (source.end, reference.end)]
-    spans = [(start, end) for start, end in spans if end - start > 10 * MIN_UNLABELLED]
+    spans = [(start, end) for start, end in spans if end - start > MIN_UNDESCRIBED]
     only_boundaries = len(reference) > 1 and not any(reference.labels)
     if not only_boundaries and (words := words_above(source, tiers)):
         spoken = np.array([normalised(label) not in reference.silence for label in words.labels])
@@ -79,13 +91,11 @@ def unlabelled_spans(reference: Tier, source: Tier, tiers: Sequence[Tier]) -> tu
     return _merged(spans)
 
 
-def _reaches(gap: float, label: str, silence: frozenset[str]) -> bool:
-    """Whether the outermost label takes in the gap to the recording's edge."""
-    return gap < SLIVER or (bool(label) and label in silence)
-
-
-def _is_sliver(last: Interval, before: Interval) -> bool:
-    return not last.label and bool(before.label) and last.end - last.start < SLIVER
+def _absorbs(inner: Interval, outer: Interval, silence: frozenset[str]) -> bool:
+    """Whether a label takes in the blank between it and the recording's edge."""
+    if outer.label or not inner.label:
+        return False
+    return outer.end - outer.start < SLIVER or inner.label in silence
 
 
 def _merged(spans: list[Span]) -> tuple[Span, ...]:

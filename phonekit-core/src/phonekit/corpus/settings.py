@@ -37,7 +37,7 @@ class CorpusSettings(Component):
         Sequence[str] | str, "Leave out the files, folders or speakers that fit these patterns."
     ] = ()
     fold: Annotated[
-        str | Mapping[str, str | None] | None,
+        str | Path | Mapping[str, str | None] | None,
         "A label map: its name, its YAML file, or a mapping. A label mapped to null is dropped.",
     ] = None
     silence: Annotated[Sequence[str], "The labels that are silence, besides the empty one."] = (

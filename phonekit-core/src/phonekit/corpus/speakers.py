@@ -2,26 +2,40 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
+from phonekit.corpus.discovery import Labelled
 from phonekit.corpus.layout import NameIndex, folder_speaker, without_audio_suffix
 from phonekit.corpus.patterns import name_fields
 from phonekit.corpus.settings import CorpusSettings
+from phonekit.errors import PhonekitError
 from phonekit.files.labels import open_text
-from phonekit.files.tables import column_name, rows_from, unguarded
+from phonekit.files.tables import FILE_COLUMNS, column_name, rows_from, unguarded
 
 MANIFEST = "speakers.csv"
-FILE_COLUMNS = ("file", "filename", "file name", "path", "audio", "recording", "utterance")
 _SPEAKER_COLUMNS = ("speaker", "speaker id", "spk", "talker", "participant", "client id")
 
+L = TypeVar("L", bound=Labelled)
 
-def find_speakers(
-    folder: Path, ids: Sequence[str], settings: CorpusSettings
-) -> dict[str, str | None]:
-    """Each id's speaker, or None where nothing tells."""
+
+def with_speakers(
+    folder: Path, recordings: Sequence[L], settings: CorpusSettings
+) -> list[tuple[L, str | None]]:
+    """The recordings that the settings select, each with its speaker if anything tells."""
+    ids = [each.id for each in recordings]
     manifest, listed = settings.speakers or folder / MANIFEST, {}
     if settings.speakers or manifest.is_file():
         listed = _from_manifest(manifest, NameIndex(ids), required=bool(settings.speakers))
-    return {each: listed.get(each) or _from_path(each, settings.names) for each in ids}
+    spoken = (
+        (each, listed.get(each.id) or _from_path(each.id, settings.names)) for each in recordings
+    )
+    chosen = [(each, speaker) for each, speaker in spoken if settings.selects(each.id, speaker)]
+    if ids and not chosen:
+        raise PhonekitError(
+            f"corpus.include and corpus.exclude leave none of the recordings in {folder}, "
+            f"whose names are like {ids[0]!r}. Change the patterns."
+        )
+    return chosen
 
 
 def _from_path(utterance_id: str, pattern: str | None) -> str | None:

@@ -44,14 +44,8 @@ class AudioFile(Recording):
 
     @property
     def mixed(self) -> bool:
-        """Whether several channels are averaged."""
+        """Whether several channels are averaged, which the user should be told."""
         return bool(self.channel is None and self.channels > 1)
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """What the user should be told."""
-        note = f"Its {self.channels} channels are mixed down to one. --channel picks one."
-        return (note,) if self.mixed else ()
 
     @cached_property
     def digest(self) -> str:
@@ -170,6 +164,6 @@ class AudioFile(Recording):
 def read_audio(path: str | Path, *, rate: int | None = None, channel: int | None = None) -> Audio:
     """A whole file as mono float32, at its own rate or at `rate`. Channels count from 1."""
     file = AudioFile(path, channel)
-    for note in file.notes:
-        log.warning("%s: %s", path, note)
+    if file.mixed:
+        log.warning("%s: its %d channels are mixed down to one.", path, file.channels)
     return file.at(rate).loaded()

@@ -38,12 +38,13 @@ def reader_of(file: LabelFile) -> LabelFormat:
 
 
 def writer_of(path: Path) -> LabelFormat:
-    """The format that has the path's suffix among its first ones."""
-    suffix = (path.suffix or path.name).lower()
-    writers = [each for each in formats() if each.writes]
-    if named := [each for each in writers if suffix in each.suffixes]:
-        return min(named, key=lambda each: each.suffixes.index(suffix))
-    known = ", ".join(sorted(each.suffixes[0] for each in writers))
+    """By the path's suffix."""
+    suffix = path.suffix.lower()
+    writers = formats()
+    for each in writers:
+        if suffix in each.written:
+            return each
+    known = ", ".join(sorted(suffix for each in writers for suffix in each.written))
     raise PhonekitError(f"{path}: phonekit writes no {suffix!r} files. Use one of: {known}.")
 
 

@@ -91,18 +91,14 @@ def open_text(path: Path) -> LabelFile:
 
 def write_labels(path: str | Path, tiers: Sequence[Tier], *, rate: int | None = None) -> None:
     """Write in the format of the path's suffix, atomically. Times in samples need `rate`."""
-    write_text(Path(path), label_text(tiers, path, rate=rate))
+    path = Path(path)
+    write_text(path, label_text({path.stem: tiers}, path, rate=rate))
 
 
-def label_text(tiers: Sequence[Tier], path: str | Path, *, rate: int | None = None) -> str:
-    """What `write_labels` would write. In place of the path, its suffix will do."""
-    return listing_text({Path(path).stem: tiers}, Path(path), rate=rate)
-
-
-def listing_text(
+def label_text(
     recordings: Mapping[str, Sequence[Tier]], path: Path, *, rate: int | None = None
 ) -> str:
-    """Several recordings as one file, if its format holds them."""
+    """The text of a file that holds some recordings, by name."""
     writer = writer_of(path)
     if len(recordings) > 1 and not writer.many_recordings:
         raise PhonekitError(f"{path} can hold one recording. Write a .csv, .ctm or .mlf file.")

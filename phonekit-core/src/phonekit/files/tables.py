@@ -11,6 +11,9 @@ from typing import TextIO
 from phonekit.atomic import replacing
 from phonekit.kinds.format import LabelFile
 
+FILE_COLUMNS = ("file", "filename", "file name", "path", "audio", "recording", "utterance")
+"""Headings under which tables name a recording."""
+
 # A spreadsheet runs these as formulas. A lone sign, such as SAMPA's @, it leaves alone.
 _FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)
 _TITLE_ROWS = 30  # how far down a header is looked for

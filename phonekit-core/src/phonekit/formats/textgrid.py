@@ -13,7 +13,7 @@ _CHRONOLOGICAL = "Praat chronological TextGrid text file"
 class TextGrid(LabelFormat):
     """Praat's TextGrid: long, short, chronological or binary."""
 
-    suffixes = (".textgrid",)
+    suffixes = written = (".textgrid",)
     many_tiers = True
     states_extent = True
 

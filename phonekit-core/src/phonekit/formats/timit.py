@@ -14,7 +14,7 @@ TIMIT_RATE = 16_000
 class Timit(LabelFormat):
     """TIMIT's phones and words, with times in samples."""
 
-    suffixes = (".phn", ".wrd")
+    suffixes = written = (".phn", ".wrd")
 
     def read(self, file: LabelFile) -> list[Tier]:
         intervals = []

@@ -71,7 +71,9 @@ class LabelFormat(Component):
 
     kind: ClassVar[str] = "format"
     suffixes: ClassVar[tuple[str, ...]] = ()
-    """In lower case, with the dot."""
+    """Those that it reads: in lower case, with the dot."""
+    written: ClassVar[tuple[str, ...]] = ()
+    """Those that it writes."""
     many_recordings: ClassVar[bool] = False
     """Whether a file may hold a whole corpus. Such a format has `read_many` and `write_many`."""
     many_tiers: ClassVar[bool] = False
@@ -94,14 +96,9 @@ class LabelFormat(Component):
         return {file.path.stem: self.read(file)}
 
     def write(self, tiers: Sequence[Tier], rate: int | None) -> str:
-        """The file's text. A format that is only read leaves this out."""
+        """The file's text. `rate` is the recording's, if it is known."""
         raise NotImplementedError
 
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
         (tiers,) = recordings.values()
         return self.write(tiers, rate)
-
-    @property
-    def writes(self) -> bool:
-        cls = type(self)
-        return cls.write is not LabelFormat.write or cls.write_many is not LabelFormat.write_many

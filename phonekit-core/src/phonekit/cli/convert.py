@@ -1,0 +1,44 @@
+"""`phonekit convert`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from phonekit.cli import options
+from phonekit.cli.output import finish, say, warn_each
+
+Rate = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="HZ", help="For times in samples, where the audio is not at hand."),
+]
+
+
+def command(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A label file, or a folder.")],
+    out: Annotated[
+        Path, typer.Argument(metavar="OUT", help="A file, whose suffix is the format, or a folder.")
+    ],
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SUFFIX", help="The format in an OUT folder.", show_default="TextGrid"
+        ),
+    ] = None,
+    tier: options.TierName = None,
+    rate: Rate = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    plugin: options.Plugins = None,
+) -> None:
+    """Convert label files, or turn a folder of them into one CSV table."""
+    from phonekit import parallel
+    from phonekit.corpus.converting import convert
+    from phonekit.corpus.overrides import corpus_settings
+
+    corpus = corpus_settings(options.overrides(settings, tier=tier))
+    with parallel.running(jobs=jobs, progress=source.is_dir()):
+        done = convert(source, out, corpus, to=to, rate=rate)
+    say(f"Wrote the labels of {done.recordings:,} recording{'s' * (done.recordings != 1)} to {out}")
+    warn_each("Note:", done.notes)
+    finish(done.failed)

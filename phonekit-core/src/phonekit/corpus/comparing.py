@@ -1,0 +1,198 @@
+"""Pairing another tool's label files with their references, for `phonekit score`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from phonekit.corpus.discovery import Labelled
+from phonekit.corpus.label_sets import find_labels
+from phonekit.corpus.layout import NameIndex
+from phonekit.corpus.loading import some
+from phonekit.corpus.reading import read_each
+from phonekit.corpus.reference import covering, folded, with_reference
+from phonekit.corpus.settings import CorpusSettings
+from phonekit.corpus.speakers import with_speakers
+from phonekit.corpus.tiers import read_tiers
+from phonekit.data.arrays import FloatArray
+from phonekit.data.audio import Recording, digest_of, to_samples
+from phonekit.data.tier import Tier
+from phonekit.data.utterance import Utterance
+from phonekit.errors import PhonekitError, Problem
+from phonekit.files.audio import AudioFile
+from phonekit.files.repairs import MIN_COVERAGE
+from phonekit.files.selection import holds, same_intervals, select_tier
+
+_OUR_TIERS = re.compile(r"segments|predicted\b.*|.+-\d+")
+
+
+@dataclass
+class Comparison:
+    pairs: list[tuple[Utterance, Tier]] = field(default_factory=list)
+    failed: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class _Unheard(Recording):
+    """Stands in for audio that is not at hand."""
+
+    rate = 16_000
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    @property
+    def duration(self) -> float:
+        return self._seconds
+
+    @property
+    def length(self) -> int:
+        return to_samples(self._seconds, self.rate)
+
+    @property
+    def digest(self) -> str:
+        return digest_of("unheard", self._seconds)
+
+    def read(self, start: int, stop: int) -> FloatArray:
+        return np.zeros(stop - start, dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class _Pair(Labelled):
+    predicted: Labelled | None = None
+
+
+@dataclass(frozen=True)
+class _Read:
+    utterance: Utterance
+    predicted: Tier | Problem | None
+    notes: tuple[str, ...]
+
+
+def compare(
+    reference: Path,
+    predicted: Path,
+    settings: CorpusSettings,
+    *,
+    predicted_tier: str | None = None,
+    rate: int | None = None,
+) -> Comparison:
+    """Each reference with its prediction. One that is missing or unreadable has no boundaries."""
+    references, failed = find_labels(reference, rate)
+    predictions, problems = find_labels(predicted, rate)
+    references, predictions = (
+        [each for each in side if each.labels or each.listings]
+        for side in (references, predictions)
+    )
+    result = Comparison(failed=failed + problems)
+    if reference.is_file() and predicted.is_file() and len(references) == len(predictions) == 1:
+        partners = {references[0].id: predictions[0]}
+    else:
+        partners = _partners(references, predictions, result)
+    pairs = [_Pair(**vars(each), predicted=partners.get(each.id)) for each in references]
+    read = partial(_read, settings, predicted_tier, rate)
+    missing, unread = [], []
+    for found, who, each in read_each(
+        read, with_speakers(reference, pairs, settings), result.failed
+    ):
+        if each is None:
+            continue
+        tier = each.predicted
+        if not isinstance(tier, Tier):
+            (missing if tier is None else unread).append(found.id)
+            result.failed += [tier] if tier else []
+            tier = Tier.from_boundaries([], each.utterance.audio.duration)
+        result.pairs.append((replace(each.utterance, speaker=who), tier))
+        result.notes += each.notes
+    if len(missing) + len(unread) == len(result.pairs):
+        raise _nothing_to_score(reference, predicted, result)
+    result.notes = list(dict.fromkeys(result.notes))
+    for names, what in ((missing, "missing"), (unread, "unreadable")):
+        if names:
+            result.notes.append(f"Predictions that are {what}, and count as missed: {some(names)}.")
+    return result
+
+
+def _partners(
+    references: Sequence[Labelled], predictions: Sequence[Labelled], result: Comparison
+) -> dict[str, Labelled]:
+    """Each reference's prediction, by name."""
+    index, ids = NameIndex(each.id for each in references), {each.id for each in references}
+    partners = {each.id: each for each in predictions if each.id in ids}
+    spare = []
+    for each in (each for each in predictions if each.id not in ids):
+        owners = index.find(each.id)
+        if len(owners) > 1:
+            why = f"It may be for {owners[0]} or {owners[1]}. Give it the reference's folders."
+            result.failed.append(Problem(each.label_file, why))
+        elif not owners or partners.setdefault(owners[0], each) is not each:
+            spare.append(each.id)
+    if spare:
+        result.notes.append(
+            f"Predictions that have no reference, and are not scored: {some(spare)}."
+        )
+    return partners
+
+
+def _read(
+    settings: CorpusSettings, wanted: str | None, rate: int | None, pair: _Pair
+) -> _Read | None:
+    path = pair.audio or (pair.predicted and pair.predicted.audio)
+    audio = AudioFile(path, settings.channel or 1) if path else None
+    if not (tiers := read_tiers(pair, audio, rate=rate)):
+        return None
+    source = select_tier(tiers, settings.tier, file=pair.label_file)
+    if source.end <= 0:
+        raise PhonekitError(f"{pair.label_file}: tier {source.name!r} has nothing after time 0.")
+    utterance = Utterance(pair.id, None, audio or _Unheard(source.end))
+    utterance = with_reference(utterance, source, tiers, settings)
+    try:
+        if not (pair.predicted and (theirs := read_tiers(pair.predicted, audio, rate=rate))):
+            return _Read(utterance, None, source.notes)
+        tier = _prediction(theirs, source, wanted, pair.predicted.label_file)
+        if (
+            audio is None
+            and tier.end
+            and not MIN_COVERAGE < tier.end / source.end < 1 / MIN_COVERAGE
+        ):
+            raise PhonekitError(
+                f"{pair.predicted.label_file}: the labels end at {tier.end:.6g} s, but the "
+                f"reference at {source.end:.6g} s. Check the unit of the times."
+            )
+    except PhonekitError as error:
+        file = (pair.predicted or pair).label_file
+        return _Read(utterance, Problem(file, str(error)), source.notes)
+    notes = (f"Tier {tier.name!r} is scored against {source.name!r}.", *source.notes, *tier.notes)
+    tier = covering(tier, utterance.audio.duration, settings.silent_labels)
+    # A tier of boundaries alone has no labels to map: it would turn into silence.
+    return _Read(utterance, folded(tier, settings.label_map) if any(tier.labels) else tier, notes)
+
+
+def _prediction(tiers: list[Tier], reference: Tier, wanted: str | None, file: str) -> Tier:
+    """A tool may hand back the reference with its own tier after it. That one is meant."""
+    if wanted is not None:
+        return select_tier(tiers, wanted, file=file)
+    last, copies = tiers[-1], [tier for tier in tiers[:-1] if same_intervals(tier, reference)]
+    other_unit = last.points or holds(last, "words") != holds(reference, "words")
+    if _OUR_TIERS.fullmatch(last.name) or (copies and not other_unit):
+        return last
+    alike = [tier for tier in tiers if tier.name == reference.name]
+    alike = alike or [tier for tier in tiers if holds(tier, "words") and holds(reference, "words")]
+    try:
+        return alike[-1] if alike else select_tier(tiers, None, file=file)
+    except PhonekitError as error:
+        raise PhonekitError(str(error).replace("--tier", "--predicted-tier")) from None
+
+
+def _nothing_to_score(reference: Path, predicted: Path, result: Comparison) -> PhonekitError:
+    if result.failed:
+        return PhonekitError("\n".join(map(str, result.failed[:3])))
+    if not result.pairs:
+        return PhonekitError(f"{reference} holds no times: no labels in it have any.")
+    return PhonekitError(
+        f"No timed labels in {predicted} have the name of a reference, such as "
+        f"{result.pairs[0][0].id!r}. Files are paired by name, whatever their suffix."
+    )

@@ -1,0 +1,26 @@
+"""The labels in a file or folder, for the commands that can do without the audio."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from phonekit.corpus.discovery import Labelled, Survey, survey
+from phonekit.corpus.layout import AUDIO_SUFFIXES
+from phonekit.errors import PhonekitError, Problem
+from phonekit.files.labels import read_listings
+
+
+def find_labels(path: Path, rate: int | None) -> tuple[list[Labelled], list[Problem]]:
+    """Each recording that a label file or a folder describes, with its audio if that is at hand."""
+    if path.is_dir():
+        contents = survey(path)
+        everything = [*contents.recordings, *contents.strays]
+        return sorted(everything, key=lambda each: each.id), contents.problems
+    if path.name.lower().endswith(AUDIO_SUFFIXES):
+        raise PhonekitError(f"{path} is audio. Give its label file, or the folder of both.")
+    beside = survey(path.parent, deep=False) if path.is_file() else Survey()
+    for found in beside.recordings:
+        if path in found.labels:
+            return [replace(found, labels=(path,))], []
+    audio = {found.id: found.audio for found in beside.recordings}
+    listings = read_listings(path, rate=rate)
+    return [Labelled(each.name, audio.get(each.name), (), (each,)) for each in listings], []

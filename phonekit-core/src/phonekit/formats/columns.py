@@ -1,0 +1,73 @@
+"""What the headings and cells of a table of intervals mean."""
+
+import re
+from dataclasses import dataclass
+
+from phonekit.files.tables import FILE_COLUMNS, column_name
+from phonekit.kinds.format import LabelFile, to_number
+
+_HEADINGS = {
+    "start": ("start", "begin", "onset", "tmin", "xmin", "from", "t1", "beg"),
+    "end": ("end", "stop", "offset", "tmax", "xmax", "to", "t2"),
+    "duration": ("duration", "dur", "length"),
+    "label": ("label", "text", "annotation", "phone", "phoneme", "segment", "symbol", "word"),
+    "tier": ("tier", "tier name", "type"),
+    "file": FILE_COLUMNS,
+    "speaker": ("speaker",),
+    "confidence": ("confidence",),
+}
+_UNITS = {
+    **dict.fromkeys(("s", "sec", "secs", "seconds"), "s"),
+    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), "ms"),
+    **dict.fromkeys(("sample", "samples"), "samples"),
+}
+_FILLERS = {"time", "in", "hh", "mm", "ss"}
+_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d(?:[.,]\d+)?)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \u00a0\u202f])\d{3}(?:\1\d{3})*([.,]\d+)?")
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    unit: str = "s"
+
+    def seconds(self, cell: str, file: LabelFile, line: int) -> float:
+        cell = cell.strip()
+        if clock := _CLOCK.fullmatch(cell):
+            hours, minutes, seconds = (file.time(part or "0", line) for part in clock.groups())
+            return round(3600 * hours + 60 * minutes + seconds, 9)
+        if grouped := _GROUPED.fullmatch(cell):
+            cell = self._ungrouped(cell, grouped[1], file, line)
+        if self.unit != "samples":
+            return file.time(cell, line) / (1000 if self.unit == "ms" else 1)
+        if file.rate is None:
+            raise file.error("Its times are in samples. Put the audio beside it, or give --rate.")
+        return file.time(cell, line) / file.rate
+
+    def _ungrouped(self, cell: str, mark: str, file: LabelFile, line: int) -> str:
+        """Without the marks between thousands. In seconds, 1,234 is a little over one."""
+        if to_number(cell) is None or self.unit == "samples":
+            return cell.replace(mark, "")
+        if self.unit == "ms" and mark == "," and not re.search(r"\b0,\d", file.text):
+            raise file.error(f"{cell} ms is ambiguous. Save it without a mark for thousands.", line)
+        return cell
+
+
+def columns_of(header: list[str]) -> dict[str, Column]:
+    """The columns that are understood, by role; none unless they give a start and an end."""
+    named: dict[str, Column] = {}
+    for index, cell in enumerate(header):
+        words = column_name(cell).split()
+        unit = "s" if "ss" in words else next((_UNITS[w] for w in words if w in _UNITS), "s")
+        name = " ".join(word for word in words if word not in _UNITS and word not in _FILLERS)
+        named.setdefault(name, Column(index, unit))
+    columns = {
+        role: column
+        for role, names in _HEADINGS.items()
+        if (column := next((named[name] for name in names if name in named), None))
+    }
+    if "start" not in columns or not columns.keys() & {"end", "duration"}:
+        return {}
+    taken = {column.index for column in columns.values()}
+    spare = [column for name, column in named.items() if name and column.index not in taken]
+    return {"label": spare[0]} | columns if len(spare) == 1 else columns

@@ -1,0 +1,130 @@
+"""Tables with one interval in each row, for spreadsheets, R and pandas."""
+
+import io
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from phonekit.corpus.layout import without_audio_suffix
+from phonekit.data.tier import Tier
+from phonekit.files.selection import words_above
+from phonekit.files.tables import Row, print_csv, rows_from, unguarded
+from phonekit.formats.columns import Column, columns_of
+from phonekit.kinds.format import UNNAMED, LabelFile, LabelFormat, to_number
+
+HEADER = ("file", "speaker", "tier", "label", "start", "end", "duration", "word", "confidence")
+_WITHOUT_HEADER = {"start": Column(0), "end": Column(1), "label": Column(2)}
+
+Entry = tuple[float, float, str, float]
+
+
+class Table(LabelFormat):
+    """CSV or TSV with a start, an end and a label, and perhaps a tier and a file."""
+
+    suffixes = (".csv", ".tsv", ".txt")
+    written = (".csv",)
+    many_recordings = True
+    many_tiers = True
+
+    def recognises(self, file: LabelFile) -> bool:
+        return rows_from(file, _is_header) is not None
+
+    def read_many(self, file: LabelFile) -> dict[str, list[Tier]]:
+        columns, rows = _body(file)
+        entries: dict[str, dict[tuple[str, str], list[Entry]]] = {}
+        for line, cells in rows:
+            cell = defaultdict(str, _by_role(columns, cells))
+            start = columns["start"].seconds(cell["start"], file, line)
+            if "end" in columns:
+                end = columns["end"].seconds(cell["end"], file, line)
+            else:
+                end = round(start + columns["duration"].seconds(cell["duration"], file, line), 9)
+            score = to_number(cell["confidence"])
+            name = without_audio_suffix(cell["file"].strip()) or file.path.stem
+            tier = cell["speaker"].strip(), cell["tier"].strip() or UNNAMED
+            entries.setdefault(name, {}).setdefault(tier, []).append(
+                (start, end, cell["label"], math.nan if score is None else score)
+            )
+        return {name: _tiers(tiers) for name, tiers in entries.items()}
+
+    def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
+        text = io.StringIO()
+        rows = (table_rows(name, None, tiers, tiers) for name, tiers in recordings.items())
+        print_csv(text, HEADER, chain.from_iterable(rows))
+        return text.getvalue()
+
+
+def table_rows(
+    name: str, speaker: str | None, shown: Sequence[Tier], tiers: Sequence[Tier]
+) -> Iterator[tuple[object, ...]]:
+    """Rows under `HEADER` for some of a recording's tiers. A word encloses an interval's middle."""
+    seen: dict[str, int] = defaultdict(int)
+    for tier in shown:
+        seen[tier.name] += 1
+        title = tier.name if seen[tier.name] == 1 else f"{tier.name}-{seen[tier.name]}"
+        scores = [math.nan] * len(tier) if tier.scores is None else tier.scores.tolist()
+        words = _enclosing(tier, words_above(tier, tiers))
+        for (start, end, label), word, score in zip(tier, words, scores, strict=True):
+            confidence = "" if math.isnan(score) else score
+            yield name, speaker, title, label, start, end, round(end - start, 9), word, confidence
+
+
+def _enclosing(tier: Tier, words: Tier | None) -> list[str]:
+    if not words:
+        return [""] * len(tier)
+    middles = (tier.starts + tier.ends) / 2
+    found = np.searchsorted(words.starts, middles, "right") - 1
+    inside = (found >= 0) & (middles < words.ends[found])
+    return [words.labels[n] if ok else "" for n, ok in zip(found.tolist(), inside, strict=True)]
+
+
+def _body(file: LabelFile) -> tuple[dict[str, Column], Iterator[Row]]:
+    if rows := rows_from(file, _is_header):
+        header = next(rows)[1]
+        return columns_of(header), _as_wide_as(header, rows, file)
+    first = next(file.lines(), (0, ""))[1]
+    rows = rows_from(file, lambda cells: _is_interval(cells) and cells[0].strip() in first)
+    if rows is None:
+        raise file.untimed("a table needs columns named start, end and label.")
+    return _WITHOUT_HEADER, _as_wide_as(list(_WITHOUT_HEADER), rows, file)
+
+
+def _as_wide_as(header: list[str], rows: Iterator[Row], file: LabelFile) -> Iterator[Row]:
+    for line, cells in rows:
+        if any(map(str.strip, cells[len(header) :])):
+            cure = "Put a cell that holds the separator in quotes."
+            raise file.error(f"Expected {len(header)} cells, not {len(cells)}. {cure}", line)
+        if cells != header:  # it comes again where tables were joined
+            yield line, cells
+
+
+def _is_header(cells: list[str]) -> bool:
+    return bool(columns_of(cells))
+
+
+def _is_interval(cells: list[str]) -> bool:
+    return len(cells) == 3 and None not in map(to_number, cells[:2])
+
+
+def _by_role(columns: dict[str, Column], cells: list[str]) -> dict[str, str]:
+    return {role: unguarded(cells[c.index]) for role, c in columns.items() if c.index < len(cells)}
+
+
+def _tiers(entries: dict[tuple[str, str], list[Entry]]) -> list[Tier]:
+    """Where a recording has several speakers, each has tiers of their own."""
+    several = len({speaker for speaker, _ in entries}) > 1
+    tiers = []
+    for (speaker, name), rows in entries.items():
+        tier = Tier.from_intervals(
+            f"{speaker} - {name}" if several else name, (row[:3] for row in rows)
+        )
+        scores = np.array([row[3] for row in rows])
+        points = bool((tier.starts == tier.ends).all())
+        tiers.append(
+            replace(tier, scores=None if np.isnan(scores).all() else scores, points=points)
+        )
+    return tiers
