@@ -22,7 +22,8 @@ def table(path):
 
 
 def test_outputs_mirror_the_folders_with_the_new_tier_last(segment, tones, tmp_path):
-    assert segment(tones, "--out", out := tmp_path / "out", "--set", "every_ms=400").code == 0
+    out = tmp_path / "out"
+    assert segment(tones, "--out", out, "--set", "every_ms=400").code == 0
     assert len(list(out.glob("*/u?.TextGrid"))) == 8
     old, new = phonekit.read_labels(out / "cy" / "u1.TextGrid")
     assert old.labels == ("lo", "mid", "hi", "lo")

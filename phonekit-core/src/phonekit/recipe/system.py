@@ -22,7 +22,6 @@ Rate = Annotated[
 
 def resolve_system(recipe: Mapping[str, Any]) -> Spec:
     given = {k: v for k, v in recipe.items() if k in PIPELINE_KEYS and v is not None}
-    system: Spec
     if recipe.get("segmenter") is not None:
         place = Place(tuple(key for key in recipe if key == "segmenter"))
         if given and registry().has("segmenter", component_name(recipe["segmenter"])):
@@ -30,7 +29,7 @@ def resolve_system(recipe: Mapping[str, Any]) -> Spec:
                 f"This segmenter holds no pipeline, so the recipe can have no {', '.join(given)}. "
                 "If it takes features, put them among its settings."
             )
-        system = resolve(Segmenter, recipe["segmenter"], place)
+        system: Spec = resolve(Segmenter, recipe["segmenter"], place)
     elif "classifier" in given:
         from phonekit.pipeline import Pipeline
 
