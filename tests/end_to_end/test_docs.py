@@ -18,38 +18,11 @@ import phonekit
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(<!-- not run -->\s*)?^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-IPA = dict(
-    pair.split(":")
-    for pair in [
-        "aa:ɑ",
-        "ae:æ",
-        "ah:ʌ",
-        "ao:ɔ",
-        "aw:a͡ʊ",
-        "ax:ə",
-        "ay:a͡ɪ",
-        "ch:t͡ʃ",
-        "dh:ð",
-        "eh:ɛ",
-        "er:ɝ",
-        "ey:e",
-        "hh:h",
-        "ih:ɪ",
-        "iy:i",
-        "jh:d͡ʒ",
-        "ng:ŋ",
-        "ow:o",
-        "oy:ɔ͡ɪ",
-        "sh:ʃ",
-        "th:θ",
-        "uh:ʊ",
-        "uw:u",
-        "y:j",
-        "zh:ʒ",
-        "h#:",
-        "pau:",
-    ]
+SYMBOLS = (
+    "aa:ɑ ae:æ ah:ʌ ao:ɔ aw:a͡ʊ ax:ə ay:a͡ɪ ch:t͡ʃ dh:ð eh:ɛ er:ɝ ey:e hh:h ih:ɪ iy:i "
+    "jh:d͡ʒ ng:ŋ ow:o oy:ɔ͡ɪ sh:ʃ th:θ uh:ʊ uw:u y:j zh:ʒ h#: pau:"
 )
+IPA = dict(pair.split(":") for pair in SYMBOLS.split())
 
 
 def examples(page):

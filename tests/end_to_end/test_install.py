@@ -88,9 +88,7 @@ def test_all_of_it_installs_and_runs_a_recipe(source, request, install, tmp_path
         assert len(owned) == len(set(owned))
         python = install("--find-links", wheels["phonekit"].parent, wheels["phonekit"])
     assert str(tmp_path) in python("-c", "import phonekit_recipes as it; print(it.__file__)")
-    said = python(
-        "environment/bin/phonekit", "run", "default-segmenter", "--out", "out", "--jobs", 1
-    )
+    said = python("environment/bin/phonekit", "run", "spectral-change", "--out", "out", "--jobs", 1)
     saved = json.loads((tmp_path / "out" / "results.json").read_text("utf-8"))
     assert "synthetic" in said
     assert saved["rows"][0]["metrics"]["f1"] > saved["baselines"][0]["metrics"]["f1"]

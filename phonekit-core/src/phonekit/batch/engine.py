@@ -10,12 +10,11 @@ from phonekit import parallel
 from phonekit.atomic import check_writable
 from phonekit.batch.journal import Journal
 from phonekit.corpus.discovery import Found
+from phonekit.corpus.reading import rough_seconds
 from phonekit.data.audio import digest_of
 from phonekit.errors import PhonekitError, Problem
 from phonekit.files.audio import AudioFile
 from phonekit.plugins.identity import file_digest
-
-_BYTES_A_SECOND = 32_000  # a guess at a file's length, good enough to batch by
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def process(recordings: Sequence[Found], task: Task, out: Path) -> Report:
             inputs = tuple(file for file in found.labels if not file.samefile(out / name))
             found = replace(found, labels=inputs)
         jobs.append((found, key))
-    seconds = [_size(found.audio) / _BYTES_A_SECOND for found, _ in jobs]
+    seconds = [rough_seconds(found.audio) for found, _ in jobs]
     for index, result in parallel.attempt(partial(_make, task), jobs, seconds=seconds):
         found, old_key = jobs[index]
         name = found.id + task.suffix
@@ -97,10 +96,6 @@ def _make(task: Task, job: tuple[Found, str | None]) -> tuple[str, Product | Non
 def _labels_digest(found: Found) -> list[str]:
     listed = [tier.digest for listing in found.listings for tier in listing.raw]
     return [*map(file_digest, found.labels), *listed]
-
-
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
 
 
 def _in_the_way(path: Path, why: str) -> Problem:

@@ -52,6 +52,9 @@ def overrides(settings: list[str] | None, **corpus: object) -> list[dict[str, An
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
             raise PhonekitError(f"--set takes KEY=VALUE, as in --set seed=1, not '{setting}'.")
-        changes.append({key.strip(): parse_yaml(value)})
+        try:
+            changes.append({key.strip(): parse_yaml(value)})
+        except PhonekitError:  # text such as *_0 or {label}_{take}, which a file would quote
+            changes.append({key.strip(): value})
     given = {f"corpus.{key}": str(value) for key, value in corpus.items() if value is not None}
     return [*changes, given] if given else changes

@@ -1,5 +1,6 @@
 """Dividing a corpus into what is trained on and what is tested on."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Literal
@@ -15,6 +16,8 @@ from phonekit.plugins.registry import registry
 from phonekit.recipe.yaml_text import read_yaml
 
 DEFAULT_FOLDS = 4
+_TRAIN_FOLDER = re.compile(r"(^|/)train(ing)?([ _-]set)?/", re.IGNORECASE)
+_TEST_FOLDER = re.compile(r"(^|/)test(ing)?([ _-]set)?/", re.IGNORECASE)
 Utterances = Sequence[Utterance]
 Patterns = Sequence[str] | str
 
@@ -79,12 +82,11 @@ class Split(Component):
                 f"split.test ({', '.join(_each(self.test))}) matches no utterance. Patterns "
                 f"match a speaker, an id such as '{utterances[0].id}', or a part of an id."
             )
-        train, test = (
-            [each for each in utterances if part in each.id.lower().split("/")[:-1]]
-            for part in ("train", "test")
-        )
+        test = [each for each in utterances if _TEST_FOLDER.search(each.id)]
+        train = _without(utterances, test)
+        train = [each for each in train if _TRAIN_FOLDER.search(each.id)] or train
         if train and test and self.folds is None and self.fraction is None:
-            return [Fold(_without(train, test), test)], "the corpus's own train and test folders"
+            return [Fold(train, test)], "tested on the corpus's own test folder"
         return None
 
     def _grouped(self, utterances: Utterances, seed: int) -> tuple[list[Fold], str]:
