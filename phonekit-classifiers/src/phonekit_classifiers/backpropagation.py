@@ -24,8 +24,13 @@ class Network:
     def initial(
         cls, sizes: Sequence[int], *, sigmoid: bool, random: np.random.Generator
     ) -> "Network":
-        """Weights uniform within 1 / sqrt(inputs), so that no unit starts out saturated."""
+        """Weights uniform within 1 / sqrt(inputs), so that no unit starts out saturated.
+
+        Sigmoid outputs start near chance. From one half, momentum would carry them all to zero,
+        where they stop learning.
+        """
         parts = [random.uniform(-1, 1, (m + 1) * n) / math.sqrt(m) for m, n in pairwise(sizes)]
+        parts[-1][-sizes[-1] :] = -math.log(sizes[-1])
         return cls(sizes, np.concatenate(parts, dtype=np.float32), sigmoid=sigmoid)
 
     def forward(self, X: FloatArray, masks: Sequence[FloatArray] = ()) -> list[FloatArray]:

@@ -41,6 +41,11 @@ class Concatenated(Recording):
         return np.concatenate(chunks)
 
 
+def is_isolated(utterance: Utterance) -> bool:
+    """Whether it is labelled as one word, as by its file's name."""
+    return utterance.reference is not None and len(utterance.reference) == 1
+
+
 def joined(words: Sequence[Utterance], *, id: str) -> Utterance:
     """One utterance of several, with their references end to end."""
     audio = Concatenated([word.audio for word in words])
@@ -65,8 +70,7 @@ class JoinWords(CorpusStep):
         result: list[Utterance] = []
         by_speaker: defaultdict[str | None, list[Utterance]] = defaultdict(list)
         for each in utterances:
-            isolated = each.reference is not None and len(each.reference) == 1
-            (by_speaker[each.speaker] if isolated else result).append(each)
+            (by_speaker[each.speaker] if is_isolated(each) else result).append(each)
         for speaker in sorted(by_speaker, key=str):
             result += self._strings(by_speaker[speaker])
         return result

@@ -37,6 +37,14 @@ def non_word_spans(
     return starts[kept], ends[kept]
 
 
+def jittered(spans: Spans, *, copies: int, reach: float, random: np.random.Generator) -> Spans:
+    """Copies of spans with each edge moved by up to `reach` seconds, or a quarter of the span."""
+    spans = spans[np.tile(np.arange(len(spans)), copies)]
+    limits = np.minimum(reach, (spans.ends - spans.starts) / 4)
+    early, late = limits * random.uniform(-1, 1, (2, len(spans)))
+    return Spans(spans.starts + early, spans.ends + late, spans.labels)
+
+
 class Segments(Balanced):
     """Each interval of the reference tier, as a token of any length."""
 
@@ -44,32 +52,40 @@ class Segments(Balanced):
         float, Interval(ge=0, le=1000), "How much the classifier also sees on each side."
     ] = 0.0
     silence: Annotated[bool, "Whether silent intervals are items too."] = True
+    copies: Annotated[
+        int, Interval(ge=0, le=100), "Also train on so many copies of each, with its edges moved."
+    ] = 0
+    jitter_ms: Annotated[float, Interval(gt=0, le=1000), "How far those edges may move."] = 15.0
     non_words: Annotated[
         bool, "Also train on spans that are not one whole word, as a class of their own."
     ] = False
     non_words_per_word: Annotated[
         int, Interval(ge=1, le=100), "How many such spans to try for each word."
-    ] = 4
+    ] = 3
     non_word_overlap: Annotated[
         float, Interval(ge=0.5, lt=1), "The most that such a span shares with a true interval."
-    ] = 0.7
+    ] = 0.75
 
     def select(self, tier: Tier, grid: Grid, *, training: bool) -> Spans:
         spans = Spans(tier.starts, tier.ends, np.array(tier.labels, dtype=str))
         if not self.silence:
             spans = spans[~tier.silent]
-        if not (training and self.non_words):
+        if not training or not (self.copies or self.non_words):
             return spans
-        starts, ends = non_word_spans(
-            tier,
-            per_word=self.non_words_per_word,
-            overlap=self.non_word_overlap,
-            random=random_for(self.seed, tier.labels, tier.ends.tolist()),
-        )
+        random = random_for(self.seed, tier.labels, tier.ends.tolist())
+        reach = self.jitter_ms / 1000
+        parts = [spans, jittered(spans, copies=self.copies, reach=reach, random=random)]
+        if self.non_words:
+            # Copies count as words, so that they leave the odds of the classes as they are.
+            count = self.non_words_per_word * (1 + self.copies)
+            starts, ends = non_word_spans(
+                tier, per_word=count, overlap=self.non_word_overlap, random=random
+            )
+            parts.append(Spans(starts, ends, np.full(len(starts), NOT_A_WORD)))
         return Spans(
-            np.concatenate([spans.starts, starts]),
-            np.concatenate([spans.ends, ends]),
-            np.concatenate([spans.labels, np.full(len(starts), NOT_A_WORD)]),
+            np.concatenate([part.starts for part in parts]),
+            np.concatenate([part.ends for part in parts]),
+            np.concatenate([part.labels for part in parts]),
         )
 
     def extent(self, starts: FloatArray, ends: FloatArray) -> tuple[FloatArray, FloatArray]:
