@@ -1,6 +1,5 @@
 """Precision, recall, F1 and the R-value of boundaries, matched one to one."""
 
-import math
 from collections import Counter
 from collections.abc import Hashable
 from typing import Annotated, Any
@@ -11,6 +10,7 @@ from annotated_types import Interval
 from phonekit.data.arrays import FloatArray
 from phonekit.data.tier import Tier
 from phonekit.kinds.metric import Counts, TierMetric, ratio
+from phonekit_classifiers.metrics.r_value import r_value
 from phonekit_segmenters.metrics.matching import match, nearest_errors
 
 Milliseconds = Annotated[float, Interval(gt=0, le=10_000)]
@@ -22,17 +22,12 @@ _STEPS = 10
 
 
 def detection_scores(precision: float, recall: float, over_segmentation: float) -> dict[str, float]:
-    """The four scores by name. The R-value is that of Räsänen, Laine and Altosaar (2009).
-
-    `over_segmentation` is predicted / reference boundaries - 1.
-    """
-    from_ideal = math.hypot(1 - recall, over_segmentation)
-    from_no_insertions = abs(recall - 1 - over_segmentation) / math.sqrt(2)
+    """The four scores by name. `over_segmentation` is predicted / reference boundaries - 1."""
     return {
         "f1": ratio(2 * precision * recall, precision + recall),
         "precision": precision,
         "recall": recall,
-        "r_value": 1 - (from_ideal + from_no_insertions) / 2,
+        "r_value": r_value(recall, over_segmentation),
     }
 
 

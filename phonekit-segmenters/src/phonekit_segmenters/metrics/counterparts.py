@@ -1,0 +1,26 @@
+"""Which predicted interval stands for which reference interval, going by their labels."""
+
+import numpy as np
+
+from phonekit.data.arrays import IntArray
+from phonekit.data.tier import Tier
+from phonekit_segmenters.metrics.error_rate import paired
+
+
+def counterparts(reference: Tier, predicted: Tier) -> tuple[IntArray, IntArray]:
+    """The indices, in each tier, of the intervals that match or stand in for each other.
+
+    Tools differ in the pauses that they mark, so phones are paired among themselves. Pauses are
+    paired only if both tiers have the very same labels.
+    """
+    if reference.labels == predicted.labels:
+        return np.arange(len(reference)), np.arange(len(predicted))
+    silence = reference.silence | predicted.silence
+    wanted, found = (
+        np.flatnonzero([label not in silence for label in tier.labels])
+        for tier in (reference, predicted)
+    )
+    ours, theirs = paired(
+        [reference.labels[index] for index in wanted], [predicted.labels[index] for index in found]
+    )
+    return wanted[ours], found[theirs]

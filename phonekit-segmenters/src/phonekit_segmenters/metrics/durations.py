@@ -1,0 +1,49 @@
+"""How far off the phones' durations are, which is what most phonetic studies measure."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import Any, ClassVar
+
+from phonekit.data.tier import Tier
+from phonekit.kinds.metric import Counts, TierMetric, ratio
+from phonekit_segmenters.metrics.counterparts import counterparts
+
+
+class Durations(TierMetric):
+    """The mean absolute and the mean signed error of the phones' durations, in ms.
+
+    A phone counts if the prediction has it under the same label and in the same place in the
+    sequence. `durations_compared` is the share of phones that do.
+    """
+
+    lower_is_better: ClassVar[frozenset[str]] = frozenset({"duration_error_ms"})
+
+    def count(self, reference: Tier, predicted: Tier) -> Counts:
+        counts: dict[Hashable, float] = defaultdict(float)
+        counts["phones"] = int((~reference.silent).sum())
+        wanted, found = list(reference), list(predicted)
+        for ours, theirs in zip(*counterparts(reference, predicted), strict=True):
+            (start, end, label), guess = wanted[ours], found[theirs]
+            if label == guess.label and label not in reference.silence:
+                excess = 1000 * ((guess.end - guess.start) - (end - start))
+                for name, amount in (("compared", 1), ("error", abs(excess)), ("bias", excess)):
+                    counts[name] += amount
+                    counts[name, label] += amount
+        return dict(counts)
+
+    def values(self, counts: Counts) -> dict[str, float]:
+        compared = counts.get("compared", 0)
+        return {
+            "duration_error_ms": ratio(counts.get("error", 0), compared),
+            "duration_bias_ms": ratio(counts.get("bias", 0), compared),
+            "durations_compared": ratio(compared, counts["phones"]),
+        }
+
+    def details(self, counts: Counts) -> dict[str, Any]:
+        labels = sorted({key[1] for key in counts if isinstance(key, tuple)})
+        tokens = {label: int(counts["compared", label]) for label in labels}
+        means = {
+            f"duration_{name}_ms": {x: ratio(counts.get((name, x), 0), tokens[x]) for x in labels}
+            for name in ("error", "bias")
+        }
+        return {"per_label": {**means, "tokens": tokens}}
