@@ -17,7 +17,8 @@ WithC0 = Annotated[bool, "Start at c0, the frame's level, and not at c1."]
 
 def floored_log(energies: FloatArray) -> FloatArray:
     """The natural logarithm, which is finite for digital silence. It overwrites its input."""
-    np.maximum(energies, FLOOR, out=energies)
+    if energies.min() < FLOOR:  # rare, and the look is cheaper than the change
+        np.maximum(energies, FLOOR, out=energies)
     return np.log(energies, out=energies)
 
 

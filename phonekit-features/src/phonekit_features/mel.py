@@ -77,7 +77,7 @@ class Mfcc(MelBands):
 
     def measure(self, windows: FloatArray, rate: int) -> FloatArray:
         bank = _binned_bank(self.window, windows.shape[1], rate, self.bands, *self._edges(rate))
-        matrix = _liftered_dct(self.bands, self.lifter)[:, kept_terms(self.order, c0=self.c0)]
+        matrix = _liftered_dct(self.bands, self.lifter, self.order, self.c0)
         return floored_log(bank(windows)) @ matrix
 
 
@@ -106,6 +106,6 @@ def _binned_bank(
 
 
 @cache
-def _liftered_dct(bands: int, lifter: int) -> FloatArray:
+def _liftered_dct(bands: int, lifter: int, order: int, c0: bool) -> FloatArray:
     gains = 1 + lifter / 2 * np.sin(np.pi * np.arange(bands) / max(lifter, 1))
-    return np.asarray(dct_matrix(bands) * gains, dtype=np.float32)
+    return (dct_matrix(bands) * gains)[:, kept_terms(order, c0=c0)].astype(np.float32)
