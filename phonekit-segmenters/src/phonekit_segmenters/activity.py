@@ -10,7 +10,7 @@ from phonekit_segmenters.moving import lower_envelope, moving_max, moving_mean
 from phonekit_segmenters.spectrogram import FRAME_RATE, loudness, spectrogram
 
 _STEADY = 3 * FRAME_RATE  # no phone lasts this long, so what does is background
-_ABOVE_NOISE = 10 ** (12 / 10)
+_ABOVE_NOISE = 10 ** (13 / 10)
 _BELOW_SPEECH = 10 ** (-37 / 10)
 _NEGLIGIBLE = 10 ** (-50 / 10)
 _HANGOVER = 6  # frames, so that the boundaries at the edges of speech lie inside it

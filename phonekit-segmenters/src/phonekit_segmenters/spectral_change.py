@@ -23,7 +23,7 @@ _EXPONENT = 0.1  # nearly a logarithm, but change in loud bands weighs more
 _BAND_SMOOTHING = 1.0  # bands; blurs the harmonics, whose movement is pitch and not a new phone
 _LOUDNESS_DISCOUNT = 0.3  # the share of the change common to all bands that is ignored
 _SCALE = 0.5  # the change, for each frame, at which the curve is at 0.76
-_THRESHOLD = 0.14
+_THRESHOLD = 0.135
 _LAG_SECONDS = 0.002  # people place a boundary this much after the steepest change
 
 

@@ -1,0 +1,1 @@
+"""The boundary network: run with onnxruntime, and fitted with torch."""

@@ -1,0 +1,128 @@
+"""The boundary network as a segmenter."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+from annotated_types import Ge, Interval
+
+from phonekit import parallel
+from phonekit.chains.chain import Chain
+from phonekit.data.audio import BLOCK_SECONDS, Recording
+from phonekit.data.frames import Frames, FrameStream
+from phonekit.data.tier import Tier
+from phonekit.data.utterance import Utterance
+from phonekit.errors import PhonekitError, missing_extra
+from phonekit.kinds.segmenter import CurveSegmenter
+from phonekit.models.pretrained import Pretrained
+from phonekit_segmenters.network.runtime import Runtime
+from phonekit_segmenters.peaks import Sensitivity, find_peaks, pick_peaks
+from phonekit_segmenters.spectrogram import spectrogram
+
+_USUAL_THRESHOLD = 0.2
+_CURVE_POINTS = 100
+
+
+class BoundaryNet(CurveSegmenter):
+    """A small convolutional network on a mel spectrogram. Fitting it needs the extra `neural`."""
+
+    sensitivity: Sensitivity = 0.5
+    features: Annotated[
+        Chain | None, "Further features to read beside the spectrogram, such as wav2vec2."
+    ] = None
+    pretrained: Annotated[bool, "Fine-tune trained weights, and do not start from scratch."] = True
+    start: Annotated[
+        Path | None, "The boundary-net model to fine-tune; by default the shipped one."
+    ] = None
+    steps: Annotated[int, Ge(1), "Training steps, each on 20 s of speech."] = 400
+    learning_rate: Annotated[float, Interval(gt=0, le=1), "AdamW's highest rate."] = 0.003
+    tempo: Annotated[
+        float, Interval(ge=1, le=2), "Train on speech up to this many times faster or slower."
+    ] = 1.2
+    augment: Annotated[
+        bool, "Train on the spectrogram with simulated voices, rooms, channels and noise."
+    ] = True
+    held_out: Annotated[
+        float, Interval(gt=0, le=0.5), "The share of the training speech that sets the threshold."
+    ] = 0.1
+    seed: Annotated[int, Ge(0), "For the held-out part, the first weights and the crops."] = 0
+
+    def __post_init__(self) -> None:
+        if self.start and not self.pretrained:
+            raise PhonekitError("'start' names weights that 'pretrained: false' refuses. Drop one.")
+
+    def fit(self, utterances: Sequence[Utterance]) -> Self:
+        if not (find_spec("torch") and find_spec("onnx")):
+            raise missing_extra("Training boundary-net", "neural")
+        from phonekit_segmenters.network import examples, export, threshold, training
+
+        start = export.weights_of(self._starting_point().graph_) if self.pretrained else {}
+        rng = np.random.default_rng(self.seed)
+        kept, held = threshold.hold_out(utterances, share=self.held_out, rng=rng)
+        if not kept:
+            raise PhonekitError("The training labels hold no boundary. Check the corpus's tier.")
+        if self.features:
+            self.features.fit([each.audio for each in kept])
+        seconds = [each.audio.duration for each in kept]
+        example = partial(examples.example, self.features)
+        network, losses = training.train(
+            parallel.map(example, kept, seconds=seconds, title="Features"),
+            start=start,
+            steps=self.steps,
+            learning_rate=self.learning_rate,
+            tempo=self.tempo,
+            augment=self.augment,
+            seed=self.seed,
+        )
+        self.graph_: bytes = export.to_onnx(network)
+        vars(self).pop("_runtime", None)
+        parts = np.array_split(losses, min(len(losses), _CURVE_POINTS))
+        self.losses_ = [round(float(part.mean()), 4) for part in parts]
+        self.threshold_: float = _USUAL_THRESHOLD
+        self.held_out_f1_: float | None = None
+        if held:
+            self.threshold_, self.held_out_f1_ = threshold.best_threshold(
+                [each.tier.boundaries for each in held],
+                [find_peaks(self.curve(each.audio)) for each in held],
+            )
+        return self
+
+    def curve(self, audio: Recording) -> Frames:
+        return self._runtime.curve(spectrogram.stream(audio), self._extra(audio))
+
+    def segment(self, audio: Recording) -> Tier:
+        curve = self.curve(audio)
+        peaks = pick_peaks(curve, threshold=self.threshold_, sensitivity=self.sensitivity)
+        return peaks.tier(audio.duration)
+
+    def summary(self) -> dict[str, Any]:
+        summary = {"threshold": self.threshold_, "curves": {"loss": self.losses_}}
+        if self.held_out_f1_ is None:
+            note = "There was too little speech to hold any out, so the threshold is a usual one."
+            return summary | {"notes": [note]}
+        return summary | {"held_out_f1": self.held_out_f1_}
+
+    @cached_property
+    def _runtime(self) -> Runtime:
+        if not hasattr(self, "graph_"):
+            raise PhonekitError(
+                "This boundary-net is not trained. Train it, or use the shipped one: "
+                "'phonekit segment' without --model, or phonekit.segmenter() without a name."
+            )
+        return Runtime(self.graph_)
+
+    def _extra(self, audio: Recording) -> FrameStream | None:
+        if self.features is None:
+            return None
+        # Whole files go through the feature cache; long ones would not fit in memory.
+        short = audio.duration <= BLOCK_SECONDS
+        return self.features(audio) if short else self.features.stream(audio)
+
+    def _starting_point(self) -> "BoundaryNet":
+        system = Pretrained(file=self.start).model.system
+        if not isinstance(system, BoundaryNet):
+            raise PhonekitError(f"{self.start} holds no boundary-net. Change 'start'.")
+        return system
