@@ -94,7 +94,7 @@ def compare(
         partners = _partners(references, predictions, result)
     pairs = [_Pair(**vars(each), predicted=partners.get(each.id)) for each in references]
     read = partial(_read, settings, predicted_tier, rate)
-    missing, unread = [], []
+    missing, unread = list[str](), list[str]()
     for found, who, each in read_each(
         read, with_speakers(reference, pairs, settings), result.failed
     ):

@@ -19,7 +19,7 @@ def read_each(
 ) -> list[tuple[L, str | None, R]]:
     """Each recording with its speaker and what `read` makes of it. Failures join `failed`."""
     recordings = [found for found, _ in jobs]
-    seconds = [_seconds(found.audio) for found in recordings]
+    seconds = [rough_seconds(found.audio) for found in recordings]
     outcomes = dict(attempt(read, recordings, seconds=seconds, title="Reading"))
     done = []
     for index, (found, speaker) in enumerate(jobs):
@@ -30,7 +30,8 @@ def read_each(
     return done
 
 
-def _seconds(audio: Path | None) -> float:
+def rough_seconds(audio: Path | None) -> float:
+    """A guess at a recording's length that does not open it."""
     return audio.stat().st_size / _BYTES_PER_SECOND if audio and audio.is_file() else 1.0
 
 

@@ -2,8 +2,6 @@
 
 import hashlib
 import logging
-import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -15,15 +13,15 @@ import soundfile
 from phonekit.data.arrays import FloatArray
 from phonekit.data.audio import Audio, Recording, digest_of
 from phonekit.errors import PhonekitError
+from phonekit.files.decoding import BLOCK, Decoder, head
 
 log = logging.getLogger("phonekit")
 
 MIN_RATE, MAX_RATE = 1_000, 768_000
 _CANCELLED = 0.01  # a mix with less of its channels' power than this has lost the speech
 _PROBES = 16  # seconds of a long file in which to look for that
-_BLOCK = 1 << 20  # frames decoded at once
-_SIZE_IN_LOG = re.compile(r"^ *(?:data|SSND|Data Size) *: (\d+) \(should be (\d+)\)", re.MULTILINE)
-_UNKNOWN_SIZE = 0x7FFF0000  # from here up, the mark of a recorder that wrote to a pipe
+_MP3_SLACK = 0.01  # an MP3 without a Xing header has only an estimate of its length
+_CONVERT = "To convert it: ffmpeg -i IN OUT.wav"
 _COPY_AGAIN = "Copy or download it again."
 
 
@@ -70,33 +68,36 @@ class AudioFile(Recording):
     def _decoded(self, start: int, stop: int) -> Iterator[FloatArray]:
         """A range in blocks of (frames, channels)."""
         with self._opened() as sound:
-            if start:
-                sound.seek(start)
-            for first in range(start, stop, _BLOCK):
-                wanted = min(_BLOCK, stop - first)
+            sound.go_to(start)
+            for first in range(start, stop, BLOCK):
+                wanted = min(BLOCK, stop - first)
                 block = sound.read(wanted, dtype="float32", always_2d=True)
-                if len(block) < wanted:
-                    raise self._truncated((first + len(block)) / self.length)
+                if short := wanted - len(block):
+                    if sound.format != "MP3" or first + len(block) < (1 - _MP3_SLACK) * self.length:
+                        raise self._truncated(first + len(block))
+                    block = np.pad(block, ((0, short), (0, 0)))
                 if not np.isfinite(block).all():
                     at = (first + np.isfinite(block).all(axis=1).argmin()) / self.rate
                     raise self._error(
                         f"has a NaN or infinite sample at {at:.3f} s. Export it anew."
                     )
                 yield block
+            if stop == self.length and sound.stopped_early():
+                raise self._error(
+                    f"is an MP3 whose length is stated wrongly or not at all. {_CONVERT}"
+                )
 
     @contextmanager
-    def _opened(self) -> Iterator[soundfile.SoundFile]:
+    def _opened(self) -> Iterator[Decoder]:
         try:
-            # By descriptor, so that the content decides the format and any name will do.
-            descriptor = os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-            with soundfile.SoundFile(descriptor) as sound:
+            with Decoder(self.path) as sound:
                 yield sound
         except OSError as error:
             raise self._error(f"cannot be read: {error.strerror}.") from None
         except soundfile.LibsndfileError as error:
             raise self._undecodable(error.error_string.rstrip(".")) from None
 
-    def _check_header(self, sound: soundfile.SoundFile) -> None:
+    def _check_header(self, sound: Decoder) -> None:
         if not MIN_RATE <= self.rate <= MAX_RATE:
             raise self._error(
                 f"claims a sample rate of {self.rate:,} Hz. Rates from {MIN_RATE:,} to "
@@ -106,15 +107,8 @@ class AudioFile(Recording):
             raise self._error(
                 f"has no channel {self.channel}. It has {self.channels}, counted from 1."
             )
-        # libsndfile shortens a truncated file to what is there, and says so only in its log.
-        promised = present = 0
-        if sound.format == "NIST":
-            count = re.search(rb"sample_count -i (\d{1,18})", self._head())
-            promised, present = int(count[1]) if count else 0, self.length
-        elif sizes := _SIZE_IN_LOG.search(sound.extra_info):
-            promised, present = int(sizes[1]), int(sizes[2])
-        if present + 1 < promised < _UNKNOWN_SIZE:
-            raise self._truncated(present / promised)
+        if sound.is_truncated(self.path):
+            raise self._truncated(self.length)
         if not self.length:
             raise self._error("holds no samples. Record or export it again.")
 
@@ -130,31 +124,26 @@ class AudioFile(Recording):
                 "has channels that cancel when they are mixed. Choose one with --channel 1."
             )
 
-    def _head(self) -> bytes:
-        with self.path.open("rb") as stream:
-            return stream.read(1024)
-
     def _undecodable(self, reason: str) -> PhonekitError:
         if self.path.is_dir():
             return self._error("is a folder, not an audio file.")
-        head = self._head()
-        if not head:
+        start = head(self.path)
+        if not start:
             return self._error(f"is empty. {_COPY_AGAIN}")
-        if head.startswith(b"NIST_1A") and b"shorten" in head:
+        if start.startswith(b"NIST_1A") and b"shorten" in start:
             return self._error(
                 "is SPHERE compressed with shorten. Unpack it with: sph2pipe -f wav IN OUT.wav"
             )
-        if head.startswith(b"version https://git-lfs"):
+        if start.startswith(b"version https://git-lfs"):
             return self._error("is a Git LFS pointer, not audio. Fetch it with: git lfs pull")
         return self._error(
             f"is damaged, truncated or not audio that phonekit reads ({reason}). "
-            "Copy it again, or convert it with: ffmpeg -i IN OUT.wav"
+            f"{_COPY_AGAIN} {_CONVERT}"
         )
 
-    def _truncated(self, share: float) -> PhonekitError:
+    def _truncated(self, length: int) -> PhonekitError:
         return self._error(
-            f"is truncated: it holds {int(100 * share)}% of the audio that its header promises. "
-            f"{_COPY_AGAIN}"
+            f"is truncated: it breaks off at {length / self.rate:.3f} s. {_COPY_AGAIN}"
         )
 
     def _error(self, what: str) -> PhonekitError:
