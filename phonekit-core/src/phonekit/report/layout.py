@@ -168,7 +168,7 @@ def _score_names(rows: Iterable[Row]) -> list[str]:
 def _cell(scores: Scores | None, name: str, *, best: bool = False) -> Cell:
     if scores is None:
         return Cell()
-    return Cell(number(scores.metrics.get(name)), _interval(scores.intervals.get(name)), best)
+    return Cell(number(scores.metrics.get(name)), interval(scores.intervals.get(name)), best)
 
 
 def _compared(results: Results, lines: Sequence[Scores | None], name: str) -> list[Cell]:
@@ -180,11 +180,11 @@ def _compared(results: Results, lines: Sequence[Scores | None], name: str) -> li
 def _difference(row: Row) -> Cell:
     if row.against_best is None or not any(row.against_best):
         return Cell()
-    value, *interval = row.against_best
-    return Cell(number(value, "+"), _interval(interval, "+"))
+    value, *ends = row.against_best
+    return Cell(number(value, "+"), interval(ends, "+"))
 
 
-def _interval(ends: Sequence[float] | None, sign: str = "") -> str:
+def interval(ends: Sequence[float] | None, sign: str = "") -> str:
     texts = [number(end, sign) for end in ends or ()]
     return f"[{', '.join(texts)}]" if any(texts) else ""
 

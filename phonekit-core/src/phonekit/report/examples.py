@@ -1,0 +1,70 @@
+"""Choosing the utterances that a report shows, and the part of a long one."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phonekit.data.arrays import FloatArray
+from phonekit.report.layout import badness
+from phonekit.report.view import View, view_of, wrong_labels
+from phonekit.results import Prediction, Results
+
+EACH = 3
+"""How many utterances are shown as the worst, and how many as typical."""
+LONGEST_SECONDS = 8.0
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    prediction: Prediction
+    worst: bool
+
+    def view(self) -> View:
+        utterance, predicted = self.prediction.utterance, self.prediction.predicted
+        tiers = [replace(utterance.tier, name="reference")]
+        marks, wrong = self.prediction.marks, None
+        errors = [marks.get(name, np.empty(0)) for name in ("misses", "insertions")]
+        if predicted is not None:
+            tiers.append(replace(predicted, name="predicted"))
+            wrong = wrong_labels(utterance.tier, predicted)
+            errors.append(predicted.starts[wrong])
+        events = np.concatenate(errors)
+        if not (self.worst and len(events)):
+            events = utterance.tier.boundaries
+        start, end = _busiest(events, utterance.audio.duration)
+        return view_of(utterance.audio, tiers, start, end, marks=marks, wrong=wrong)
+
+
+def examples(results: Results) -> list[Example]:
+    """The worst by the headline score, then those around the median."""
+
+    def score(prediction: Prediction) -> float:
+        return badness(results, results.headline, prediction.metrics.get(results.headline))
+
+    scored = [each for each in results.predictions if math.isfinite(score(each))]
+    # An utterance with no label but silence scores zero for want of anything to get right.
+    scored = [each for each in scored if _has_content(each)]
+    ranked = sorted(scored, key=score, reverse=True)
+    worst = min(EACH, len(ranked) // 2)
+    middle = max((len(ranked) - EACH) // 2, worst)
+    return [
+        *(Example(each, worst=True) for each in ranked[:worst]),
+        *(Example(each, worst=False) for each in ranked[middle : middle + EACH]),
+    ]
+
+
+def _has_content(prediction: Prediction) -> bool:
+    reference = prediction.utterance.reference
+    return reference is not None and (len(reference) > 1 or not reference.silent.all())
+
+
+def _busiest(events: FloatArray, duration: float) -> tuple[float, float]:
+    """The stretch of the longest length shown that holds the most events."""
+    start = 0.0
+    if duration > LONGEST_SECONDS and len(events):
+        events = np.sort(events)
+        lead_in = 0.25
+        counts = np.searchsorted(events, events + LONGEST_SECONDS - lead_in) - range(len(events))
+        start = float(np.clip(events[counts.argmax()] - lead_in, 0, duration - LONGEST_SECONDS))
+    return start, min(start + LONGEST_SECONDS, duration)

@@ -1,0 +1,1 @@
+"""The packages that `phonekit new-plugin` writes."""

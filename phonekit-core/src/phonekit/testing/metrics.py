@@ -1,0 +1,120 @@
+"""The contract of a metric."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from phonekit.data.arrays import Array
+from phonekit.data.tier import Tier
+from phonekit.errors import PhonekitError
+from phonekit.kinds.items import Spans
+from phonekit.kinds.metric import Decisions, ItemMetric, Metric
+from phonekit.testing import samples
+from phonekit.testing.classifiers import ClassifierContract
+from phonekit.testing.contract import Contract, given, require
+
+Case = tuple[Decisions] | tuple[Tier, Tier]
+"""The arguments of a metric's `count`."""
+
+
+def check_metric(
+    metric: object, /, *, classifier: object = None, skip: Collection[str] = (), **settings: Any
+) -> None:
+    """Hold a metric to its contract. One with `needs` takes a `classifier` that meets them."""
+    MetricContract(metric, settings, classifier).check(skip)
+
+
+class MetricContract(Contract):
+    base: ClassVar = Metric
+    clauses: ClassVar = ("direction", "nothing_counted", "edge_cases", "determinism", "workers")
+
+    def __init__(self, metric: object, settings: Mapping[str, Any], classifier: object) -> None:
+        super().__init__(metric, settings)
+        self._classifier = classifier
+
+    def output(self, component: Metric) -> Array:
+        return np.array(list(_scored(component, *self._good_and_bad).values()))
+
+    def direction(self) -> None:
+        good, bad = (_scored(self.fitted, case) for case in self._good_and_bad)
+        for name in list(good)[:1]:
+            sign = -1 if name in self.fitted.lower_is_better else 1
+            require(
+                sign * good[name] >= sign * bad[name],
+                f"{name} is {good[name]:g} for the right answer and {bad[name]:g} for a wrong "
+                "one. `lower_is_better` must name the values that are errors, and no others",
+            )
+
+    def nothing_counted(self) -> None:
+        self._same_names(_scored(self.fitted))
+
+    def edge_cases(self) -> None:
+        for name, case in self._edge_cases().items():
+            with given(name):
+                self._same_names(_scored(self.fitted, case))
+
+    def _same_names(self, values: Mapping[str, float]) -> None:
+        usual = list(_scored(self.fitted, *self._good_and_bad))
+        require(list(values) == usual, f"it gives the values {list(values)}, and else {usual}")
+
+    @cached_property
+    def _good_and_bad(self) -> tuple[Case, Case]:
+        if isinstance(self.fitted, ItemMetric):
+            right = self._decisions
+            others = np.roll(samples.LABELS, 1)[np.searchsorted(samples.LABELS, right.spans.labels)]
+            return (right,), (replace(right, spans=replace(right.spans, labels=others)),)
+        tier = samples.utterance().tier
+        middles = ((tier.starts + tier.ends) / 2)[::3]
+        return (tier, tier), (tier, samples.tier_of(middles, ["x"] * (len(middles) + 1), tier.end))
+
+    def _edge_cases(self) -> dict[str, Case]:
+        if isinstance(self.fitted, ItemMetric):
+            right = self._decisions
+            unknown = replace(right.spans, labels=np.full(len(right.spans), "x"))
+            nothing = {name: values[:0] for name, values in right.extras.items()}
+            none = Decisions(
+                right.spans[np.arange(0)], right.classes, right.log_scores[:0], nothing
+            )
+            return {"no items": (none,), "a label never trained": (replace(right, spans=unknown),)}
+        tier = samples.utterance().tier
+        blank = samples.tier_of(np.empty(0), [""], tier.end)
+        return {
+            "no predicted boundary": (tier, blank),
+            "no reference boundary": (blank, tier),
+            "no boundary at all": (blank, blank),
+        }
+
+    @cached_property
+    def _decisions(self) -> Decisions:
+        """Right answers, for items of 100 ms each."""
+        needs, extras = self.fitted.needs, {}
+        if self._classifier is not None:
+            source = ClassifierContract(self._classifier, {})
+            labels, classes, scores = source.test[1], source.fitted.classes_, source.expected
+            extras = {method: source.call(source.fitted, method) for method in needs}
+        elif needs:
+            raise PhonekitError(f"Give check_metric a `classifier` that has {', '.join(needs)}.")
+        else:
+            labels, classes = samples.tokens(0, frames=False)[1], np.array(samples.LABELS)
+            scores = np.log(np.where(labels[:, None] == classes, 0.9, 0.05))
+        edges = samples.read_only(np.arange(len(labels) + 1) / 10)
+        spans = Spans(edges[:-1], edges[1:], labels)
+        return Decisions(spans, classes, samples.read_only(scores), extras)
+
+
+def _scored(metric: Any, *cases: Case) -> dict[str, float]:
+    """The values of the cases' summed counts."""
+    total: Counter[Hashable] = Counter()
+    for case in cases:
+        total.update(dict(metric.count(*case)))
+    values = dict(metric.values(total))
+    numbers = [*total.values(), *values.values()]
+    require(all(map(math.isfinite, numbers)), "its counts or values hold NaN or infinity")
+    json.dumps(metric.details(total), default=lambda array: array.tolist())
+    return values
