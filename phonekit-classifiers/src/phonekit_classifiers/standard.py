@@ -10,6 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from sklearn.utils.validation import validate_data
 
 from phonekit.data.arrays import Array, FloatArray
 from phonekit.kinds.classifier import Adapted
@@ -73,7 +74,7 @@ class Svm(Adapted):
         return _scaled(SVC(C=self.c, kernel=self.kernel, gamma=self.gamma or "scale"), self.scale)
 
     def fit(self, X: FloatArray, y: Array) -> Self:
-        X, y = np.asarray(X), np.asarray(y)
+        X, y = validate_data(self, X, y)
         self.sampled_ = len(y) > self.max_rows
         if self.sampled_:
             drawn = random_for(self.seed).choice(len(y), self.max_rows, replace=False)

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from phonekit.data.arrays import Array, FloatArray
-from phonekit.data.frames import Frames
 from phonekit.data.utterance import Utterance
 from phonekit.kinds.figure import ReportFigure
 from phonekit.pipeline import Pipeline
@@ -130,13 +129,14 @@ class Characters(ReportFigure):
         read = [_labelled_frames(system, each) for each in utterances]
         samples, labels, _ = map(np.concatenate, zip(*read, strict=True))
         yield (
-            "Each phone's character (mean, envelope and samples; dots mark the mask's bands)",
+            "Each phone's character (from band 1 on the left: mean, envelope and samples; "
+            "dots mark the mask's bands)",
             sheet(eye, samples, labels),
         )
         if len(read[0][0]):
             yield (
                 f"An utterance as characters ({utterances[0].id}; blue lies inside its phone's "
-                "envelope, orange outside)",
+                "envelope in the mask's bands, and orange does not)",
                 row_of_characters(eye, *(part[:_ROW_FRAMES] for part in read[0])),
             )
         if 1 < len(eye.masks_) <= _MOST_MASKS:
@@ -145,7 +145,7 @@ class Characters(ReportFigure):
 
 def _labelled_frames(system: Pipeline, utterance: Utterance) -> Sequence[Array]:
     """The characters of an utterance's opening, their labels, and which begin an interval."""
-    frames: Frames = system.features(utterance.audio.excerpt(0.0, _SAMPLE_SECONDS))
+    frames = system.features(utterance.audio.excerpt(0.0, _SAMPLE_SECONDS))
     index = holding_intervals(utterance.tier, frames.grid)
     held = index[index >= 0]
     labels = np.array(utterance.tier.labels, dtype=str)[held]

@@ -1,0 +1,75 @@
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.datasets import make_blobs
+from sklearn.utils.estimator_checks import check_estimator
+
+import phonekit
+
+NAMES = ["knn", "svm", "logistic", "src", "eye"]
+
+
+def blobs(classes, dtype=float):
+    X, y = make_blobs(12 * classes, 16, centers=classes, cluster_std=0.5, random_state=classes)
+    X = X.astype(dtype)
+    X.flags.writeable = False
+    return X, np.char.add("p", y.astype(str))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_refit_a_clone_a_pickle_and_a_saved_state_agree(name, dtype):
+    X, y = blobs(40, dtype)
+    refitted = phonekit.classifier(name).fit(*blobs(2)).fit(X[:400], y[:400])
+    scores = refitted.log_scores(X[400:])
+    assert scores.shape == (80, 40)
+    assert np.isfinite(scores).all()
+    assert np.mean(refitted.predict(X[400:]) == y[400:]) > 0.95
+    restored = phonekit.classifier(name)
+    restored.set_state(refitted.get_state())
+    others = clone(refitted).fit(X[:400], y[:400]), pickle.loads(pickle.dumps(refitted)), restored
+    for other in others:
+        np.testing.assert_allclose(other.log_scores(X[400:]), scores, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_lone_example_and_a_constant_dimension_give_finite_scores(name):
+    X = np.array([[0, 1, 5], [0.1, 1, 5], [9, -1, 5]])
+    scores = phonekit.classifier(name).fit(X, ["a", "a", "b"]).log_scores(np.vstack([X, 0 * X]))
+    assert np.isfinite(scores).all()
+    assert scores[0].argmax() == 0
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_scikit_learns_own_checks(name):
+    check_estimator(phonekit.classifier(name), on_skip=None)
+
+
+@pytest.mark.parametrize("name", ["svm", "logistic"])
+def test_units_do_not_matter(name):
+    X, y = blobs(3)
+    scores = [
+        phonekit.classifier(name).fit(each, y).log_scores(each)
+        for each in (X, X * np.geomspace(1e-3, 1e3, 16))
+    ]
+    np.testing.assert_allclose(*scores, atol=1e-3)
+
+
+def test_knn_with_fewer_rows_than_k_lets_all_vote():
+    fitted = phonekit.classifier("knn", k=80).fit([[0], [1], [9]], ["a", "a", "b"])
+    np.testing.assert_allclose(np.exp(fitted.log_scores([[9]])), [[2.1 / 3.2, 1.1 / 3.2]])
+    assert "k = 80" in fitted.summary()["notes"][0]
+
+
+def test_knn_takes_its_default_k_from_the_size_of_the_classes():
+    assert phonekit.classifier("knn").fit(*blobs(5)).summary() == {"k": 3}
+
+
+def test_the_svm_samples_a_large_set_and_keeps_every_class():
+    X, y = blobs(10)
+    fitted = phonekit.classifier("svm", max_rows=5).fit(X, y)
+    assert len(fitted.classes_) == 10
+    assert len(fitted.X_) <= 15
+    assert "max_rows" in fitted.summary()["notes"][0]
