@@ -47,7 +47,7 @@ class Knn(Adapted):
         return _scaled(neighbours, self.scale)
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        votes = self.fitted[-1].n_neighbors * self.fitted.predict_proba(X) + _SPARE_VOTES
+        votes = self._fitted[-1].n_neighbors * self._fitted.predict_proba(X) + _SPARE_VOTES
         return np.asarray(np.log(votes / votes.sum(axis=1, keepdims=True)))
 
     def summary(self) -> dict[str, Any]:
