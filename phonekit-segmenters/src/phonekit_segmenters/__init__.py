@@ -42,6 +42,7 @@ def phonekit_metrics() -> Classes:
 def phonekit_corpus_steps() -> Classes:
     return {
         "join-words": f"{__name__}.join_words:JoinWords",
+        "trim-words": f"{__name__}.trim_words:TrimWords",
         "word-transcripts": f"{__name__}.alignment.word_transcripts:WordTranscripts",
         "snap-labels": f"{__name__}.network.pseudo_labels:SnapLabels",
     }

@@ -1,28 +1,22 @@
 """Results to standard output; warnings and errors to standard error."""
 
-import re
 import sys
 from collections.abc import Sequence
 from typing import Any
 
 from phonekit.errors import Problem
+from phonekit.inert import inert
 
 SOME_FAILED = 3
 """The exit code when some files failed and the rest were done."""
 
 _MAX_LISTED = 20
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def _inert(text: str) -> str:
-    """A label or a file name must not be able to steer the terminal."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def say(result: Any) -> None:
     """Print text as it is, or anything that rich draws."""
     if isinstance(result, str):
-        print(_inert(result))
+        print(inert(result))
     else:
         from rich.console import Console
 
@@ -30,7 +24,7 @@ def say(result: Any) -> None:
 
 
 def warn(message: object) -> None:
-    print(_inert(str(message)), file=sys.stderr)
+    print(inert(str(message)), file=sys.stderr)
 
 
 def warn_each(heading: str, messages: Sequence[object]) -> None:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit.data.arrays import Array, FloatArray, IntArray
 from phonekit.errors import PhonekitError
@@ -25,7 +26,8 @@ class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[mis
         raise NotImplementedError
 
     def predict(self, X: FloatArray) -> Array:
-        return np.asarray(self.classes_[self.log_scores(X).argmax(axis=1)])
+        best = self.log_scores(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
 
 
 class TokenClassifier(Classifier):
@@ -41,7 +43,8 @@ class TokenClassifier(Classifier):
         raise NotImplementedError
 
     def predict(self, X: FloatArray, lengths: IntArray | None = None) -> Array:
-        return np.asarray(self.classes_[self.log_scores(X, lengths).argmax(axis=1)])
+        best = self.log_scores(X, lengths).argmax(axis=1)
+        return np.asarray(self.classes_[best])
 
 
 def token_lengths(X: FloatArray, lengths: IntArray | None) -> IntArray:
@@ -74,26 +77,27 @@ class Adapted(Classifier):
         raise NotImplementedError
 
     @cached_property
-    def fitted(self) -> Any:
+    def _fitted(self) -> Any:
+        check_is_fitted(self)
         return self.template().fit(self.X_, self.y_)
 
     def fit(self, X: FloatArray, y: Array) -> Self:
-        self.__dict__.pop("fitted", None)
-        self.X_, self.y_ = np.asarray(X), np.asarray(y)
-        self.classes_ = self.fitted.classes_
+        self.__dict__.pop("_fitted", None)
+        self.X_, self.y_ = validate_data(self, X, y)
+        self.classes_ = self._fitted.classes_
         return self
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        if hasattr(self.fitted, "predict_proba"):
+        if hasattr(self._fitted, "predict_proba"):
             # The floor keeps a class with no vote finite, so that sums of scores still rank.
-            return np.asarray(np.log(np.maximum(self.fitted.predict_proba(X), 1e-12)))
-        if hasattr(self.fitted, "decision_function"):
-            margins = np.asarray(self.fitted.decision_function(X))
+            return np.asarray(np.log(np.maximum(self._fitted.predict_proba(X), 1e-12)))
+        if hasattr(self._fitted, "decision_function"):
+            margins = np.asarray(self._fitted.decision_function(X))
             return np.column_stack([-margins, margins]) / 2 if margins.ndim == 1 else margins
-        return np.where(self.fitted.predict(X)[:, None] == self.classes_, 0.0, -1.0)
+        return np.where(self._fitted.predict(X)[:, None] == self.classes_, 0.0, -1.0)
 
     def set_state(self, state: Mapping[str, Any]) -> None:
-        self.__dict__.pop("fitted", None)
+        self.__dict__.pop("_fitted", None)
         super().set_state(state)
 
     def __getstate__(self) -> dict[str, Any]:
