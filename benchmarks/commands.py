@@ -1,0 +1,93 @@
+"""Every command, in wall-clock time: on one short file, on thousands, and on an hour-long one."""
+
+import harness  # isort: skip
+
+import itertools
+import os
+import tempfile
+from pathlib import Path
+
+import processes
+import speech
+from processes import Cost
+
+FILES = 2000
+_numbers = itertools.count()
+
+
+def out(suffix: str = "") -> str:
+    return f"out{next(_numbers)}{suffix}"
+
+
+def show(what: str, cost: Cost, *beside: object, goal: float | None = None) -> Cost:
+    harness.report(f"{what} ({cost.megabytes:,.0f} MB)", cost.seconds, *beside, goal=goal)
+    return cost
+
+
+def start_up() -> None:
+    scipy = min(processes.python("-c", "import scipy.signal") for _ in range(5)).seconds
+    script = "import phonekit; phonekit.segmenter()(phonekit.read_audio('one/speaker0/0.wav'))"
+    for what, call, goal in [
+        ("`--help`", lambda: processes.phonekit("--help"), None),
+        ("`list`", lambda: processes.phonekit("list"), None),
+        ("`segment`, one file", lambda: processes.phonekit("segment", "one", "--out", out()), 1),
+        ("the same from Python", lambda: processes.python("-c", script), None),
+    ]:
+        show(what, min(call() for _ in range(5)), "`import scipy.signal`", scipy, goal=goal)
+
+
+def commands(folder: str, size: str, seconds: float) -> dict[str, Cost]:
+    audio = next(Path(folder).rglob("*.wav"))
+    lines = {
+        "segment": ["segment", folder, "--out", grids := out()],
+        "features": ["features", "mfcc", folder, "--out", out()],
+        "classify": ["classify", folder, "--model", "phones.model", "--out", out()],
+        "check": ["check", folder],
+        "convert": ["convert", folder, out(".csv")],
+        "score": ["score", folder, grids],
+        "plot": ["plot", audio, audio.with_suffix(".TextGrid"), "--out", out(".png")],
+    }
+    if folder == "many":
+        del lines["plot"]
+    return {
+        name: show(f"`{name}`, {size}", processes.phonekit(*line), "the audio", seconds)
+        for name, line in lines.items()
+    }
+
+
+def scaling(many: dict[str, Cost], hour: dict[str, Cost]) -> None:
+    speech.write_short_files(Path("tenth"), FILES // 10)
+    speech.write_long_file(Path("minutes/long.wav"), 6)
+    for name, *options in ["segment"], ["features", "mfcc"], ["classify", "--model=phones.model"]:
+        for folder, whole in ("tenth", many[name]), ("minutes", hour[name]):
+            tenth = processes.phonekit(name, *options, folder, "--out", out())
+            what = f"`{name}`, a tenth of the {'files' if folder == 'tenth' else 'hour'}"
+            show(what, tenth, "all", whole.seconds)
+    speech.write_short_files(Path("more"), 5 * FILES)
+    one, two = (processes.phonekit("segment", "more", "--out", out(), cpus=n) for n in (1, 2))
+    show(f"`segment`, {5 * FILES:,} files on two cores", two, "one core", one.seconds, goal=1.7)
+
+
+def runs() -> None:
+    line = ("run", "hmm-front-ends", "--corpus", "tenth")
+    first = show(f"`run`, {FILES // 10} files", processes.phonekit(*line, "--out", out()))
+    again = processes.phonekit(*line, "--out", out(), "--set", "classifier.hmm.mixtures=2")
+    show("`run` again, with another classifier", again, "the first", first.seconds)
+    script = "import phonekit; phonekit.run('hmm-front-ends', corpus='tenth')"
+    show("`phonekit.run` again, with no report", processes.python("-c", script))
+    show("`train`, the same files", processes.phonekit("train", *line[1:], "--out", out()))
+
+
+if __name__ == "__main__":
+    os.environ["PHONEKIT_TEST_DATA"] = str(harness.data())
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        os.environ["PHONEKIT_CACHE"] = str(Path(scratch, "cache"))
+        processes.phonekit("train", "hmm-front-ends", "--out", "phones.model")
+        one = speech.write_short_files(Path("one"), 1)
+        start_up()
+        commands("one", "one file", one)
+        many = commands("many", f"{FILES:,} files", speech.write_short_files(Path("many"), FILES))
+        hour = commands("hour", "an hour", speech.write_long_file(Path("hour/long.wav"), 60))
+        scaling(many, hour)
+        runs()
