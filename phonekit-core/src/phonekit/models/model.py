@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -39,7 +40,7 @@ class Model:
     skipped: list[Problem] = field(default_factory=list)
     """The corpus's notes and bad files, if it was trained just now. They are not saved."""
 
-    @property
+    @cached_property
     def rate(self) -> int | None:
         return recipe_rate(self.recipe)
 
