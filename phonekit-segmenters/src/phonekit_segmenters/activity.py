@@ -10,13 +10,13 @@ from phonekit_segmenters.moving import lower_envelope, moving_max, moving_mean
 from phonekit_segmenters.spectrogram import FRAME_RATE, loudness, spectrogram
 
 _STEADY = 3 * FRAME_RATE  # no phone lasts this long, so what does is background
-_ABOVE_NOISE = 10 ** (13 / 10)
+_ABOVE_NOISE = 10 ** (9 / 10)
 _BELOW_SPEECH = 10 ** (-37 / 10)
 _NEGLIGIBLE = 10 ** (-50 / 10)
-_HANGOVER = 6  # frames, so that the boundaries at the edges of speech lie inside it
+_MARGIN = 6  # frames, so that the boundaries at the edges of speech lie inside it
 _FADE = 3
 
-ACTIVITY_REACH = _STEADY + 20
+ACTIVITY_REACH = _STEADY + 100
 """How many frames to each side the gate looks."""
 
 
@@ -25,14 +25,19 @@ def noise_floor(power: FloatArray) -> FloatArray:
     return lower_envelope(moving_mean(power, reach=5), length=_STEADY)
 
 
-def active_frames(power: FloatArray, floor: FloatArray) -> BoolArray:
-    """Which frames stand clear of the noise floor and are not far below the speech around them."""
+def active_frames(power: FloatArray, floor: FloatArray, *, hangover: int = _MARGIN) -> BoolArray:
+    """Which frames stand clear of the noise floor and are not far below the speech around them.
+
+    Weak consonants drown in noise. A longer `hangover`, of up to 80 frames, keeps those that lie
+    so near a clear frame, for a segmenter that can tell them from the noise.
+    """
     loud = loudness(power)
     # A band that holds next to nothing, as a codec leaves it, may rise manyfold unheard.
     rise = (power / (floor + _NEGLIGIBLE * loud[:, None])).mean(axis=1)
     clear = moving_mean(rise, reach=2) > _ABOVE_NOISE
     audible = loud > _BELOW_SPEECH * moving_max(loud, reach=_STEADY)
-    return moving_max(clear & audible, reach=_HANGOVER)
+    near = moving_max(clear & audible, reach=hangover)
+    return np.asarray(near & moving_max(audible, reach=_MARGIN))
 
 
 def gated(curve: FloatArray, active: BoolArray) -> FloatArray:

@@ -15,6 +15,7 @@ from phonekit_segmenters.spectrogram import speech_level
 NETWORK_REACH = 50 * STRIDE
 """No output depends on a frame further off than this."""
 
+_HANGOVER = 40  # frames; the network has learned to be quiet in noise
 _SMOOTHING = gaussian(1.0)  # joins a twin peak that stands for one boundary
 
 
@@ -40,7 +41,7 @@ class Runtime:
         def block(start: int, stop: int) -> FloatArray:
             first = max(start - ACTIVITY_REACH, 0)
             around = power.chunk(first, stop + ACTIVITY_REACH).values
-            active = active_frames(around, noise_floor(around))
+            active = active_frames(around, noise_floor(around), hangover=_HANGOVER)
             # The gate looks much further than the network, which is spared those frames.
             begin, end = max(start - NETWORK_REACH, 0), min(stop + NETWORK_REACH, power.grid.count)
             steps = power.grid.part(begin, end + (begin - end) % STRIDE)

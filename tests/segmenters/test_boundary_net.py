@@ -1,0 +1,162 @@
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import phonekit
+from phonekit import Audio, Frames, Grid, PhonekitError, Tier, Utterance
+from phonekit_segmenters.network.augmentation import augmented
+from phonekit_segmenters.network.examples import Crops, Example
+from phonekit_segmenters.network.inputs import sampled
+from phonekit_segmenters.network.pseudo_labels import agreement
+from phonekit_segmenters.network.runtime import NETWORK_REACH, Runtime
+from phonekit_segmenters.network.threshold import best_threshold, hold_out
+from phonekit_segmenters.peaks import Peaks
+
+RATE = 16000
+
+
+@pytest.fixture
+def torch():
+    pytest.importorskip("onnx")
+    return pytest.importorskip("torch")
+
+
+def melody(seed, notes=12):
+    """Tones of random pitch and length. Only the rises in pitch are labelled as boundaries."""
+    rng = np.random.default_rng(seed)
+    hertz = np.array([400, 1200, 3000])[rng.integers(1, 3, notes).cumsum() % 3]
+    lengths = rng.integers(1200, 3000, notes)
+    samples = np.sin(np.cumsum(hertz.repeat(lengths)) * 2 * np.pi / RATE)
+    audio = Audio(samples + rng.normal(0, 0.01, len(samples)), RATE)
+    rises = lengths.cumsum()[:-1][np.diff(hertz) > 0] / RATE
+    return Utterance(f"m{seed}", None, audio, Tier.from_boundaries(rises, audio.duration))
+
+
+def test_frames_are_interpolated_and_held_at_the_ends():
+    frames = Frames(np.array([[0.0], [10], [30]]), Grid(3, 0.1, 0.1, 1.0))
+    assert sampled(frames, np.array([0, 1.05, 1.175, 9]))[:, 0] == pytest.approx([0, 5, 25, 30])
+
+
+def test_crops_keep_targets_and_both_inputs_in_step():
+    def clock(hop):
+        grid = Grid(round(1 / hop), hop, hop, 0.0)
+        return Frames(grid.times[:, None].astype(np.float32), grid)
+
+    source = Example(clock(0.005), clock(0.02), np.array([0.4]))
+    batch = Crops([source], tempo=1.2, rng=np.random.default_rng(0)).batch(8)
+    at = batch.targets.argmax(axis=1)
+    assert batch.power[range(8), at, 0] == pytest.approx(0.4, abs=0.003)
+    assert batch.extra[range(8), at // 2, 0] == pytest.approx(0.4, abs=0.006)
+    assert np.array_equal(batch.real, batch.power[..., 0] < np.float32(0.995))
+
+
+def test_augmentation_keeps_an_onset_in_place_and_the_level_near():
+    power = np.full((64, 100, 48), 1e-6, dtype=np.float32)
+    power[:, 40:] = 1
+    total = augmented(power, np.random.default_rng(0)).mean(axis=2)
+    assert (np.diff(total).argmax(axis=1) == 39).all()
+    assert (np.abs(10 * np.log10(total.max(axis=1))) < 4.01).all()
+
+
+def test_copies_of_an_utterance_are_held_out_together():
+    originals = [melody(seed) for seed in range(10)]
+    copies = [replace(each, id=f"{each.id}@copy1") for each in originals]
+    kept, held = hold_out(originals + copies, share=0.2, rng=np.random.default_rng(0))
+    assert (len(kept), len(held)) == (16, 2)
+    assert not {each.id for each in held} & {each.id.partition("@")[0] for each in kept}
+
+
+def test_a_piece_of_a_single_long_recording_is_held_out():
+    long = melody(0, notes=300)
+    kept, held = hold_out([long], share=0.1, rng=np.random.default_rng(0))
+    assert (len(kept), len(held)) == (2, 1)
+    assert sum(len(each.tier.boundaries) for each in kept + held) == len(long.tier.boundaries)
+
+
+def test_the_threshold_parts_true_peaks_from_false_ones():
+    peaks = Peaks(np.array([1.0, 2, 3, 4]), np.array([0.55, 0.3, 0.6, 0.35]))
+    threshold, f1 = best_threshold([np.array([1.01, 3.0])], [peaks])
+    assert threshold == pytest.approx(0.45, abs=0.011)
+    assert f1 == 1
+
+
+@pytest.mark.parametrize("dimensions", [0, 5])
+def test_the_exported_graph_equals_the_torch_network(torch, dimensions):
+    from phonekit_segmenters.network.export import to_onnx, weights_of
+    from phonekit_segmenters.network.module import Network
+
+    network = Network(dimensions)
+    inputs = [torch.randn(1, 48, 300), torch.randn(1, dimensions, 150) + 2][: 1 + bool(dimensions)]
+    with torch.no_grad():
+        for weights in network.parameters():
+            weights += 0.02 * torch.randn_like(weights)
+        network(*inputs)  # moves the normalisations' statistics
+        expected = network.eval()(*inputs).sigmoid()[0]
+    graph = to_onnx(network)
+    found = Runtime(graph).probabilities(*(each[0].T.numpy() for each in inputs))
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+    state = {k: v for k, v in network.state_dict().items() if "num_batches" not in k}
+    assert all(np.array_equal(weights_of(graph)[name], state[name]) for name in state)
+
+
+def test_the_network_sees_no_further_than_its_declared_reach(torch):
+    from phonekit_segmenters.network.module import Network
+
+    bands = torch.randn(1, 48, 600, requires_grad=True)
+    Network().eval()(bands)[0, 300].backward()
+    assert (bands.grad[0].any(dim=0).nonzero() - 300).abs().max() < NETWORK_REACH - 3
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"pretrained": False, "features": ["mfcc", "standardise"]}]
+)
+def test_it_learns_a_new_rule_for_boundaries(torch, settings):
+    net = phonekit.segmenter("boundary-net", steps=40, learning_rate=0.01, **settings)
+    net.fit([melody(seed) for seed in range(20)])
+    unseen = melody(99, notes=300)  # longer than a block
+    assert agreement(unseen.tier.boundaries, net(unseen.audio).boundaries) > 0.9
+
+
+def test_a_trained_model_is_repeatable_and_can_be_trained_on(torch, demo, tmp_path):
+    def trained(**settings):
+        overrides = {"corpus.include": "s01", "segmenter.boundary-net": {"steps": 2} | settings}
+        return phonekit.train(
+            "boundary-net", corpus=demo / "sentences", overrides=overrides, jobs=1
+        )
+
+    first, path = trained(learning_rate=0.1), tmp_path / "first.model"
+    first.save(path)
+    assert trained(learning_rate=0.1).system.graph_ == first.system.graph_
+    audio = melody(0).audio
+    curve = first.system.curve(audio).values
+    assert np.array_equal(phonekit.load_model(path).system.curve(audio).values, curve)
+
+    from phonekit_segmenters.network.export import weights_of
+
+    resumed = trained(start=path, learning_rate=1e-9)
+    heads = [weights_of(model.system.graph_)["head.weight"] for model in (first, resumed)]
+    np.testing.assert_allclose(*heads, atol=1e-7)
+
+
+def test_one_short_utterance_trains_with_a_note(torch):
+    net = phonekit.segmenter("boundary-net", steps=1).fit([melody(0, notes=4)])
+    assert "too little speech" in net.summary()["notes"][0]
+
+
+def test_labels_without_boundaries_are_refused(torch):
+    bare = replace(melody(0), reference=Tier.from_boundaries([], 1.0))
+    with pytest.raises(PhonekitError, match="no boundary"):
+        phonekit.segmenter("boundary-net").fit([bare])
+
+
+def test_an_untrained_network_points_to_the_shipped_one():
+    with pytest.raises(PhonekitError, match=r"not trained.*shipped"):
+        phonekit.segmenter("boundary-net")(melody(0).audio)
+
+
+def test_training_without_torch_gives_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(PhonekitError, match=r"pip install.*neural"):
+        phonekit.segmenter("boundary-net").fit([melody(0)])
