@@ -52,17 +52,14 @@ class Mlp(Classifier):
         Interval(ge=0, le=0.9),
         "For adam: the share of hidden units that each step leaves out; of inputs, half of it.",
     ] = 0.3
-    inputs: Annotated[
-        Literal["standardised", "centred", "raw"],
-        "Whether each input loses its training mean, and is scaled to variance 1 too.",
-    ] = "standardised"
+    standardise: Annotated[bool, "Give each input mean 0 and variance 1 in training."] = True
     seed: Annotated[int, "For the first weights, the batches and dropout."] = 0
 
     def fit(self, X: FloatArray, y: Array) -> Self:
         self.classes_, indices = np.unique(y, return_inverse=True)
         scaler = StandardScaler().fit(X)
-        self.mean_ = (scaler.mean_ * (self.inputs != "raw")).astype(np.float32)
-        self.scale_ = np.where(self.inputs == "standardised", scaler.scale_, 1).astype(np.float32)
+        self.mean_ = (scaler.mean_ * self.standardise).astype(np.float32)
+        self.scale_ = np.where(self.standardise, scaler.scale_, 1).astype(np.float32)
         X, targets = self._scaled(X), np.eye(len(self.classes_), dtype=np.float32)[indices]
         random = np.random.default_rng(self.seed)
         network = Network.initial(self._sizes, sigmoid=self._sigmoid, random=random)

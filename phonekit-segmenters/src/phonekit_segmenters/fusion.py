@@ -13,7 +13,7 @@ from phonekit.data.arrays import BoolArray, FloatArray
 from phonekit.data.audio import Recording
 from phonekit.data.tier import Tier
 from phonekit_segmenters.candidates import Selection
-from phonekit_segmenters.lattice import WordSearch
+from phonekit_segmenters.word_search import WordSearch
 
 
 def well_inside(times: FloatArray, words: Tier, *, margin: float, confidence: float) -> BoolArray:

@@ -1,0 +1,164 @@
+"""Finding words between candidate boundaries, as the lattice and the fusion both do.
+
+With a class for spans that are not a word, a span's gain is the log odds of its best word
+against that class, as with the anti-phone model of segment-based recognisers. Paths with few
+and with many words can then be compared. Without that class, it is the best word's log
+probability times the span's duration.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, Self
+
+import numpy as np
+from annotated_types import Ge, Gt, Interval
+from scipy.special import log_softmax
+
+from phonekit.data.arrays import FloatArray
+from phonekit.data.audio import BLOCK_SECONDS, Recording
+from phonekit.data.frames import FrameStream
+from phonekit.data.tier import Tier
+from phonekit.data.utterance import Utterance
+from phonekit.errors import PhonekitError
+from phonekit.kinds.component import nested
+from phonekit.pipeline import Pipeline
+from phonekit_classifiers.items.boundary_frames import BOUNDARY, BoundaryFrames
+from phonekit_classifiers.items.segments import NOT_A_WORD
+from phonekit_segmenters.activity import activity
+from phonekit_segmenters.candidates import Selector
+from phonekit_segmenters.span_search import Verdicts, best_path
+
+_PAUSE = -1  # in place of a class
+_HOPELESS = -1e9  # finite, so that there is always a path
+
+
+def between_pauses(audio: Recording, *, pause: float) -> FloatArray:
+    """The starts and ends of the stretches of speech that no pause of this length interrupts."""
+    gate = activity(audio)
+    speech = gate.times[gate.values[:, 0] > 0]
+    if not len(speech):
+        return np.empty((0, 2))
+    times = np.concatenate([[0.0], np.minimum(speech, audio.duration), [audio.duration]])
+    gaps = np.flatnonzero(np.diff(times) >= pause)
+    edges = np.column_stack([times[np.r_[0, gaps + 1]], times[np.r_[gaps, -1]]])
+    return edges[edges[:, 1] > edges[:, 0]]
+
+
+def log_probabilities(
+    pipeline: Pipeline, frames: FrameStream, starts: FloatArray, ends: FloatArray
+) -> FloatArray:
+    """(spans, classes), for spans that lie close together. Only their frames are read."""
+    first, last = frames.grid.nearest(np.stack(pipeline.items.extent(starts, ends)))
+    scores = pipeline.log_scores(frames.chunk(first.min(), last.max() + 1), starts, ends)
+    scores = np.maximum(scores, _HOPELESS, dtype=float)
+    # A network's sigmoid outputs are probabilities as they are, and can all be low at once.
+    return np.asarray(scores if pipeline.offers("outputs") else log_softmax(scores, axis=1))
+
+
+class WordSearch(Selector):
+    """Finds the words that lie between candidates. Define `segment`, on `words`."""
+
+    pipeline: Annotated[Pipeline, "The classifier of words."] = nested(
+        {
+            "features": ["unit-power", "mfcc"],
+            "items": {"segments": {"non_words": True, "copies": 3}},
+            "classifier": {
+                "pool": {"classifier": "mlp", "method": "linear", "frames": 16, "duration": True}
+            },
+        }
+    )
+    joins: Annotated[
+        Pipeline | None, "A classifier of `boundary-frames`, whose log odds count at every cut."
+    ] = None
+    join_weight: Annotated[float, Interval(ge=0, le=100), "How much those log odds count."] = 0.5
+    word_bonus: Annotated[
+        float, Interval(ge=-1000, le=1000), "Added to each word's gain: higher finds more words."
+    ] = 0.0
+    longest_ms: Annotated[
+        Annotated[float, Gt(0)] | None, "The longest word. By default training decides."
+    ] = None
+    pause_ms: Annotated[
+        Annotated[float, Ge(50)] | None,
+        "So long a stretch without speech is a pause, whatever the classifier says. null: none is.",
+    ] = 500.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.pipeline.items.tokens:
+            raise PhonekitError(
+                "Its pipeline must classify whole words, not frames. Give it 'items: segments'."
+            )
+        if self.joins is not None and not isinstance(self.joins.items, BoundaryFrames):
+            raise PhonekitError("'joins' must detect boundaries. Give it 'items: boundary-frames'.")
+
+    @property
+    def learns(self) -> bool:
+        return True
+
+    def fit(self, utterances: Sequence[Utterance]) -> Self:
+        super().fit(utterances)
+        self.pipeline.fit(utterances)
+        if self.joins is not None:
+            self.joins.fit(utterances)
+        tiers = [each.tier for each in utterances]
+        durations = np.concatenate([(tier.ends - tier.starts)[~tier.silent] for tier in tiers])
+        # Quantiles, since the search's cost would follow one mislabelled interval.
+        self.durations_ = (np.quantile(durations, [0.005, 0.995]) * [0.75, 1.25]).tolist()
+        self.silence_ = sorted(frozenset[str]().union(*(tier.silence for tier in tiers)))
+        return self
+
+    def summary(self) -> dict[str, Any]:
+        return {"shortest_ms": 1000 * self.durations_[0], "longest_ms": 1000 * self._longest}
+
+    def words(self, audio: Recording, candidates: FloatArray) -> Tier:
+        """The best path's words with their probabilities as `scores`, and unlabelled pauses."""
+        stretches = np.array([[0.0, audio.duration]])
+        if self.pause_ms is not None:
+            stretches = between_pauses(audio, pause=self.pause_ms / 1000)
+        chains = [each.features for each in (self.pipeline, self.joins) if each is not None]
+        short = audio.duration <= BLOCK_SECONDS
+        judge = partial(
+            self._judge, [each(audio) if short else each.stream(audio) for each in chains]
+        )
+        classes = self.pipeline.classes.tolist()
+        found = []
+        for start, end in stretches:
+            inner = candidates[slice(*np.searchsorted(candidates, [start + 1e-6, end - 1e-6]))]
+            edges, verdicts = best_path(np.r_[start, inner, end], judge, longest=self._longest)
+            spans = zip(edges, edges[1:], verdicts.classes, verdicts.confidences, strict=False)
+            found += [(a, b, classes[index], p) for a, b, index, p in spans if index != _PAUSE]
+        return _with_pauses(found, audio.duration)
+
+    @property
+    def _longest(self) -> float:
+        return float(self.longest_ms / 1000 if self.longest_ms else self.durations_[1])
+
+    def _judge(self, frames: list[FrameStream], starts: FloatArray, ends: FloatArray) -> Verdicts:
+        classes, durations = self.pipeline.classes, ends - starts
+        silent, rival = np.isin(classes, self.silence_), classes == NOT_A_WORD
+        scores = log_probabilities(self.pipeline, frames[0], starts, ends)
+        fitting = (durations >= self.durations_[0]) & (durations <= self._longest)
+        allowed = np.where(silent | (fitting[:, None] & ~rival), scores, _HOPELESS)
+        best, top = allowed.argmax(axis=1), allowed.max(axis=1)
+        words = ~silent[best] & (top > _HOPELESS)
+        gains = top - scores[:, rival.argmax()] if rival.any() else top * durations
+        gains += self.word_bonus * words
+        if self.joins is not None:
+            cuts, which = np.unique(ends, return_inverse=True)
+            column = self.joins.classes.tolist().index(BOUNDARY)
+            both = log_probabilities(self.joins, frames[1], cuts, cuts)
+            gains += self.join_weight * (both[:, column] - both[:, 1 - column])[which]
+        return Verdicts(gains, np.where(words, best, _PAUSE), np.exp(top))
+
+
+def _with_pauses(words: list[tuple[float, float, str, float]], duration: float) -> Tier:
+    """Ordered words with their scores as a tier, in which each gap is one empty interval."""
+    intervals, scores, now = [], [], 0.0
+    for start, end, label, score in [*words, (duration, duration, "", 1.0)]:
+        for interval, rating in ((now, start, ""), 1.0), ((start, end, label), score):
+            if interval[1] > interval[0]:
+                intervals.append(interval)
+                scores.append(rating)
+        now = end
+    return replace(Tier.from_intervals("words", intervals, end=duration), scores=np.array(scores))
