@@ -13,6 +13,7 @@ _HELD_OUT_SECONDS = 300.0  # enough for two numbers, and it bounds the scores he
 _WEIGHTS = 2.0 ** np.arange(-6, 10)  # classifiers' scores come on any scale
 _NEARBY = 2.0 ** np.linspace(-1, 1, 5)
 _PENALTIES = np.arange(-3.0, 4.0)
+_USUAL_PENALTY = -1.0  # the bigram itself charges for every label
 
 
 def hold_out(utterances: Sequence[Utterance]) -> tuple[list[Utterance], list[Utterance]]:
@@ -55,5 +56,5 @@ def best_weights(
     penalties = _PENALTIES.tolist() if penalty is None else [penalty]
     if weight is not None:
         return search([weight], penalties)
-    rough, _ = search(_WEIGHTS.tolist(), [penalty or 0.0])
+    rough, _ = search(_WEIGHTS.tolist(), [_USUAL_PENALTY] if penalty is None else penalties)
     return search((rough * _NEARBY).tolist(), penalties)
