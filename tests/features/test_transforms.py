@@ -7,6 +7,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from phonekit import feature
 from phonekit.data.frames import Frames, Grid
 from phonekit.errors import PhonekitError
+from phonekit_features.transforms.cbklt import part_classes
 
 
 def applied(step, values):
@@ -38,6 +39,17 @@ def test_deltas_equal_python_speech_features(count, width):
     expected = np.hstack([values, velocity, psf.delta(velocity, width)])
     step = feature("deltas", order=2, width=width)
     np.testing.assert_allclose(applied(step, values), expected, atol=1e-6)
+
+
+def test_each_derivative_may_have_its_own_width():
+    values = np.random.default_rng(0).normal(size=(20, 3))
+    ours = applied(feature("deltas", order=2, width=[2, 1]), values)
+    np.testing.assert_allclose(ours[:, 6:], psf.delta(psf.delta(values, 2), 1), atol=1e-6)
+
+
+def test_cbklts_parts_are_the_thirds_of_each_run():
+    labels = np.array([*"aaaaaa", *"b", *"aa"])
+    assert part_classes(labels, parts=3).tolist() == [0, 0, 1, 1, 2, 2, 4, 0, 2]
 
 
 def test_context_lists_the_neighbours_in_time_order():

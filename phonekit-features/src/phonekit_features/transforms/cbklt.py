@@ -5,13 +5,24 @@ from typing import Annotated, Any
 import numpy as np
 from annotated_types import Ge, Interval
 
-from phonekit.data.arrays import Array, FloatArray
+from phonekit.data.arrays import Array, FloatArray, IntArray
 from phonekit.errors import PhonekitError
 from phonekit_features.transforms.learned import Learned
 from phonekit_features.transforms.moments import divisor, row_blocks
 
 _NEGLIGIBLE = 1e-9
 """An eigenvalue below this share of the largest is rounding, not a direction."""
+
+
+def part_classes(labels: Array, *, parts: int) -> IntArray:
+    """A class for each equal part of each run of one label: its start, its middle, its end..."""
+    codes = np.unique(labels, return_inverse=True)[1]
+    firsts = np.flatnonzero(np.diff(codes, prepend=-1))
+    lengths = np.diff(firsts, append=len(codes))
+    positions = np.arange(len(codes)) - np.repeat(firsts, lengths)
+    return np.asarray(
+        codes * parts + (2 * positions + 1) * parts // np.repeat(2 * lengths, lengths)
+    )
 
 
 def class_scatter(values: FloatArray, labels: Array) -> tuple[FloatArray, FloatArray, FloatArray]:
@@ -57,9 +68,12 @@ class Cbklt(Learned):
     threshold: Annotated[
         float, Interval(gt=0, le=1), "The share of the eigenvalues' sum that must be kept."
     ] = 0.99
+    parts: Annotated[
+        int, Interval(ge=1, le=10), "Each run of a label is cut into so many parts, a class each."
+    ] = 1
 
     def fit(self, values: FloatArray, labels: Array) -> None:
-        mean, within, between = class_scatter(values, labels)
+        mean, within, between = class_scatter(values, part_classes(labels, parts=self.parts))
         directions, eigenvalues = discriminants(within, between)
         if not len(eigenvalues):
             raise PhonekitError(

@@ -7,7 +7,10 @@ from annotated_types import Interval
 
 from phonekit.data.arrays import FloatArray
 from phonekit.data.frames import Frames
+from phonekit.errors import PhonekitError
 from phonekit.kinds.feature import Transform
+
+Width = Annotated[int, Interval(ge=1, le=50)]
 
 
 def delta(values: FloatArray, *, width: int) -> FloatArray:
@@ -24,14 +27,24 @@ class Deltas(Transform):
     """Append time derivatives."""
 
     order: Annotated[int, Interval(ge=0, le=4), "How many: 1 appends Δ, 2 appends Δ and ΔΔ."] = 1
-    width: Annotated[int, Interval(ge=1, le=50), "The frames to each side of a regression."] = 2
+    width: Annotated[
+        Width | list[Width], "The frames to each side of a regression, or that for each derivative."
+    ] = 2
+
+    def __post_init__(self) -> None:
+        if len(self._widths) != self.order:
+            raise PhonekitError(f"Give one width, or as many as the order, which is {self.order}.")
+
+    @property
+    def _widths(self) -> list[int]:
+        return [self.width] * self.order if isinstance(self.width, int) else self.width
 
     @property
     def context_frames(self) -> int:
-        return self.order * self.width
+        return sum(self._widths)
 
     def compute(self, chunk: Frames) -> FloatArray:
         columns = [chunk.values]
-        for _ in range(self.order):
-            columns.append(delta(columns[-1], width=self.width))
+        for width in self._widths:
+            columns.append(delta(columns[-1], width=width))
         return np.hstack(columns)
