@@ -9,7 +9,6 @@ from pathlib import Path
 
 from phonekit.atomic import replacing
 from phonekit.corpus.discovery import Labelled
-from phonekit.corpus.folding import normalised
 from phonekit.corpus.label_sets import find_labels
 from phonekit.corpus.loading import counted
 from phonekit.corpus.reading import read_each
@@ -25,6 +24,7 @@ from phonekit.files.labels import label_text
 from phonekit.files.repairs import Repairs
 from phonekit.files.selection import holds, select_tier
 from phonekit.files.tables import write_csv
+from phonekit.files.text import normalised
 from phonekit.formats.table import HEADER, Table, table_rows
 
 

@@ -1,21 +1,16 @@
 """Label maps, which merge, rename or drop labels."""
 
-import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
 from phonekit.errors import PhonekitError
 from phonekit.files.labels import open_text
+from phonekit.files.text import normalised
 from phonekit.plugins.registry import registry
 
 LabelMap = Mapping[str, str | None]
 """A label that is not a key stays as it is. One that maps to None is dropped."""
-
-
-def normalised(label: str) -> str:
-    """A label as it is compared: in NFC, without space around it, and in its own case."""
-    return unicodedata.normalize("NFC", label.strip())
 
 
 def label_map(fold: str | Path | LabelMap | None) -> LabelMap:
@@ -45,9 +40,9 @@ def _parsed(text: str, path: Path) -> LabelMap:
     mapping: dict[str, str | None] = {}
     for old, new in root.value:
         place = f"{path}, line {old.start_mark.line + 1}"
-        if not (isinstance(old, yaml.ScalarNode) and isinstance(new, yaml.ScalarNode)):
+        if not all(isinstance(n, yaml.ScalarNode) and (n.value or n.style) for n in (old, new)):
             raise PhonekitError(f"{place}: expected `old: new`. Put odd labels in quotes.")
         if old.value in mapping:
             raise PhonekitError(f"{place}: {old.value!r} is mapped twice. Remove one.")
-        mapping[old.value] = None if new.value in ("null", "") and not new.style else new.value
+        mapping[old.value] = None if new.value == "null" and not new.style else new.value
     return mapping

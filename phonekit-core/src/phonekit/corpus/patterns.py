@@ -6,20 +6,23 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from phonekit.errors import PhonekitError
+from phonekit.files.text import normalised
 
 
 def matches(utterance_id: str, speaker: str | None, patterns: Iterable[str]) -> bool:
     """Whether a shell pattern fits the id, one of its parts or the speaker, in any case."""
-    whole = utterance_id.casefold()
+    whole = normalised(utterance_id).casefold()
     names = {whole, *whole.split("/"), (speaker or whole).casefold()}
-    return any(fnmatchcase(name, pattern.casefold()) for pattern in patterns for name in names)
+    return any(
+        fnmatchcase(name, normalised(pattern).casefold()) for pattern in patterns for name in names
+    )
 
 
 def name_fields(utterance_id: str, pattern: str | None) -> dict[str, str]:
     """The `{fields}` of a pattern that fits the end of an id. None fitting gives none."""
     if pattern is None:
         return {}
-    tail = "/".join(utterance_id.split("/")[-1 - pattern.count("/") :])
+    tail = "/".join(normalised(utterance_id).split("/")[-1 - pattern.count("/") :])
     match = name_regex(pattern).fullmatch(tail)
     return match.groupdict() if match else {}
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from phonekit.corpus.folding import LabelMap, normalised
+from phonekit.corpus.folding import LabelMap
 from phonekit.corpus.settings import CorpusSettings
 from phonekit.data.tier import Interval, Tier
 from phonekit.data.utterance import Utterance
 from phonekit.files.repairs import SAME_TIME, clipped, subset
 from phonekit.files.selection import words_above
+from phonekit.files.text import normalised
 
 SLIVER = 0.015
 """Labels that stop this close to a recording's end, or start this close, reach it."""

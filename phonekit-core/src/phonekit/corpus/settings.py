@@ -7,8 +7,9 @@ from typing import Annotated, ClassVar
 
 from annotated_types import Ge
 
-from phonekit.corpus.folding import label_map, normalised
+from phonekit.corpus.folding import label_map
 from phonekit.corpus.patterns import matches, name_regex
+from phonekit.files.text import normalised
 from phonekit.kinds.component import Component
 
 SILENCE = ("", "sil", "SIL", "sp", "pau", "h#", "epi", "<sil>", "<p:>")

@@ -11,6 +11,7 @@ from phonekit.corpus.settings import CorpusSettings
 from phonekit.errors import PhonekitError
 from phonekit.files.labels import open_text
 from phonekit.files.tables import FILE_COLUMNS, column_name, rows_from, unguarded
+from phonekit.files.text import normalised
 
 MANIFEST = "speakers.csv"
 _SPEAKER_COLUMNS = ("speaker", "speaker id", "spk", "talker", "participant", "client id")
@@ -56,7 +57,7 @@ def _from_manifest(path: Path, index: NameIndex, *, required: bool) -> dict[str,
     speakers: dict[str, str] = {}
     for line, cells in rows:
         by_column = dict[int | None, str](enumerate(cells))
-        name, speaker = (unguarded(by_column.get(column, "").strip()) for column in columns)
+        name, speaker = (unguarded(normalised(by_column.get(column, ""))) for column in columns)
         ids = index.find(without_audio_suffix(name))
         if len(ids) > 1:
             raise file.error(f"{name!r} may be {ids[0]} or {ids[1]}. Add its folder.", line)

@@ -14,12 +14,9 @@ BLOCK = 1 << 20
 
 _RUN_UP_SECONDS = 1  # after which a lossy decoder has the state it would have had anyway
 _LONGEST_OGG_PAGE = 1 << 20
-_TAG_BYTES = 4096
-_UNKNOWN_SIZE = 0x7FFF0000  # from here to 2 ** 32, the mark of a recorder that wrote to a pipe
-_SIZES_IN_LOG = (
-    re.compile(r"^ *(?:data|SSND|Data Size|riff) *: (?P<due>\d+) \(should be (?P<is>\d+)", re.M),
-    re.compile(r"frame count (?P<is>\d+) does not match value from 'ds64' chunk of (?P<due>\d+)"),
-)
+_ID3_BYTES, _TAG_BYTES = 128, 4096  # a closing ID3 tag, and room for any other
+_UNKNOWN_SIZES = range(0x7FFF0000, 1 << 32)  # the marks of recorders that write to a pipe
+_SIZES = re.compile(r"^ *(?:data|SSND|Data Size|riff|Riff size) *: (\d+) \(should be (\d+)\)", re.M)
 _stderr_lock = threading.Lock()
 
 
@@ -52,17 +49,15 @@ class Decoder(soundfile.SoundFile):  # type: ignore[misc]
 
     def is_truncated(self, path: Path) -> bool:
         """Whether the file is shorter than its header says. libsndfile reads it as it is."""
-        log = self.extra_info
-        if self.format == "OGG":
-            return "lacks an end-of-stream" in log and "Junk after the last page" in log
+        if self.format == "OGG" and "Junk after the last page" in self.extra_info:
+            with path.open("rb") as stream:
+                stream.seek(max(path.stat().st_size - _ID3_BYTES, 0))
+                return stream.read(3) != b"TAG"
         if self.format == "NIST":
             count = re.search(rb"sample_count -i (\d{1,18})", head(path))
             return count is not None and bool(int(count[1]) > self.frames)
-        return any(
-            int(sizes["is"]) + 1 < int(sizes["due"]) not in range(_UNKNOWN_SIZE, 1 << 32)
-            for sizes in (pattern.search(log) for pattern in _SIZES_IN_LOG)
-            if sizes
-        )
+        sizes = [(int(due), int(found)) for due, found in _SIZES.findall(self.extra_info)]
+        return any(due > found + 1 and due not in _UNKNOWN_SIZES for due, found in sizes)
 
 
 def head(path: Path) -> bytes:

@@ -31,6 +31,8 @@ def reader_of(file: LabelFile) -> LabelFormat:
         with each.blamed():
             if each.recognises(file):
                 return each
+    if not file.text.strip():
+        raise file.untimed("it is empty.")
     if named:
         raise file.untimed("it is a plain transcript. `phonekit align` times one of phones.")
     known = ", ".join(sorted(label_suffixes()))

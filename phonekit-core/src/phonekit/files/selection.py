@@ -1,7 +1,6 @@
 """Choosing a tier by the many names that people give it."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from phonekit.data.tier import Tier
 from phonekit.errors import PhonekitError
+from phonekit.files.text import normalised
 from phonekit.kinds.format import UNNAMED
 
 # A speaker's name may stand before (`anna - phones`) or, in ELAN, after (`phones@anna`).
@@ -71,10 +71,12 @@ def _candidates(tiers: Sequence[Tier], wanted: str | None) -> Iterator[list[Tier
     if wanted.isdecimal():
         yield [tier for number, tier in enumerate(tiers, 1) if str(number) == wanted]
         return
-    yield [tier for tier in tiers if _folded(tier.name) == _folded(wanted)]
+    alike = [tier for tier in tiers if _folded(tier.name) == _folded(wanted)]
+    yield [tier for tier in alike if not tier.points]
     for unit, names in _NAMES.items():
         if (match := names.fullmatch(wanted)) and not any(match.groups()):
             yield [tier for tier in tiers if holds(tier, unit)]
+    yield alike
     yield unnamed
 
 
@@ -84,7 +86,7 @@ def _owner(tier: Tier) -> str | None:
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().casefold()
+    return normalised(name).casefold()
 
 
 def _refusal(why: str, tiers: Sequence[Tier], file: str | Path) -> PhonekitError:

@@ -36,21 +36,15 @@ class Column:
         if clock := _CLOCK.fullmatch(cell):
             hours, minutes, seconds = (file.time(part or "0", line) for part in clock.groups())
             return round(3600 * hours + 60 * minutes + seconds, 9)
-        if grouped := _GROUPED.fullmatch(cell):
-            cell = self._ungrouped(cell, grouped[1], file, line)
+        # A mark that may be the decimal one is taken for that, except in whole samples.
+        grouped = _GROUPED.fullmatch(cell)
+        if grouped and (self.unit == "samples" or to_number(cell) is None):
+            cell = cell.replace(grouped[1], "")
         if self.unit != "samples":
             return file.time(cell, line) / (1000 if self.unit == "ms" else 1)
         if file.rate is None:
             raise file.error("Its times are in samples. Put the audio beside it, or give --rate.")
         return file.time(cell, line) / file.rate
-
-    def _ungrouped(self, cell: str, mark: str, file: LabelFile, line: int) -> str:
-        """Without the marks between thousands. In seconds, 1,234 is a little over one."""
-        if to_number(cell) is None or self.unit == "samples":
-            return cell.replace(mark, "")
-        if self.unit == "ms" and mark == "," and not re.search(r"\b0,\d", file.text):
-            raise file.error(f"{cell} ms is ambiguous. Save it without a mark for thousands.", line)
-        return cell
 
 
 def columns_of(header: list[str]) -> dict[str, Column]:

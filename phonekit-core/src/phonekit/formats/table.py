@@ -11,8 +11,10 @@ import numpy as np
 
 from phonekit.corpus.layout import without_audio_suffix
 from phonekit.data.tier import Tier
+from phonekit.files.repairs import SAME_TIME
 from phonekit.files.selection import words_above
 from phonekit.files.tables import Row, print_csv, rows_from, unguarded
+from phonekit.files.text import normalised
 from phonekit.formats.columns import Column, columns_of
 from phonekit.kinds.format import UNNAMED, LabelFile, LabelFormat, to_number
 
@@ -36,19 +38,17 @@ class Table(LabelFormat):
     def read_many(self, file: LabelFile) -> dict[str, list[Tier]]:
         columns, rows = _body(file)
         entries: dict[str, dict[tuple[str, str], list[Entry]]] = {}
+        named: dict[str, bool] = {}
         for line, cells in rows:
             cell = defaultdict(str, _by_role(columns, cells))
-            start = columns["start"].seconds(cell["start"], file, line)
-            if "end" in columns:
-                end = columns["end"].seconds(cell["end"], file, line)
-            else:
-                end = round(start + columns["duration"].seconds(cell["duration"], file, line), 9)
-            score = to_number(cell["confidence"])
-            name = without_audio_suffix(cell["file"].strip()) or file.path.stem
-            tier = cell["speaker"].strip(), cell["tier"].strip() or UNNAMED
-            entries.setdefault(name, {}).setdefault(tier, []).append(
-                (start, end, cell["label"], math.nan if score is None else score)
-            )
+            for role in ("file", "tier"):  # a row of totals has none, nor have merged cells
+                cell[role] = normalised(cell[role])
+                if named.setdefault(role, bool(cell[role])) != bool(cell[role]):
+                    raise file.error(f"Some rows name a {role} and some none. Fill them in.", line)
+            name = without_audio_suffix(cell["file"]) or file.path.stem
+            tier = normalised(cell["speaker"]), cell["tier"] or UNNAMED
+            entry = _entry(columns, cell, file, line)
+            entries.setdefault(name, {}).setdefault(tier, []).append(entry)
         return {name: _tiers(tiers) for name, tiers in entries.items()}
 
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
@@ -64,8 +64,9 @@ def table_rows(
     """Rows under `HEADER` for some of a recording's tiers. A word encloses an interval's middle."""
     seen: dict[str, int] = defaultdict(int)
     for tier in shown:
-        seen[tier.name] += 1
-        title = tier.name if seen[tier.name] == 1 else f"{tier.name}-{seen[tier.name]}"
+        title = normalised(tier.name) or UNNAMED
+        seen[title] += 1
+        title += f"-{seen[title]}" * (seen[title] > 1)
         scores = [math.nan] * len(tier) if tier.scores is None else tier.scores.tolist()
         words = _enclosing(tier, words_above(tier, tiers))
         for (start, end, label), word, score in zip(tier, words, scores, strict=True):
@@ -100,6 +101,19 @@ def _as_wide_as(header: list[str], rows: Iterator[Row], file: LabelFile) -> Iter
             raise file.error(f"Expected {len(header)} cells, not {len(cells)}. {cure}", line)
         if cells != header:  # it comes again where tables were joined
             yield line, cells
+
+
+def _entry(columns: dict[str, Column], cell: dict[str, str], file: LabelFile, line: int) -> Entry:
+    start = columns["start"].seconds(cell["start"], file, line)
+    if "end" in columns:
+        end = columns["end"].seconds(cell["end"], file, line)
+    else:
+        end = round(start + columns["duration"].seconds(cell["duration"], file, line), 9)
+    if start - end > SAME_TIME:
+        cure = "Correct the times, and write them without a mark between thousands."
+        raise file.error(f"It ends ({end:.7g} s) before it starts ({start:.7g} s). {cure}", line)
+    score = to_number(cell["confidence"]) if cell["confidence"] else None
+    return start, end, cell["label"], math.nan if score is None else score
 
 
 def _is_header(cells: list[str]) -> bool:

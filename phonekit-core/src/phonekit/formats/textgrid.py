@@ -1,5 +1,6 @@
 """Praat's TextGrid. All four of its forms are read, and the long text form is written."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from phonekit.data.tier import Tier
@@ -8,17 +9,19 @@ from phonekit.formats.praat_values import BINARY_MARK, BinaryValues, TextValues,
 from phonekit.kinds.format import LabelFile, LabelFormat
 
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
+_MARK = re.compile(f'"(ooTextFile|{_CHRONOLOGICAL})')
 
 
 class TextGrid(LabelFormat):
     """Praat's TextGrid: long, short, chronological or binary."""
 
-    suffixes = written = (".textgrid",)
+    suffixes = (".textgrid", ".txt")
+    written = (".textgrid",)
     many_tiers = True
     states_extent = True
 
     def recognises(self, file: LabelFile) -> bool:
-        return file.data.startswith(BINARY_MARK) or "TextGrid" in file.text[:100]
+        return file.data.startswith(BINARY_MARK) or bool(_MARK.search(file.text, 0, 100))
 
     def read(self, file: LabelFile) -> list[Tier]:
         if not self.recognises(file):
@@ -61,7 +64,8 @@ class _Draft:
         self.intervals.append((start, start if self.points else values.time(), values.text()))
 
     def tier(self) -> Tier:
-        tier = Tier.from_intervals(self.name, self.intervals)
+        blank = [] if self.points else [(self.start, self.end, "")]  # as Praat fills an empty tier
+        tier = Tier.from_intervals(self.name, self.intervals or blank)
         start = float(tier.starts.min(initial=self.start))
         end = float(tier.ends.max(initial=self.end))
         return Tier(self.name, tier.starts, tier.ends, tier.labels, start, end, points=self.points)
