@@ -1,0 +1,1 @@
+"""Phone sequences without times: from text files, and from tiers of IPA words."""

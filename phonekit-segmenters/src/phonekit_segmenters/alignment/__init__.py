@@ -1,0 +1,1 @@
+"""Forced alignment: timing a known sequence of phones."""

@@ -1,0 +1,118 @@
+"""From a transcript and the frames' scores to a tier."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from phonekit.data.arrays import FloatArray
+from phonekit.data.tier import Tier
+from phonekit.data.utterance import Stretch, Transcript
+from phonekit.errors import PhonekitError
+from phonekit_segmenters.alignment.chain import Slots, chain_of
+from phonekit_segmenters.alignment.evidence import Evidence
+from phonekit_segmenters.alignment.phonetics import PAUSE, Sound
+from phonekit_segmenters.alignment.timing import onsets
+from phonekit_segmenters.even_grid import evenly
+
+Pauses = Literal["anywhere", "ends", "none"]
+
+_INNER_PAUSE_ODDS = 1e-5  # so low that a stop's closure is not taken for one
+_SHORTEST_PAUSE = 0.02
+_CURVE_FLOOR = 0.02  # a boundary that the curve does not show is still possible
+_WORST_SCORE = -10.0  # below a frame's best, so that no click outweighs a phone
+_NEAR = 0.02
+
+
+def check_room(evidence: Evidence, transcript: Transcript) -> None:
+    """Refuse a transcript that cannot be this recording's."""
+    if not transcript.labels:
+        raise PhonekitError("Its transcript is empty. Write its phones, separated by spaces.")
+    if len(transcript.labels) > evidence.frames.grid.count:
+        raise PhonekitError(
+            f"Its transcript has {len(transcript.labels):,} phones, which cannot fit into "
+            f"{evidence.duration:.2f} s. Check that it belongs to this recording."
+        )
+    if evidence.steady and not transcript.stretches:
+        raise PhonekitError("It holds only silence or steady noise. Check the file and channel.")
+
+
+@dataclass(frozen=True)
+class Placer:
+    """Aligns transcripts by one acoustic model."""
+
+    scores: Callable[[Evidence, slice, Sequence[Sound]], FloatArray]
+    """The weighted log scores of some frames: (frames, sounds, parts)."""
+    seconds: Callable[[Sequence[Sound]], FloatArray]
+    boundary_weight: float
+    pauses: Pauses
+
+    def __call__(
+        self, evidence: Evidence, transcript: Transcript, sounds: Mapping[str, Sound]
+    ) -> Tier:
+        """`sounds` has each of the transcript's labels, and the empty one for added pauses."""
+        duration = evidence.duration
+        if not transcript.stretches:
+            return self._filled(evidence, Stretch(0, duration, transcript.labels), sounds)
+        words, parts, reached = replace(self, pauses="none"), [], 0.0
+        for stretch in transcript.stretches:
+            if stretch.start > reached:
+                parts.append(_evenly(Stretch(reached, stretch.start, ("",))))
+            parts.append(words._filled(evidence, stretch, sounds))
+            reached = stretch.end
+        if duration > reached:
+            parts.append(_evenly(Stretch(reached, duration, ("",))))
+        return Tier.joined(parts, start=0.0, end=duration)
+
+    def _filled(self, evidence: Evidence, stretch: Stretch, sounds: Mapping[str, Sound]) -> Tier:
+        grid = evidence.frames.grid
+        (first,), (count,) = grid.ranges(np.array([stretch.start]), np.array([stretch.end]))
+        if count < len(stretch.labels):
+            return _evenly(stretch)
+        labels, odds = _with_pauses([sounds[label] for label in stretch.labels], self.pauses)
+        names, codes = np.unique(labels, return_inverse=True)
+        distinct = [sounds[name] for name in names]
+        pause = np.array([sound.manner == PAUSE for sound in distinct])
+        slots = Slots(codes, self.seconds(distinct)[codes] / grid.hop, pause[codes], odds)
+
+        def likelihoods(start: int, stop: int) -> FloatArray:
+            scores = self.scores(evidence, slice(first + start, first + stop), distinct)
+            flat = scores.reshape(len(scores), -1)
+            return np.exp(np.maximum(flat - flat.max(axis=1, keepdims=True), _WORST_SCORE))
+
+        gains = (evidence.curve[first : first + count] + _CURVE_FLOOR) ** self.boundary_weight
+        chain = chain_of(slots, frames=count)
+        frames, confidences = onsets(likelihoods, gains, *chain, reach=_NEAR / grid.hop)
+
+        shortest = np.where(odds > 0, _SHORTEST_PAUSE / grid.hop, 0)
+        kept = np.flatnonzero(np.diff(frames, append=count) >= shortest)
+        times = grid.origin + (first + frames[kept[1:]] - 0.5) * grid.hop
+        edges = np.concatenate([[stretch.start], times, [stretch.end]])
+        if (np.diff(edges) <= 0).any():
+            return _evenly(stretch)
+        found = tuple(labels[index] for index in kept)
+        start, end = stretch.start, stretch.end
+        return Tier("phones", edges[:-1], edges[1:], found, start, end, confidences[kept[1:]])
+
+
+def _with_pauses(sounds: Sequence[Sound], pauses: Pauses) -> tuple[list[str], FloatArray]:
+    """The labels with optional pauses between them, and the odds of those."""
+    outer = 0.0 if pauses == "none" else 1.0
+    inner = _INNER_PAUSE_ODDS if pauses == "anywhere" else 0.0
+    slots, after_pause = [], False
+    for index, sound in enumerate(sounds):
+        if (odds := inner if index else outer) and not after_pause and sound.manner != PAUSE:
+            slots.append(("", odds))
+        slots.append((sound.label, 0.0))
+        after_pause = sound.manner == PAUSE
+    if outer and not after_pause:
+        slots.append(("", outer))
+    return [label for label, _ in slots], np.array([odds for _, odds in slots])
+
+
+def _evenly(stretch: Stretch) -> Tier:
+    """For a pause, or phones too many to be placed by ear: their boundaries have no confidence."""
+    start, end, labels = stretch.start, stretch.end, stretch.labels
+    tier = Tier.from_intervals("phones", evenly(start, end, labels), start=start, end=end)
+    return replace(tier, confidences=np.zeros(len(labels) - 1))

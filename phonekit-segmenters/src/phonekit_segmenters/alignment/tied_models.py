@@ -1,0 +1,126 @@
+"""Phone models that share their parameters by phonetic traits.
+
+A state's mean is a sum of one vector for each trait of its phone, fitted by ridge regression
+(here in its dual form, over the trained states). So a frequent phone gets its own mean, and a
+rare or unheard one that of phones like it. Covariances are shared by broad families.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from annotated_types import Gt
+
+from phonekit.data.arrays import FloatArray, IntArray, concatenated_ranges
+from phonekit.kinds.component import Component
+from phonekit_classifiers.hmm.gaussians import Mixtures, Scorer
+from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
+from phonekit_segmenters.alignment.phonetics import FAMILIES, PAUSE, Sound, family_of
+
+_FAMILY_FRAMES = 500.0  # the weight that draws a family's covariance toward the pooled one
+_POOLED_FRAMES = 200.0  # and the pooled one toward the features' variances
+_DURATION_TOKENS = 5.0  # and a phone's duration toward that of its manner
+_LEAST_VARIANCE = 1e-6
+
+
+def similarity(some: Sequence[Sound], others: Sequence[Sound]) -> FloatArray:
+    """The traits that states share, counted twice for the same part of a phone."""
+    shared = np.array([[len(one.traits & other.traits) for other in others] for one in some])
+    return np.kron(shared, 1 + np.eye(PARTS))
+
+
+class TiedModels(Component):
+    """Three Gaussian states and a mean duration for any phone, trained on or not."""
+
+    kind: ClassVar[str] = "section"
+    shrinkage: Annotated[
+        float, Gt(0), "The weight, in frames, that holds each trait's effect near zero."
+    ] = 60.0
+
+    def fit(
+        self, sounds: Sequence[Sound], X: FloatArray, codes: IntArray, lengths: IntArray, hop: float
+    ) -> None:
+        """Learn from tokens of `lengths` rows, whose `codes` say which of the sounds each is."""
+        vars(self).pop("_trained", None)
+        self.sounds_ = [[s.label, s.manner, sorted(s.traits), s.long] for s in sounds]
+        places = concatenated_ranges(np.zeros_like(lengths), lengths) + 0.5
+        parts = (places * PARTS / np.repeat(lengths, lengths)).astype(np.intp)
+        states = np.repeat(codes, lengths) * PARTS + parts
+
+        self.centre_ = X.mean(axis=0, dtype=float)
+        counts = np.bincount(states, minlength=len(sounds) * PARTS)
+        sums = np.column_stack([np.bincount(states, column, len(counts)) for column in X.T])
+        kernel = similarity(sounds, sounds)
+        self.effects_ = np.linalg.solve(
+            counts[:, None] * kernel + self.shrinkage * np.eye(len(counts)),
+            sums - counts[:, None] * self.centre_,
+        )
+        means = (self.centre_ + kernel @ self.effects_).astype(X.dtype)
+        families = np.array([family_of(sound) for sound in sounds])[states // PARTS]
+        self.covariances_ = _shrunk_covariances(X - means[states], families, X.var(axis=0))
+
+        tokens = np.bincount(codes, minlength=len(sounds))
+        seconds, expected = np.bincount(codes, lengths * hop, len(sounds)), expected_seconds(sounds)
+        spoken = np.array([sound.manner != PAUSE for sound in sounds])
+        self.pace_ = float(seconds[spoken].sum() / (tokens * expected)[spoken].sum())
+        prior = _DURATION_TOKENS * expected * self.pace_
+        self.seconds_ = (seconds + prior) / (tokens + _DURATION_TOKENS)
+
+    @property
+    def sounds(self) -> list[Sound]:
+        """Those that were trained."""
+        return list(self._trained[0])
+
+    def knows(self, sound: Sound) -> bool:
+        return sound in self._trained[0]
+
+    def code(self, sound: Sound) -> int:
+        """Its place among the sounds that were trained."""
+        return self._trained[0][sound]
+
+    def seconds(self, sounds: Sequence[Sound]) -> FloatArray:
+        """How long each lasts on average."""
+        codes, _ = self._trained
+        unheard = expected_seconds(sounds) * self.pace_
+        pairs = zip(sounds, unheard, strict=True)
+        return np.array([self.seconds_[codes[s]] if s in codes else guess for s, guess in pairs])
+
+    def scores(self, X: FloatArray, sounds: Sequence[Sound]) -> FloatArray:
+        """Log densities: (frames, dimensions) -> (frames, sounds, parts)."""
+        codes, scorer = self._trained
+        known = np.array([sound in codes for sound in sounds])
+        scores = np.empty((len(X), len(sounds), PARTS), dtype=np.float32)
+        if known.any():
+            firsts = np.array([codes[sound] * PARTS for sound in sounds if sound in codes])
+            states = concatenated_ranges(firsts, np.full_like(firsts, PARTS))
+            scores[:, known] = scorer(X, states).reshape(len(X), -1, PARTS)
+        if unheard := [sound for sound in sounds if sound not in codes]:
+            scores[:, ~known] = self._scorer(unheard, list(codes))(X).reshape(len(X), -1, PARTS)
+        return scores
+
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        vars(self).pop("_trained", None)
+        super().set_state(state)
+
+    @cached_property
+    def _trained(self) -> tuple[dict[Sound, int], Scorer]:
+        sounds = [Sound(a, b, frozenset(traits), long) for a, b, traits, long in self.sounds_]
+        return {sound: code for code, sound in enumerate(sounds)}, self._scorer(sounds, sounds)
+
+    def _scorer(self, sounds: Sequence[Sound], trained: Sequence[Sound]) -> Scorer:
+        means = self.centre_ + similarity(sounds, trained) @ self.effects_
+        covariances = self.covariances_[np.repeat([family_of(sound) for sound in sounds], PARTS)]
+        ones = np.ones(len(means), dtype=np.intp)
+        return Scorer(Mixtures(ones, ones.astype(float), means, covariances))
+
+
+def _shrunk_covariances(
+    residuals: FloatArray, families: IntArray, variances: FloatArray
+) -> FloatArray:
+    members = [residuals[families == family] for family in range(len(FAMILIES) + 1)]
+    scatters = np.array([rows.T @ rows for rows in members], dtype=float)
+    prior = _POOLED_FRAMES * np.diag(variances + _LEAST_VARIANCE)
+    pooled = (scatters.sum(axis=0) + prior) / (len(residuals) + _POOLED_FRAMES)
+    weights = np.array([len(rows) for rows in members]) + _FAMILY_FRAMES
+    return np.asarray((scatters + _FAMILY_FRAMES * pooled) / weights[:, None, None])
