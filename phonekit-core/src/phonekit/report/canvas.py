@@ -3,7 +3,7 @@
 Margins are worked out from the labels, since a layout engine would draw each figure twice.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,6 +13,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
+
+from phonekit.inert import inert
 
 # After Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b35c9b", "#e69f00", "#56b4e9", "#333333", "#8a7a1d")
@@ -34,6 +36,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.formatter.use_mathtext": False,
+    "axes.titley": 1.0,  # as with the labels in `panel`
     "grid.color": FAINT,
     "xtick.color": GREY,
     "ytick.color": GREY,
@@ -56,23 +59,22 @@ def styled() -> Iterator[None]:
 
 def shortened(text: object, most: int = 32) -> str:
     """One line of at most so many characters. Names tend to differ at their ends."""
-    line = "".join(char if char >= " " else " " for char in str(text))
+    line = inert(" ".join(str(text).split()))
     return line if len(line) <= most else f"{line[: most // 3]}…{line[-(most * 2 // 3) :]}"
 
 
 def inches(texts: Iterable[str], size: float = FONT_SIZE) -> float:
     """The width of the widest text."""
     font = FontProperties(size=size)
-    longest = sorted(texts, key=len)[-5:]
     measure = text_to_path.get_text_width_height_descent
-    return max((float(measure(text, font, ismath=False)[0]) for text in longest), default=0) / 72
+    return max((float(measure(text, font, ismath=False)[0]) for text in set(texts)), default=0) / 72
 
 
 def panel(
     *,
     width: float = WIDTH,
     height: float = HEIGHT,
-    left: float = 0.65,
+    left: float = 0.8,
     bottom: float = 0.5,
     top: float = 0.1,
     legend: Sequence[str] = (),
@@ -81,9 +83,12 @@ def panel(
     legend_height = 0.2 * -(-len(legend) // _legend_columns(legend, width))
     top, height = top + legend_height, height + legend_height
     figure = Figure(figsize=(width, height))
-    inner = (1 - (left + 0.2) / width, 1 - (bottom + top) / height)
+    inner = (1 - (left + 0.25) / width, 1 - (bottom + top) / height)
     axes = figure.add_axes((left / width, bottom / height, *inner))
     axes.locator_params(nbins=6)
+    # Fixed places spare matplotlib from measuring every tick.
+    axes.xaxis.set_label_coords(0.5, (0.22 - bottom) / height / inner[1])
+    axes.yaxis.set_label_coords((0.2 - left) / width / inner[0], 0.5)
     return figure, axes
 
 
@@ -94,13 +99,25 @@ def add_legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> 
     figure.legend(handles, names, loc="upper center", ncols=columns, **options)
 
 
-def name_places(axes: Axes, side: str, names: Sequence[str], **text: Any) -> None:
+def to_turn(names: Sequence[str], width: float) -> set[str]:
+    """Which names must run upwards to share a width in inches: the odd long one, or else all.
+
+    A turned IPA letter may read as another, so as few are turned as looks tidy.
+    """
+    wide = {name for name in names if inches([name]) + 0.02 > width / len(names)}
+    return wide if len(wide) <= len(names) / 8 else set(names)
+
+
+def name_places(
+    axes: Axes, side: str, names: Sequence[str], *, turned: Collection[str] = (), **text: Any
+) -> None:
     """Write names at 0, 1, 2... along the side "x" or "y". Ticks would cost five times as much."""
     if side == "x":
         axes.set(xticks=[], xlim=(-0.5, len(names) - 0.5))
         place = axes.get_xaxis_text1_transform(4)[0]
         for index, name in enumerate(names):
-            axes.text(index, 0, name, transform=place, ha="center", va="top", **text)
+            turn = 90 if name in turned else 0
+            axes.text(index, 0, name, transform=place, ha="center", va="top", rotation=turn, **text)
     else:
         axes.set(yticks=[], ylim=(len(names) - 0.5, -0.5))
         place = axes.get_yaxis_text1_transform(4)[0]

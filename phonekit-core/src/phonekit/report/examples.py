@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phonekit.data.arrays import FloatArray
+from phonekit.data.tier import Tier
 from phonekit.report.layout import badness
 from phonekit.report.view import View, view_of, wrong_labels
 from phonekit.results import Prediction, Results
@@ -22,6 +23,10 @@ class Example:
 
     def view(self) -> View:
         utterance, predicted = self.prediction.utterance, self.prediction.predicted
+        frames = self.prediction.frames
+        # Frames are shown if they are labelled as the reference is, and not "boundary or not".
+        if frames is not None and set(frames.labels) & set(utterance.tier.labels):
+            predicted = _runs(frames, utterance.tier)
         tiers = [replace(utterance.tier, name="reference")]
         marks, wrong = self.prediction.marks, None
         errors = [marks.get(name, np.empty(0)) for name in ("misses", "insertions")]
@@ -52,6 +57,16 @@ def examples(results: Results) -> list[Example]:
         *(Example(each, worst=True) for each in ranked[:worst]),
         *(Example(each, worst=False) for each in ranked[middle : middle + EACH]),
     ]
+
+
+def _runs(frames: Tier, reference: Tier) -> Tier:
+    """Frames that touch as one interval, if they have one label and are all right or all wrong."""
+    labels, wrong = np.array(frames.labels), wrong_labels(reference, frames)
+    apart = ~np.isclose(frames.starts[1:], frames.ends[:-1], rtol=0, atol=1e-6)
+    breaks = np.flatnonzero(apart | (labels[1:] != labels[:-1]) | (wrong[1:] != wrong[:-1]))
+    firsts, lasts = np.append(0, breaks + 1), np.append(breaks, len(frames) - 1)
+    runs = zip(frames.starts[firsts], frames.ends[lasts], labels[firsts].tolist(), strict=True)
+    return Tier.from_intervals(frames.name, runs, end=frames.end)
 
 
 def _has_content(prediction: Prediction) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from phonekit.results import Results, Row, Scores
 
+BEST = "best"
 SYNTHETIC = (
     "The speech is synthetic (the demo corpus): these scores show that the system works, "
     "not how well it does on real speech."
@@ -62,6 +63,11 @@ def ordered_rows(results: Results) -> list[Row]:
         return results.rows
     headline = results.headline
     return sorted(results.rows, key=lambda r: badness(results, headline, r.metrics.get(headline)))
+
+
+def best_row(results: Results) -> Row:
+    headline = results.headline
+    return min(results.rows, key=lambda r: badness(results, headline, r.metrics.get(headline)))
 
 
 def baseline_of(results: Results, row: Row) -> Row | None:
@@ -178,8 +184,10 @@ def _compared(results: Results, lines: Sequence[Scores | None], name: str) -> li
 
 
 def _difference(row: Row) -> Cell:
-    if row.against_best is None or not any(row.against_best):
+    if row.against_best is None:
         return Cell()
+    if not any(row.against_best):
+        return Cell(BEST)
     value, *ends = row.against_best
     return Cell(number(value, "+"), interval(ends, "+"))
 

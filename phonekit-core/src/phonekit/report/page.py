@@ -39,7 +39,7 @@ def write_report(results: Results, folder: Path) -> None:
     for example in examples(results):
         try:
             view = example.view()
-            shown.append(_Shown(example, view, embedding.sound(view)))
+            shown.append(_Shown(example, view, embedding.sound(view) if view.audible else ""))
         except PhonekitError as error:
             faults.append(f"{example.prediction.utterance.id} cannot be shown. {error}")
     for fault in faults:

@@ -1,12 +1,14 @@
 """An utterance as a figure: waveform, spectrogram and tiers."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from phonekit.atomic import replacing
+from phonekit.data.arrays import FloatArray
 from phonekit.report import canvas
 from phonekit.report.view import Lane, View
 
@@ -45,7 +47,9 @@ def picture(view: View, *, title: str = "") -> Figure:
     for axes in figure.axes[:-1]:
         axes.set_xticks([])
     figure.axes[-1].set_xlabel("time (s)", labelpad=2)
-    figure.text(left / width, 1 - 0.1 / height, title, va="top", weight="bold")
+    figure.text(
+        left / width, 1 - 0.1 / height, canvas.shortened(title, 60), va="top", weight="bold"
+    )
     if view.marks:
         _draw_marks(figure, wave, spectrum, view)
     elif view.lanes:
@@ -80,14 +84,15 @@ def _draw_lane(axes: Axes, lane: Lane, inches_per_second: float) -> None:
         if text := canvas.shortened(label, 80).strip():
             fit = 1 if lane.points else width * inches_per_second / (canvas.inches([text]) + 0.02)
             size = canvas.FONT_SIZE * float(np.clip(fit, 0.65, 1))
+            turned = fit < 0.6 and 1 < len(text) <= 4
             axes.text(
                 start + width / 2,
                 0.5,
                 text,
                 size=size,
                 ha="center",
-                va="center_baseline" if fit >= 0.6 else "center",
-                rotation=0 if fit >= 0.6 or len(text) > 4 else 90,
+                va="center" if turned else "center_baseline",
+                rotation=90 if turned else 0,
                 bbox=backing,
                 clip_on=True,
             )
@@ -106,6 +111,6 @@ def _draw_marks(figure: Figure, wave: Axes, spectrum: Axes, view: View) -> None:
     figure.legend(handles, names, loc="upper right", ncols=3, borderaxespad=0.1, handletextpad=0)
 
 
-def _rule(axes: Axes, times: np.ndarray, **style: object) -> None:
+def _rule(axes: Axes, times: FloatArray, **style: Any) -> None:
     """Lines over the whole height."""
     axes.vlines(times, 0, 1, transform=axes.get_xaxis_transform(), **style)

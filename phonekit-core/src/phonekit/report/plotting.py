@@ -57,8 +57,6 @@ def plot_file(
         marks, wrong = metric.marks(tiers[0], tiers[-1]), wrong_labels(tiers[0], tiers[-1])
     view = view_of(audio, tiers, start, stop, marks=marks, wrong=wrong)
     write_picture(view, out, title=path.name, dpi=dpi)
-    for note in audio.notes:
-        log.warning("%s", note)
     if end is None and stop < audio.duration:
         log.warning(
             "Drew %g to %g s of %.1f s. See --start and --end.", start, stop, audio.duration

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rich.console import Group, RenderableType
 
-from phonekit.report.layout import SYNTHETIC, Cell, Table, remarks, tables
+from phonekit.report.layout import BEST, SYNTHETIC, Cell, Table, remarks, tables
 from phonekit.report.terminal import TerminalTable, literal
 from phonekit.results import Results
 
@@ -106,8 +106,8 @@ def _latex_table(table: Table, about: str) -> str:
 
 
 def _latex_cell(cell: Cell, table: Table) -> str:
-    if not cell.value:
-        return ""
+    if cell.value in ("", BEST):
+        return cell.value
     value = rf"$\mathbf{{{cell.value}}}$" if cell.best else f"${cell.value}$"
     if table.minor or not cell.interval:
         return value

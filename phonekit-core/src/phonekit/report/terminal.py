@@ -8,6 +8,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from phonekit.inert import inert
 from phonekit.report.layout import Cell, Column, Table
 
 _GAP = 2
@@ -16,8 +17,7 @@ _NAME_WIDTH = 28  # a longer name is folded before a column is moved below
 
 def literal(text: str, style: str = "") -> Text:
     """Text that is neither rich's markup nor a terminal's escape sequence."""
-    shown = (repr(c)[1:-1] if c < " " or "\x7f" <= c <= "\x9f" else c for c in text)
-    return Text("".join(shown), style)
+    return Text(inert(text), style)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ MARKS = ("hits", "misses", "insertions")
 _HIGHEST_RATE = 16000
 _COLUMN_SECONDS, _MOST_COLUMNS = 0.0015, 3000
 _WINDOW_SECONDS = 0.008  # wide-band: formants and bursts show, and harmonics do not
-_RANGE_DB = 60.0
+_RANGE_DB = 55.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,11 @@ class View:
     lanes: list[Lane]
     marks: dict[str, FloatArray]
 
+    @property
+    def audible(self) -> bool:
+        """Not so where labels were scored without their audio."""
+        return bool(self.envelope.any())
+
 
 def view_of(
     audio: Recording,
@@ -61,15 +66,15 @@ def view_of(
 
 
 def wrong_labels(reference: Tier, predicted: Tier) -> BoolArray:
-    """Which predicted labels differ from the reference's at their middle. An empty one cannot."""
-    if not len(reference):
+    """Which predicted labels differ from the reference's at their middle, if any is labelled."""
+    if not len(reference) or not any(predicted.labels):
         return np.zeros(len(predicted), dtype=bool)
     middles = (predicted.starts + predicted.ends) / 2
     under = np.maximum(np.searchsorted(reference.starts, middles, side="right") - 1, 0)
     covered = (reference.starts[under] <= middles) & (middles <= reference.ends[under])
     differs = np.array(predicted.labels, dtype=str) != np.array(reference.labels)[under]
-    labelled = np.array([label != "" for label in predicted.labels], dtype=bool)
-    return np.asarray(covered & labelled & differs & ~(predicted.silent & reference.silent[under]))
+    silent = predicted.silent | np.isin(predicted.labels, ["", *reference.silence])
+    return np.asarray(covered & differs & ~(silent & reference.silent[under]))
 
 
 def _lane(tier: Tier, start: float, end: float, wrong: BoolArray | None) -> Lane:
@@ -93,13 +98,13 @@ def _columns(audio: Recording) -> tuple[FloatArray, FloatArray]:
     envelopes, powers = [], []
     for first in range(0, count, step):
         block = edges[first : first + step + 1]
-        samples = np.pad(audio.read(int(block[0]), int(block[-1])), (0, 1), mode="constant")
+        samples = audio.read(int(block[0]), int(block[-1])) if audio.length else np.zeros(1)
         starts, centres = block[:-1] - block[0], (block[:-1] + block[1:]) // 2 - block[0]
-        envelopes.append([end.reduceat(samples, starts) for end in (np.minimum, np.maximum)])
+        envelopes.append(np.array([f.reduceat(samples, starts) for f in (np.minimum, np.maximum)]))
         # The difference lifts the high formants, and removes a DC offset.
-        lifted = np.pad(np.diff(samples[:-1]), (len(taper) // 2, len(taper)))
+        lifted = np.pad(np.diff(samples), (len(taper) // 2, len(taper)))
         windows = lifted[centres[:, None] + np.arange(len(taper))] * taper
         powers.append(np.abs(np.fft.rfft(windows, 2 * len(taper))).T ** 2)
-    envelope, power = np.concatenate(envelopes, axis=1), np.hstack(powers)
+    envelope, power = np.hstack(envelopes), np.hstack(powers)
     decibels = 10 * np.log10(np.maximum(power / (power.max() or 1), 1e-30))
     return envelope / (np.abs(envelope).max() or 1), np.maximum(1 + decibels / _RANGE_DB, 0)

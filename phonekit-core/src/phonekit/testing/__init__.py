@@ -1,6 +1,6 @@
 """The contract of each kind of component, as one call: `check_feature("my-feature")`.
 
-Each takes a registered name with its settings, or a component that is not fitted yet. It raises
+Each takes a registered name with its settings, a class, or a component not fitted yet. It raises
 one `PluginError` that lists every clause that is broken. `skip` names clauses to leave out.
 """
 

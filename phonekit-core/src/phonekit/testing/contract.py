@@ -55,12 +55,11 @@ class Contract:
     def __init__(self, component: object, settings: Mapping[str, Any]) -> None:
         if settings and not isinstance(component, str):
             raise PhonekitError("Settings go with a name. Give a component's to its constructor.")
-        if isinstance(component, type):
-            component = component()
         self._recipe = {component: settings} if isinstance(component, str) else component
 
     def new(self) -> Any:
-        return build(self.base, copy.deepcopy(self._recipe))
+        recipe = self._recipe
+        return build(self.base, recipe() if isinstance(recipe, type) else copy.deepcopy(recipe))
 
     def fit(self, component: Any) -> Any:
         return component

@@ -11,10 +11,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from phonekit.data.arrays import Array
+from phonekit.data.frames import Grid
 from phonekit.data.tier import Tier
 from phonekit.errors import PhonekitError
-from phonekit.kinds.items import Spans
+from phonekit.kinds.items import Items, Spans
 from phonekit.kinds.metric import Decisions, ItemMetric, Metric
+from phonekit.plugins.spec import build
 from phonekit.testing import samples
 from phonekit.testing.classifiers import ClassifierContract
 from phonekit.testing.contract import Contract, given, require
@@ -24,19 +26,30 @@ Case = tuple[Decisions] | tuple[Tier, Tier]
 
 
 def check_metric(
-    metric: object, /, *, classifier: object = None, skip: Collection[str] = (), **settings: Any
+    metric: object,
+    /,
+    *,
+    items: object = None,
+    classifier: object = None,
+    skip: Collection[str] = (),
+    **settings: Any,
 ) -> None:
-    """Hold a metric to its contract. One with `needs` takes a `classifier` that meets them."""
-    MetricContract(metric, settings, classifier).check(skip)
+    """Hold a metric to its contract.
+
+    Name the `items` if it scores only those, or a `classifier` that has the methods it `needs`.
+    """
+    MetricContract(metric, settings, items, classifier).check(skip)
 
 
 class MetricContract(Contract):
     base: ClassVar = Metric
     clauses: ClassVar = ("direction", "nothing_counted", "edge_cases", "determinism", "workers")
 
-    def __init__(self, metric: object, settings: Mapping[str, Any], classifier: object) -> None:
+    def __init__(
+        self, metric: object, settings: Mapping[str, Any], items: object, classifier: object
+    ) -> None:
         super().__init__(metric, settings)
-        self._classifier = classifier
+        self._items, self._classifier = items, classifier
 
     def output(self, component: Metric) -> Array:
         return np.array(list(_scored(component, *self._good_and_bad).values()))
@@ -67,7 +80,7 @@ class MetricContract(Contract):
     def _good_and_bad(self) -> tuple[Case, Case]:
         if isinstance(self.fitted, ItemMetric):
             right = self._decisions
-            others = np.roll(samples.LABELS, 1)[np.searchsorted(samples.LABELS, right.spans.labels)]
+            others = np.roll(right.classes, 1)[right.log_scores.argmax(axis=1)]
             return (right,), (replace(right, spans=replace(right.spans, labels=others)),)
         tier = samples.utterance().tier
         middles = ((tier.starts + tier.ends) / 2)[::3]
@@ -92,20 +105,28 @@ class MetricContract(Contract):
 
     @cached_property
     def _decisions(self) -> Decisions:
-        """Right answers, for items of 100 ms each."""
-        needs, extras = self.fitted.needs, {}
+        """Right answers."""
+        needs = self.fitted.needs
         if self._classifier is not None:
             source = ClassifierContract(self._classifier, {})
-            labels, classes, scores = source.test[1], source.fitted.classes_, source.expected
             extras = {method: source.call(source.fitted, method) for method in needs}
-        elif needs:
+            spans = _end_to_end(source.test[1])
+            return Decisions(spans, source.fitted.classes_, source.expected, extras)
+        if needs:
             raise PhonekitError(f"Give check_metric a `classifier` that has {', '.join(needs)}.")
-        else:
-            labels, classes = samples.tokens(0, frames=False)[1], np.array(samples.LABELS)
-            scores = np.log(np.where(labels[:, None] == classes, 0.9, 0.05))
-        edges = samples.read_only(np.arange(len(labels) + 1) / 10)
-        spans = Spans(edges[:-1], edges[1:], labels)
-        return Decisions(spans, classes, samples.read_only(scores), extras)
+        spans = _end_to_end(samples.tokens(0, frames=False)[1])
+        if self._items is not None:
+            tier = samples.utterance().tier
+            grid = Grid(int(tier.end * 100), hop=0.01, window=0.02, origin=0.01)
+            spans = build(Items, self._items).select(tier, grid, training=False)
+        classes = np.unique(spans.labels)
+        scores = np.log(np.where(spans.labels[:, None] == classes, 0.9, 0.05))
+        return Decisions(spans, classes, samples.read_only(scores))
+
+
+def _end_to_end(labels: Array) -> Spans:
+    edges = samples.read_only(np.arange(len(labels) + 1) / 10)
+    return Spans(edges[:-1], edges[1:], labels)
 
 
 def _scored(metric: Any, *cases: Case) -> dict[str, float]:

@@ -38,7 +38,9 @@ class SegmenterContract(Contract):
 
     def output(self, component: Segmenter) -> Array:
         tier = _segmented(component, samples.utterance())
-        return np.concatenate([tier.boundaries, [hash(label) % 997 / 997 for label in tier.labels]])
+        known = ["", *samples.LABELS]
+        labels = [known.index(label) if label in known else -1 for label in tier.labels]
+        return np.concatenate([tier.boundaries, labels])
 
     def silence(self) -> None:
         if isinstance(self.fitted, Aligner):  # it has to put its labels somewhere
@@ -56,8 +58,7 @@ class SegmenterContract(Contract):
 
     def rates(self) -> None:
         """One that learns is only ever given the rate that it was trained at."""
-        learns = self.fitted.learns
-        for rate in samples.OTHER_RATES[: 1 if learns else None]:
+        for rate in samples.OTHER_RATES[: 1 if self.fitted.learns else None]:
             with given(f"{rate} Hz"):
                 _segmented(self.fit(self.new(), rate), samples.utterance(rate=rate))
 

@@ -12,16 +12,22 @@ from phonekit.report import canvas
 from phonekit.results import Results
 
 _MOST_NAMES = 70
+_FEWEST_FOR_HISTOGRAM = 20
 _INCHES_PER_BAR = 0.15
 
 
 class PerLabel(ReportFigure):
-    """A score for each phone or word."""
+    """A score for each phone or word, and how those scores are spread."""
 
     def draw(self, results: Results) -> Iterator[tuple[str, Figure]]:
+        drawn = []  # a label's accuracy and its recall are the same bars
         for measure, values in results.rows[0].details.get("per_label", {}).items():
-            if len(values) > 1:
+            if len(values) > 1 and values not in drawn:
+                drawn.append(values)
                 yield f"{measure} by label", _bars(values, measure, "labels")[0]
+                shares = all(0 <= value <= 1 for value in values.values())
+                if len(drawn) == 1 and shares and len(values) >= _FEWEST_FOR_HISTOGRAM:
+                    yield f"Labels by their {measure}", _histogram(values, measure)
 
 
 class PerSpeaker(ReportFigure):
@@ -34,8 +40,18 @@ class PerSpeaker(ReportFigure):
             pooled = row.metrics.get(results.headline, math.nan)
             axes.axhline(pooled, color=canvas.INK, linestyle="--", linewidth=0.8)
             place = axes.get_yaxis_transform()
-            axes.text(1, pooled, "all", transform=place, ha="right", va="bottom")
+            axes.text(1, pooled, " all", transform=place, va="center")
             yield f"{results.headline} by speaker", figure
+
+
+def _histogram(values: Mapping[str, float], measure: str) -> Figure:
+    """How many labels fall in each tenth of a share."""
+    figure, axes = canvas.panel()
+    axes.stairs(*np.histogram(list(values.values()), np.arange(11) / 10), fill=True)
+    axes.set(xlabel=canvas.shortened(measure), ylabel="labels", xlim=(0, 1))
+    axes.locator_params(axis="y", integer=True)
+    axes.grid(axis="y")
+    return figure
 
 
 def _bars(values: Mapping[str, float], measure: str, what: str) -> tuple[Figure, Axes]:
@@ -49,15 +65,15 @@ def _bars(values: Mapping[str, float], measure: str, what: str) -> tuple[Figure,
         axes.set(xlabel=f"{len(ranked)} {what}, from highest to lowest", xlim=(0, len(ranked)))
     else:
         names = [canvas.label_text(name) for name in ranked]
-        wide = len(names) * _INCHES_PER_BAR > canvas.WIDTH - 0.85
+        wide = len(names) * _INCHES_PER_BAR > canvas.WIDTH - 1.05
         width = canvas.WIDTH * (2.1 if wide else 1)
-        upright = canvas.inches(names) * len(names) < width - 0.85
-        below = 0.3 if upright else canvas.inches(names) + 0.15
+        turned = canvas.to_turn(names, width - 1.05)
+        below = max(canvas.inches(turned) + 0.2, 0.35)
         figure, axes = canvas.panel(width=width, height=canvas.HEIGHT - 0.3 + below, bottom=below)
         # One artist for all bars: every other step is the gap between two.
         edges = (np.arange(len(names))[:, None] + [-0.38, 0.38]).ravel()
         axes.stairs(np.column_stack([heights, 0 * heights]).ravel()[:-1], edges, fill=True)
-        canvas.name_places(axes, "x", names, rotation=0 if upright else 90)
+        canvas.name_places(axes, "x", names, turned=turned)
     axes.set_ylabel(canvas.shortened(measure))
     axes.grid(axis="y")
     return figure, axes

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -27,21 +28,21 @@ def line_chart(
     """With `places`, x counts from zero through these names."""
     names = [canvas.shortened(line.name, 40) for line in lines] if len(lines) > 1 else []
     places = [canvas.shortened(place, 20) for place in places]
-    crowded = canvas.inches(places) * len(places) > canvas.WIDTH - 1.1
-    extra = canvas.inches(places) if crowded else 0
+    turned = canvas.to_turn(places, canvas.WIDTH - 1.3)
+    extra = canvas.inches(turned)
     figure, axes = canvas.panel(height=canvas.HEIGHT + extra, bottom=0.5 + extra, legend=names)
     handles = []
     for line in lines:
-        style = {"color": canvas.GREY, "linestyle": "--"} if line.baseline else {}
+        style: dict[str, Any] = {"color": canvas.GREY, "linestyle": "--"} if line.baseline else {}
         marker = "o" if dots and not line.baseline else ""
-        (drawn,) = axes.plot(line.x, line.y, marker=marker, **style)  # type: ignore[arg-type]
+        (drawn,) = axes.plot(line.x, line.y, marker=marker, **style)
         handles.append(drawn)
         if line.band:
             low, high = zip(*line.band, strict=True)
             axes.fill_between(line.x, low, high, color=drawn.get_color(), alpha=0.12, linewidth=0)
     if places:
-        canvas.name_places(axes, "x", places, rotation=90 if crowded else 0)
-    axes.set_xlabel(canvas.shortened(x, 60), labelpad=4 + (14 + 72 * extra if places else 0))
+        canvas.name_places(axes, "x", places, turned=turned)
+    axes.set_xlabel(canvas.shortened(x, 60))
     axes.set_ylabel(canvas.shortened(y))
     axes.grid(axis="y")
     if names:

@@ -36,7 +36,7 @@ class Systems(ReportFigure):
         series = {name: values for name, values in series.items() if not np.isnan(values).all()}
         names = [canvas.shortened(row.variant) for row in rows]
         figure, axes = canvas.panel(
-            height=max(0.6 + 0.22 * len(rows), 1.6),
+            height=max(0.6 + 0.2 * len(rows), min(0.6 + 0.45 * len(rows), canvas.HEIGHT)),
             left=canvas.inches(names) + 0.2,
             legend=list(series),
         )

@@ -50,7 +50,7 @@ async function play(card, from, to) {
   })();
 }
 
-for (const card of document.querySelectorAll(".card")) {
+for (const card of document.querySelectorAll(".card:not(.mute)")) {
   const [start, end] = [+card.dataset.start, +card.dataset.end];
   const signal = card.querySelector(".signal");
   const band = card.querySelector(".band");
