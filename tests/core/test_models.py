@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from sklearn.svm import SVC
 import phonekit
 from phonekit import PhonekitError
 from phonekit.models import archive
+from toys import write_corpus
 
 TONES = {"features": ["crossings", "centre"], "classifier": {"forest": {"n_estimators": 5}}}
 pytestmark = pytest.mark.usefixtures("toys")
@@ -104,3 +106,31 @@ def test_train_and_classify(cli, tones, tmp_path):
     assert predicted.labels[1:] == ("hi", "lo")
     assert "phonekit classify" in cli("segment", tones, "--model", model, "--out", tmp_path).err
     assert "phonekit train" in cli("classify", tones, "--model", recipe, "--out", tmp_path).err
+
+
+@pytest.mark.parametrize(
+    "change", [{"features.crossings": "mfcc"}, {"rate": 8000}, {"classifier": "svm"}]
+)
+def test_what_a_model_was_trained_with_cannot_be_changed(saved, change):
+    with pytest.raises(PhonekitError, match="Train a new model"):
+        phonekit.load_model(saved, [change])
+
+
+def test_an_override_without_effect_is_refused(saved):
+    with pytest.raises(PhonekitError, match="no effect"):
+        phonekit.load_model(saved, [{"hop_ms": 5}])
+
+
+def test_a_state_that_cannot_be_saved_is_found_before_the_real_fit(own_registry, tmp_path):
+    sizes = []
+
+    class Hoarder(phonekit.Segmenter):
+        def fit(self, utterances):
+            sizes.append(len(utterances))
+            self.thing_ = object()
+
+    hook = phonekit.hookimpl(lambda: {"hoarder": Hoarder})
+    own_registry.register(SimpleNamespace(phonekit_segmenters=hook), "hoard")
+    with pytest.raises(phonekit.PluginError, match=r"'hoarder'.*keeps object"):
+        phonekit.train({"segmenter": "hoarder"}, corpus=write_corpus(tmp_path, each=6), jobs=1)
+    assert sizes == [3]

@@ -74,6 +74,9 @@ def test_a_recipe_saved_on_windows_reads_the_same(recipe, encoding):
     ("old", "new", "message"),
     [
         ("order: 18", "ordr: 18", r"line 3: features.plp.ordr: Unknown key.*'order'"),
+        ("{order: 18}", "12", r"line 3: features.plp: Expected settings"),
+        ("2}", "2}\nsplit: {by: speaker, test: ann}", r"line 7: split: .*no 'test' list"),
+        ("2}", "2}\nvariants:\n  b: {sweep: {}}", r"line 8: .*one row"),
         ("plp:", "plpp:", r"line 3: .*Unknown feature 'plpp'. Did you mean 'plp'"),
         ("- deltas", "- delta", r"line 4: .*Did you mean 'deltas'"),
         ("classifier:", "clasifier:", r"line 5: .*Did you mean 'classifier'"),
@@ -127,6 +130,17 @@ def test_a_papers_figure_does_not_follow_a_changed_system(recipe):
     other = read_recipe(file, [{"classifier": "svm"}]).variants[0]
     assert (same.name, same.published) == ("theirs", {"accuracy": 0.7})
     assert (other.name, other.published) == ("svm", {})
+
+
+def test_what_a_variant_removed_stays_removed_once_it_is_filled_in(recipe):
+    text = f"""{BASE}conditions: {{noisy: [noise]}}
+variants:
+  quiet: {{conditions: null}}
+  held: {{segmenter: phone-loop}}
+"""
+    first = read_recipe(recipe(text))
+    again = read_recipe(recipe(dump_yaml(first.filled())))
+    assert [row.filled() for row in again.variants] == [row.filled() for row in first.variants]
 
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 35))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import phonekit
+from phonekit.plugins.identity import identity
 from phonekit.plugins.registry import Registry
 
 
@@ -55,20 +56,22 @@ def test_a_class_that_fails_to_import_is_named_with_its_package(own_registry):
 def test_a_component_may_have_an_ordinary_constructor(own_registry):
     class Scale(phonekit.SignalStep):
         def __init__(self, factor: "float" = 2.0):
-            self.factor = factor
+            self._factor = factor
 
         def compute(self, chunk):
-            return self.factor * chunk.samples
+            return self._factor * chunk.samples
 
     own_registry.register(offering(scale=Scale), "plain")
     audio = phonekit.Audio(np.ones(3), 8000)
     assert phonekit.feature("scale", factor="3")(audio).samples.tolist() == [3, 3, 3]
+    assert identity(phonekit.feature("scale", factor=3)) != identity(phonekit.feature("scale"))
     with pytest.raises(phonekit.PhonekitError, match="valid number"):
         phonekit.feature("scale", factor="much")
 
 
 @pytest.mark.parametrize(
-    ("how", "what"), [("nan", "NaN"), ("shape", "shape"), ("raise", "ZeroDivisionError")]
+    ("how", "what"),
+    [("nan", "NaN"), ("shape", "shape"), ("raise", r"ZeroDivisionError.*toys.py:\d+")],
 )
 def test_a_plugins_fault_is_reported_under_its_name(toys, how, what):
     with pytest.raises(phonekit.PluginError, match=rf"'broken' \(from toys.py\).*{what}"):

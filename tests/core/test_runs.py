@@ -4,6 +4,7 @@ import json
 import parselmouth
 import pytest
 from parselmouth.praat import call
+from sklearn.svm import SVC
 
 import phonekit
 from phonekit import PhonekitError, Tier
@@ -156,3 +157,26 @@ def test_a_bad_file_is_listed_and_the_rest_is_run(cli, tones, recipe, tmp_path):
 def test_only_a_bundled_recipe_falls_back_on_the_demo_corpus():
     with pytest.raises(PhonekitError, match="--corpus"):
         phonekit.run({"segmenter": "ticks"})
+
+
+def test_a_slip_in_a_test_list_is_an_error_not_a_training_speaker(tones):
+    with pytest.raises(PhonekitError, match="'bobb' matches no utterance"):
+        phonekit.run({"segmenter": "spy", "split": {"test": ["ann", "bobb"]}}, corpus=tones)
+
+
+def test_one_recording_has_a_score_and_no_interval(tmp_path):
+    write_tones(tmp_path / "one" / "u.wav")
+    results = phonekit.run({"segmenter": "ticks"}, corpus=tmp_path / "one", out=tmp_path / "out")
+    assert (results.rows[0].metrics["recall"], results.rows[0].intervals) == (1, {})
+
+
+def test_an_estimator_may_be_given_as_an_object(tones, tmp_path):
+    results = phonekit.run(TONES | {"classifier": SVC()}, corpus=tones, out=tmp_path / "out")
+    assert results.rows[0].metrics["accuracy"] == 1
+    assert (tmp_path / "out" / "results.json").exists()
+
+
+def test_the_recipe_of_a_demo_run_runs_again_to_the_same_numbers(tmp_path):
+    first = phonekit.run("spectral-change", overrides={"corpus.include": "rms"}, out=tmp_path)
+    again = phonekit.run(tmp_path / "recipe.yaml")
+    assert (again.synthetic, again.rows[0].metrics) == (True, first.rows[0].metrics)

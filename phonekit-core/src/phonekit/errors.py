@@ -1,8 +1,12 @@
 """The errors that phonekit raises on purpose."""
 
 import difflib
+import re
+import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+_LIBRARY = re.compile(r"^<|[/\\](site-packages|lib[/\\]python[\d.]+|phonekit)[/\\]")
 
 
 class PhonekitError(Exception):
@@ -30,6 +34,14 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(name, names, n=1):
         return f"Did you mean '{nearest[0]}'?"
     return f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
+
+
+def raised(error: Exception) -> str:
+    """A foreign exception in words, with the last line outside the installed libraries."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [each for each in frames if not _LIBRARY.search(each.filename)] or frames
+    place = f", at {own[-1].filename}:{own[-1].lineno}" if own else ""
+    return f"raised {type(error).__name__}: {str(error).rstrip('.')}{place}"
 
 
 def missing_extra(what: str, extra: str) -> PhonekitError:

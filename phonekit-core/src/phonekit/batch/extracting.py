@@ -13,12 +13,13 @@ from phonekit.corpus.discovery import Found
 from phonekit.data.audio import digest_of
 from phonekit.errors import PhonekitError, suggest
 from phonekit.files.audio import AudioFile
-from phonekit.models.model import is_recipe, load_model, recipe_rate
+from phonekit.models.changes import changed
+from phonekit.models.model import checked_recipe, is_recipe, load_model, recipe_rate
 from phonekit.plugins.identity import identity
 from phonekit.plugins.place import Place
 from phonekit.plugins.registry import registry
 from phonekit.plugins.spec import resolve
-from phonekit.recipe.layers import flattened, locate, overridden
+from phonekit.recipe.layers import locate
 
 
 def features_task(
@@ -27,8 +28,8 @@ def features_task(
     """`source` is a front end's name, a recipe or a model."""
     recipe = _own_features(source)
     if recipe is not None:
-        for change in changes:
-            recipe = overridden(recipe, {_path(source, k): v for k, v in change.items()})
+        paths = [{_path(source, key): value for key, value in each.items()} for each in changes]
+        recipe = changed(recipe, paths)
         spec = resolve(Chain, recipe["features"], Place(("features",)))
         chain, rate, trained = spec.build(recipe.get("seed") or 0), recipe_rate(recipe), ""
     else:
@@ -55,7 +56,7 @@ def _own_features(source: str) -> dict[str, Any] | None:
     except PhonekitError:
         hint = suggest(source, [*registry().names("feature"), *registry().names("recipe")])
         raise PhonekitError(f"'{source}' is no front end, recipe or model. {hint}") from None
-    recipe = flattened(path) if is_recipe(path) else {}
+    recipe = checked_recipe(path) if is_recipe(path) else {}
     return recipe if "features" in recipe else None
 
 

@@ -39,11 +39,11 @@ class Journal:
         self._known[name] = written, key
 
     def facts(self) -> Iterator[dict[str, Any]]:
-        """The latest line of each file that is still there."""
+        """The latest line of each file that is still as it was written."""
         due = dict(self._known)
         for line in self._lines():
             name = line["name"]
-            if due.get(name) == (line["hash"], line["key"]) and (self.folder / name).exists():
+            if due.get(name) == (line["hash"], line["key"]) and self.key_of(name):
                 del due[name]
                 yield line
 

@@ -57,7 +57,7 @@ class Chain(Component):
 
     def grid(self, audio: Recording) -> Grid:
         """Where the frames will lie; usually known without computing them."""
-        if type(self.front_end).grid is FrontEnd.grid:
+        if not self.front_end.knows_grid:
             return self._through(0, self._signal(audio)).grid
         return self.front_end.grid(self._signal(audio))
 

@@ -47,14 +47,21 @@ def overrides(settings: list[str] | None, **corpus: object) -> list[dict[str, An
     """The `--set` options in order, then the options that stand for keys of `corpus`."""
     changes = []
     for setting in settings or ():
-        from phonekit.recipe.yaml_text import parse_yaml
-
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
             raise PhonekitError(f"--set takes KEY=VALUE, as in --set seed=1, not '{setting}'.")
-        try:
-            changes.append({key.strip(): parse_yaml(value)})
-        except PhonekitError:  # text such as *_0 or {label}_{take}, which a file would quote
-            changes.append({key.strip(): value})
+        changes.append({key.strip(): _value(value)})
     given = {f"corpus.{key}": str(value) for key, value in corpus.items() if value is not None}
     return [*changes, given] if given else changes
+
+
+def _value(text: str) -> Any:
+    """YAML; or text that a file would have to quote, such as *_0, # or {label}_{take}."""
+    from phonekit.recipe.yaml_text import parse_yaml
+
+    try:
+        return text if text.startswith("#") else parse_yaml(text)
+    except PhonekitError:
+        if text.startswith(("[", "{")) and ("," in text or ":" in text):
+            raise
+        return text

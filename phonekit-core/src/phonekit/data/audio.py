@@ -108,6 +108,16 @@ class Audio(Recording):
         return super().loaded() if self.offset else self
 
 
+def checked_audio(audio: object) -> Recording:
+    """For callers who pass an array or a path, as other libraries take them."""
+    if not isinstance(audio, Recording):
+        raise PhonekitError(
+            f"Expected audio, not {type(audio).__name__}. "
+            "Use phonekit.read_audio(path) or phonekit.Audio(samples, rate)."
+        )
+    return audio
+
+
 class Excerpt(Recording):
     """Samples `start` to `stop` of another recording."""
 

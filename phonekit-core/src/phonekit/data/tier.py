@@ -131,13 +131,15 @@ class Tier:
 
     def excerpt(self, start: float, end: float) -> "Tier":
         """What lies between two times, on a time line of its own that starts at zero."""
-        kept = np.flatnonzero((self.ends > start) & (self.starts < end))
-        inner = (self.boundaries > start) & (self.boundaries < end)
+        kept = slice(self.ends.searchsorted(start, "right"), self.starts.searchsorted(end))
+        inner = slice(
+            self.boundaries.searchsorted(start, "right"), self.boundaries.searchsorted(end)
+        )
         return replace(
             self,
             starts=np.maximum(self.starts[kept], start) - start,
             ends=np.minimum(self.ends[kept], end) - start,
-            labels=tuple(self.labels[index] for index in kept),
+            labels=self.labels[kept],
             start=0.0,
             end=end - start,
             confidences=None if self.confidences is None else self.confidences[inner],

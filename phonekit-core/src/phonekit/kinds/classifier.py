@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from phonekit.data.arrays import Array, FloatArray, IntArray
 from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component
+from phonekit.plugins.identity import class_digest
 
 
 class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -111,3 +112,6 @@ class Foreign(Adapted):
 
     def template(self) -> Any:
         return clone(self.estimator)
+
+    def fingerprint(self) -> object:
+        return class_digest(type(self.estimator)), self.estimator.get_params()

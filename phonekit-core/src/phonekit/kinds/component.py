@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
-from phonekit.errors import PhonekitError, PluginError
+from phonekit.errors import PhonekitError, PluginError, raised
 
 if TYPE_CHECKING:
     from phonekit.plugins.spec import Spec
@@ -118,7 +118,7 @@ class Component:
         except PhonekitError:
             raise
         except Exception as error:
-            raise self.fault(f"raised {type(error).__name__}: {str(error).rstrip('.')}") from error
+            raise self.fault(raised(error)) from error
 
 
 def _held(name: str, value: Any) -> Iterator[tuple[str, Component]]:

@@ -14,8 +14,9 @@ from annotated_types import Interval
 
 from phonekit.chains.streams import BlockStream, Processed
 from phonekit.data.arrays import Array, FloatArray
-from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, to_samples
+from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, checked_audio, to_samples
 from phonekit.data.frames import Frames, FrameStream, Grid
+from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component
 
 WindowMs = Annotated[float, Interval(ge=1, le=1000), "The length of a frame."]
@@ -63,7 +64,7 @@ class SignalStep(Step):
 
     def stream(self, audio: Recording) -> Recording:
         """The output as a lazy view."""
-        return Processed(audio, self)
+        return Processed(checked_audio(audio), self)
 
     def __call__(self, audio: Recording) -> Audio:
         return self.stream(audio).loaded()
@@ -84,14 +85,19 @@ class FrontEnd(Step):
     def compute(self, chunk: Audio) -> Frames:
         raise NotImplementedError
 
+    @property
+    def knows_grid(self) -> bool:
+        """Whether `grid` answers without computing the frames."""
+        return type(self).grid is not FrontEnd.grid
+
     def grid(self, audio: Recording) -> Grid:
         """Where the frames of this audio lie. The hop is a whole number of samples."""
         return self(audio).grid
 
     def stream(self, audio: Recording) -> FrameStream:
         """The frames, computed block by block as they are read."""
-        audio = audio.at(self.rate)
-        if self.context_ms is None or audio.duration <= self.block_seconds:
+        audio = checked_audio(audio).at(self.rate)
+        if self.context_ms is None or not self.knows_grid or audio.duration <= self.block_seconds:
             return self._computed(audio.loaded())
         grid = self.grid(audio)
         margin = math.ceil((self.context_ms / 1000 + grid.window) / grid.hop)
@@ -173,6 +179,8 @@ class Transform(Step):
 
     def stream(self, frames: FrameStream) -> FrameStream:
         """The output, computed block by block as it is read."""
+        if not isinstance(frames, FrameStream):
+            raise PhonekitError(f"The {self.title} takes the frames that a front end gives.")
         grid, margin = frames.grid, self.context_frames
         whole = margin is None or grid.count * grid.hop <= BLOCK_SECONDS
         source = frames.loaded() if whole else frames

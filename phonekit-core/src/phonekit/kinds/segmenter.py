@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from phonekit.data.audio import Recording
+from phonekit.data.audio import Recording, checked_audio
 from phonekit.data.frames import Frames
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Transcript, Utterance
@@ -34,6 +34,7 @@ class Segmenter(Component):
         raise NotImplementedError
 
     def __call__(self, audio: Recording, transcript: Transcript | None = None) -> Tier:
+        checked_audio(audio)
         with self.blamed():
             tier = self._tier(audio, transcript)
             edges = np.column_stack([tier.starts, tier.ends]).ravel()

@@ -1,7 +1,7 @@
 """A system that is ready to use, with the recipe that made it."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,20 +11,16 @@ from phonekit.atomic import replacing
 from phonekit.data.audio import digest_of
 from phonekit.errors import PhonekitError, Problem
 from phonekit.models.archive import damaged, read_archive, write_archive
+from phonekit.models.changes import Changes, changed, trained_shape
 from phonekit.plugins.identity import file_digest, identity
 from phonekit.plugins.parameters import Parameter
 from phonekit.plugins.place import Place, RecipeError
-from phonekit.recipe.layers import flattened, locate, overridden
+from phonekit.recipe.layers import flattened, locate
 from phonekit.recipe.system import (
     DEFAULT_RATE,
-    PIPELINE_KEYS,
     Rate,
-    component_name,
-    holds_pipeline,
     resolve_system,
 )
-
-Changes = Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -53,9 +49,9 @@ class Model:
 
     def save(self, path: str | Path) -> None:
         with replacing(Path(path)) as partial, partial.open("wb") as file:
-            self._write(file)
+            self.write(file)
 
-    def _write(self, file: IO[bytes]) -> None:
+    def write(self, file: IO[bytes]) -> None:
         parts = dict(self.system.walk())
         state = {path: learned for path, part in parts.items() if (learned := part.get_state())}
         try:
@@ -80,6 +76,13 @@ def is_recipe(path: Path) -> bool:
     return path.suffix.lower() in (".yaml", ".yml")
 
 
+def checked_recipe(path: Path) -> dict[str, Any]:
+    from phonekit.recipe.keys import check_keys  # a saved model loads sooner without it
+
+    check_keys(recipe := flattened(path))
+    return recipe
+
+
 def load_model(source: str | Path, changes: Changes = ()) -> Model:
     """A model file or, not trained, a recipe; either may be a bundled name.
 
@@ -87,7 +90,7 @@ def load_model(source: str | Path, changes: Changes = ()) -> Model:
     """
     path = locate(source, "model")
     if is_recipe(path):
-        return _built(flattened(path), changes, {}, None, "")
+        return _built(checked_recipe(path), changes, {}, None, "")
     with path.open("rb") as file:
         return read_model(file, path, changes, digest=file_digest(path))
 
@@ -110,23 +113,21 @@ def _built(
     training: dict[str, Any] | None,
     digest: str,
 ) -> Model:
-    for change in changes:
-        recipe = overridden(recipe, {_path(recipe, key): value for key, value in change.items()})
-    system = resolve_system(recipe).build(recipe.get("seed") or 0)
-    digest = digest_of(digest, identity(system), recipe.get("rate"))
+    before, recipe = recipe, changed(recipe, changes)
+    system = _system(recipe)
+    if state and recipe != before:
+        old = trained_shape(_system(before), state), recipe_rate(before)
+        if (trained_shape(system, state), recipe_rate(recipe)) != old:
+            raise RecipeError(
+                "It was trained with its rate, features and classifier, so these cannot be "
+                "changed. Train a new model with those settings."
+            )
     parts = dict(system.walk())
-    if lost := state.keys() - parts.keys():
-        raise RecipeError(f"The overrides take away its trained part '{min(lost)}'.")
     for path, learned in state.items():
         with parts[path].blamed():
             parts[path].set_state(learned)
-    return Model(recipe, system, training, digest)
+    return Model(recipe, system, training, digest_of(digest, identity(system), recipe.get("rate")))
 
 
-def _path(recipe: Mapping[str, Any], key: str) -> str:
-    segmenter, first = recipe.get("segmenter"), key.partition(".")[0]
-    if not segmenter or first in ("segmenter", "rate", "corpus"):
-        return key
-    if first in PIPELINE_KEYS and holds_pipeline(segmenter):
-        return key
-    return f"segmenter.{component_name(segmenter)}.{key}"
+def _system(recipe: Mapping[str, Any]) -> Any:
+    return resolve_system(recipe).build(recipe.get("seed") or 0)

@@ -44,7 +44,7 @@ class Pretrained(CurveSegmenter):
         return super().get_state() or {"saved_": self._path().read_bytes()}
 
     def fingerprint(self) -> object:
-        return None if self.file else file_digest(self._path())
+        return None if super().get_state() else file_digest(self._path())
 
     def _path(self) -> Path:
         return locate(self.file or registry().default("segment model"), "model")

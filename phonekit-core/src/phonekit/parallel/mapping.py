@@ -1,8 +1,9 @@
 """`map`: in this process while that is quicker, otherwise in batches on workers."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from typing import TypeVar
 
@@ -30,10 +31,11 @@ def map(
     small items are batched; without it, each item is taken to be a big task.
     """
     results: dict[int, R] = {}
-    for index, result in attempt(function, items, seconds=seconds, title=title):
-        if isinstance(result, PhonekitError):
-            raise result
-        results[index] = result
+    with closing(attempt(function, items, seconds=seconds, title=title)) as outcomes:
+        for index, result in outcomes:
+            if isinstance(result, PhonekitError):
+                raise result
+            results[index] = result
     return [results[index] for index in range(len(items))]
 
 
@@ -43,7 +45,7 @@ def attempt(
     *,
     seconds: Sequence[float] | None = None,
     title: str = "Working",
-) -> Iterator[tuple[int, R | PhonekitError]]:
+) -> Generator[tuple[int, R | PhonekitError]]:
     """Like `map`, but yield each item's index and its result or error, as soon as it is there."""
     guarded = partial(_guarded, function)
     with progress_bar(title, len(items)) as advance:

@@ -19,15 +19,26 @@ def file_digest(path: Path) -> str:
 
 def identity(component: Component) -> str:
     """A hash of a component's settings, the files they name and its packages' source."""
-    if "_identity" not in vars(component):
-        kind = type(component)
-        settings = {k: _setting(v) for k, v in component.__getstate__().items() if k[0] != "_"}
-        packages = sorted({base.__module__.partition(".")[0] for base in kind.__mro__[:-1]})
-        sources = [_source_digest(sys.modules[package]) for package in packages]
-        vars(component)["_identity"] = digest_of(
-            kind.__qualname__, settings, sources, component.fingerprint()
+    own = vars(component)
+    if "_identity" not in own:
+        # A constructor may keep what it was given under any name.
+        public = {k: v for k, v in component.__getstate__().items() if not k.startswith("_")}
+        settings = _setting(own.get("_given", {}) | public)
+        own["_identity"] = digest_of(
+            class_digest(type(component)), settings, component.fingerprint()
         )
-    return str(vars(component)["_identity"])
+    return str(own["_identity"])
+
+
+@cache
+def class_digest(kind: type) -> str:
+    """A hash of the source of the packages that define a class and its bases.
+
+    Only core's is kept from class to class: a plugin that is reloaded has new classes.
+    """
+    packages = {base.__module__.partition(".")[0] for base in kind.__mro__[:-1]} - {"phonekit"}
+    sources = [_source_digest(sys.modules[package]) for package in sorted(packages)]
+    return digest_of(kind.__module__, kind.__qualname__, _core_digest(), sources)
 
 
 def _setting(value: Any) -> Any:
@@ -45,6 +56,10 @@ def _setting(value: Any) -> Any:
 
 
 @cache
+def _core_digest() -> str:
+    return _source_digest(sys.modules["phonekit"])
+
+
 def _source_digest(module: ModuleType) -> str:
     if folders := getattr(module, "__path__", None):
         files = sorted(file for folder in folders for file in Path(folder).rglob("*.py"))

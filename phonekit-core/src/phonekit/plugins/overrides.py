@@ -42,7 +42,7 @@ def merge_keys(
 def _edit_steps(steps: list[Any], edits: Mapping[str, Any], place: Place) -> list[Any]:
     names = [_name(step) for step in steps]
     for key, edit in edits.items():
-        if key.isdecimal() and int(key) < len(steps):
+        if str(key).isdecimal() and int(key) < len(steps):
             steps[int(key)] = merge(steps[int(key)], edit, place / key)
         elif names.count(key) == 1:
             index = names.index(key)

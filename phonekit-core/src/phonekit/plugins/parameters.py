@@ -15,6 +15,7 @@ from phonekit.errors import PhonekitError
 from phonekit.plugins.place import Text, plain
 
 REQUIRED = inspect.Parameter.empty
+_PYTHON_WORDS = {"True": True, "False": False, "None": None}
 SEED_NAMES = ("seed", "random_state")
 
 
@@ -102,10 +103,12 @@ def _alternatives(annotation: Any) -> tuple[Any, ...]:
 
 
 def _untyped(value: Any) -> Any:
-    """Without a type to go by, text that spells a number, such as 1e-3, is one."""
+    """Without a type to go by, text such as 1e-3 or False is what it spells."""
     if isinstance(value, list):
         return [_untyped(item) for item in value]
     if isinstance(value, Text):
+        if value in _PYTHON_WORDS:
+            return _PYTHON_WORDS[value]
         with suppress(ValueError):
             return json.loads(value)
     return plain(value) if isinstance(value, str | dict) else value

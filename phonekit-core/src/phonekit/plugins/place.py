@@ -42,7 +42,7 @@ class Place:
     keys: tuple[str, ...] = ()
 
     def __truediv__(self, key: str) -> "Place":
-        return Place((*self.keys, key))
+        return Place((*self.keys, key if isinstance(key, str) else str(key)))
 
     def error(self, message: str) -> RecipeError:
         written = [key for key in self.keys if isinstance(key, Text) and key.file]

@@ -13,7 +13,7 @@ from typing import Any
 
 import pluggy
 
-from phonekit.errors import PhonekitError, PluginError, suggest
+from phonekit.errors import PhonekitError, PluginError, raised, suggest
 from phonekit.hookspecs import Hooks
 
 log = logging.getLogger("phonekit")
@@ -65,7 +65,7 @@ class Entry:
         except PhonekitError:
             raise
         except Exception as error:
-            raise PluginError(f"The {self} failed to import: {error!r}") from error
+            raise PluginError(f"The {self} failed to import: it {raised(error)}.") from error
 
 
 class Registry:
@@ -82,8 +82,8 @@ class Registry:
             except Exception as error:
                 log.warning("The plugin %s failed to load and is left out: %r", package, error)
 
-    def register(self, plugin: object, package: str) -> None:
-        """Take all of a plugin's names or, if one of its hooks fails, none."""
+    def register(self, plugin: object, package: str) -> int:
+        """Take all of a plugin's names or, if one of its hooks fails, none. Returns how many."""
         manager = pluggy.PluginManager("phonekit")
         manager.add_hookspecs(Hooks)
         manager.register(plugin, package)
@@ -97,6 +97,7 @@ class Registry:
         self.packages.add(package)
         for entry in entries:
             self._entries[entry.kind][entry.name].append(entry)
+        return len(entries)
 
     def register_file(self, path: Path) -> None:
         """Run one Python file as a plugin."""
@@ -110,9 +111,14 @@ class Registry:
         try:
             # Not through cached bytecode, which misses an edit made within the same second.
             exec(compile(path.read_bytes(), path, "exec"), vars(module))
-            self.register(module, path.name)
+            count = self.register(module, path.name)
         except Exception as error:
-            raise PluginError(f"The plugin {path} failed to load: {error!r}") from error
+            raise PluginError(f"The plugin {path} failed to load: it {raised(error)}.") from error
+        if not count:
+            raise PluginError(
+                f"The plugin {path} registers nothing. It needs a function such as "
+                "phonekit_features, decorated with @phonekit.hookimpl, that returns its names."
+            )
         self.files.append(path)
 
     def names(self, kind: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_args, get_origin
 
-from phonekit.errors import PhonekitError, PluginError, suggest
+from phonekit.errors import PhonekitError, PluginError, raised, suggest
 from phonekit.kinds.component import Component, Nested
 from phonekit.plugins.overrides import merge
 from phonekit.plugins.parameters import REQUIRED, SEED_NAMES, Parameter, parameters
@@ -47,9 +47,9 @@ class Spec:
                 raise
             except Exception as error:
                 culprit = self.entry or self.name
-                raise PluginError(f"The {culprit} refused its settings: {error!r}") from error
+                raise PluginError(f"The {culprit} {raised(error)}.") from error
         component = _adopted(component)
-        vars(component)["_spec"] = self
+        vars(component).update(_spec=self, _given=settings)
         return component
 
 
@@ -75,8 +75,8 @@ def resolve(base: type[Component], value: Any, place: Place) -> Any:
         entry = registry().entry(base.kind, name)
         cls = entry.load()
     _check_class(cls, base, entry, place)
-    if not isinstance(given, Mapping):  # `stack: [...]` is short for its first parameter
-        given = {} if given is None else {next(iter(parameters(cls)), str(given)): given}
+    if not isinstance(given, Mapping):
+        given = {} if given is None else _lone_setting(entry, cls, given, place)
     return Spec(cls, _settings(cls, given, place), entry, place)
 
 
@@ -94,6 +94,17 @@ def _name_and_settings(kind: str, value: Any, place: Place) -> tuple[str, Any]:
                     f"{known[0]}.{key}. For another {kind}: {suggest(key, registry().names(kind))}"
                 )
     raise place.error(f"Expected one {kind}, as 'name' or 'name: {{settings}}'.")
+
+
+def _lone_setting(entry: Entry, cls: type, value: Any, place: Place) -> dict[str, Any]:
+    """`stack: [...]` and `preemphasis: 0.98` are short for the one setting that can be meant."""
+    known = list(parameters(cls).values())
+    if known and (len(known) == 1 or known[0].default is REQUIRED or isinstance(value, list)):
+        return {known[0].name: value}
+    raise place.error(
+        f"Expected settings, as '{entry.name}: {{key: value}}', not {plain(value)!r}. "
+        f"'phonekit list {entry.name}' shows them. To remove a step, set it to null."
+    )
 
 
 def _check_class(cls: Any, base: type[Component], entry: Entry, place: Place) -> None:

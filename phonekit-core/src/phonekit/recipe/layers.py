@@ -40,7 +40,7 @@ def locate(name: str | Path, what: str = "recipe") -> Path:
 
 def flattened(source: Source, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
     """A recipe with all that it builds on written into it."""
-    from phonekit.recipe.yaml_text import read_yaml
+    from phonekit.recipe.yaml_text import read_yaml  # a saved model loads sooner without YAML
 
     if isinstance(source, Mapping):
         data = dict(source)
@@ -53,20 +53,23 @@ def flattened(source: Source, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
         data, trail = read_yaml(path), (*trail, path)
         if not isinstance(data, dict):
             raise PhonekitError(f"{path} is no recipe. One has keys such as 'features:'.")
-    return overridden(_named_by("extends", data, trail), data, trail)
+    return overridden({}, data, trail)
 
 
 def overridden(
     base: Mapping[str, Any], override: Mapping[str, Any], trail: tuple[Path, ...] = ()
 ) -> dict[str, Any]:
     """A recipe with an override, whose keys may be paths such as `features.plp.order`."""
-    data, override = dict(base), dict(override)
+    override = dict(override)
+    if "extends" in override:  # in a variant too, where `null` starts it afresh
+        base = _named_by("extends", override, trail)
+    data = dict(base)
     if "system" in override:
         data = {key: value for key, value in data.items() if key not in _BORROWED}
         data |= {k: v for k, v in _named_by("system", override, trail).items() if k in _BORROWED}
     for path in [path for path in override if _split(path)[0] == "segmenter"]:
         _set_segmenter(data, _split(path), override.pop(path))
-    if data.get("segmenter") == base.get("segmenter") and "classifier" in override:
+    if data.get("segmenter") == base.get("segmenter") and override.get("classifier") is not None:
         data = {k: v for k, v in data.items() if k != "segmenter" or holds_pipeline(v)}
     for path, value in override.items():
         keys = _split(path)

@@ -1,24 +1,23 @@
 """A recipe as rows that are checked and ready to run."""
 
 import itertools
+import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Any
 
-from phonekit.errors import suggest
-from phonekit.kinds.component import Component
 from phonekit.kinds.metric import ItemMetric
 from phonekit.kinds.segmenter import Aligner, Segmenter
 from phonekit.plugins.parameters import parameters
-from phonekit.plugins.place import Place, RecipeError, plain
+from phonekit.plugins.place import Place, RecipeError, Text, plain
 from phonekit.plugins.registry import registry
 from phonekit.plugins.spec import Spec, resolve
+from phonekit.recipe.keys import Heading, check_keys
 from phonekit.recipe.layers import Source, flattened, locate, overridden
 from phonekit.recipe.protocol import Protocol
 from phonekit.recipe.system import (
-    SYSTEM_KEYS,
     resolve_system,
     scored_pipeline,
     system_keys,
@@ -26,18 +25,7 @@ from phonekit.recipe.system import (
 )
 
 MAX_ROWS = 1000
-
-
-class Heading(Component):
-    """A recipe's keys that describe it."""
-
-    kind: ClassVar[str] = "section"
-    description: Annotated[str, "What the recipe is, in a line."] = ""
-    name: Annotated[str, "The first row's name; by default its classifier's or segmenter's."] = ""
-    published: Annotated[
-        dict[str, float], "A paper's figures, shown beside ours and never used."
-    ] = field(default_factory=dict)
-    ranked: Annotated[bool, "List the rows from best to worst."] = False
+_FILE_KEYS = ("system", "path", "test_path", "file", "fold", "speakers")
 
 
 @dataclass(frozen=True)
@@ -61,20 +49,26 @@ class Recipe:
     variants: list[Variant]
     """The recipe's own system, its variants, then the points of its sweep."""
     sweep: dict[str, Any]
-    bundled: bool
+
+    @property
+    def is_data(self) -> bool:
+        """Whether it can be written down. One from Python may hold built components."""
+        try:
+            return bool(json.dumps(self.filled()))
+        except TypeError:
+            return False
 
     def filled(self) -> dict[str, Any]:
         """One mapping that builds on nothing and leaves no default open."""
         first, *others = self.variants
-        base = first.filled()
-        variants = {}
-        for variant in (variant for variant in others if not variant.sweep):
-            own = dict.fromkeys(base) | variant.filled()
-            variants[variant.name] = {k: v for k, v in own.items() if v != base.get(k)}
-            variants[variant.name]["published"] = variant.published
+        variants = {
+            each.name: {"extends": None, **each.filled(), "published": each.published}
+            for each in others
+            if not each.sweep
+        }
         heading = {name: getattr(self.heading, name) for name in parameters(Heading)}
         rows = {"variants": variants, "sweep": self.sweep}
-        return dict(plain({**heading, "name": first.name, **base, **rows}))
+        return dict(plain({**heading, "name": first.name, **first.filled(), **rows}))
 
 
 def read_recipe(source: Source, changes: Sequence[Mapping[str, Any]] = ()) -> Recipe:
@@ -87,11 +81,11 @@ def read_recipe(source: Source, changes: Sequence[Mapping[str, Any]] = ()) -> Re
     try:
         overrides = list(_overrides(data))
         heading = _heading(data)
-        variants = [_variant(heading.name or system_name(data), data, {})]
+        variants = [_variant(heading.name or system_name(data), data, {}, bundled)]
         for title, override, point in overrides:
             plain_base = {key: value for key, value in data.items() if key != "published"}
             try:
-                variants.append(_variant(title, overridden(plain_base, override), point))
+                variants.append(_variant(title, overridden(plain_base, override), point, bundled))
             except RecipeError as error:
                 raise RecipeError(f"{error} (In the row '{title}'.)") from error
     except RecipeError as error:
@@ -100,8 +94,11 @@ def read_recipe(source: Source, changes: Sequence[Mapping[str, Any]] = ()) -> Re
         raise RecipeError(f"{locate(source) if not bundled else name}: {error}") from error
     if variants[0].name in (variant.name for variant in variants[1:]):
         raise RecipeError(f"{name}: Two rows are called '{variants[0].name}'. Set another 'name'.")
-    sweep = plain(data.get("sweep") or {})
-    return Recipe(name if bundled else Path(name).stem, heading, variants, sweep, bundled)
+    sweep = {
+        path: [_anchored(path, value) for value in values]
+        for path, values in _section(data, "sweep").items()
+    }
+    return Recipe(name if bundled else Path(name).stem, heading, variants, sweep)
 
 
 def _overrides(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, dict[str, Any]]]:
@@ -110,6 +107,10 @@ def _overrides(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, dict[str, An
     for name, override in variants.items():
         if not isinstance(override, Mapping):
             raise Place(("variants", name)).error("Expected the keys that this variant changes.")
+        for key in override.keys() & {"variants", "sweep"}:
+            raise Place(("variants", name, key)).error(
+                "A variant is one row. Move this to the top."
+            )
     for path, values in sweep.items():
         if not isinstance(values, list) or not values:
             raise Place(("sweep", path)).error("Expected a list of the values to try.")
@@ -123,6 +124,14 @@ def _overrides(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, dict[str, An
         point = dict(zip(sweep, values, strict=True))
         name = ", ".join(f"{n}={plain(v)}" for n, v in zip(names, values, strict=True))
         yield name, point, plain(point)
+
+
+def _anchored(path: str, value: Any) -> Any:
+    """A sweep's value, with the name of a file made to hold from any folder."""
+    if path.rpartition(".")[2] in _FILE_KEYS and isinstance(value, Text) and value.file:
+        file = value.file.parent / value
+        return str(file if file.exists() else value)
+    return plain(value)
 
 
 def _section(data: Mapping[str, Any], key: str) -> dict[str, Any]:
@@ -139,18 +148,17 @@ def _heading(data: Mapping[str, Any]) -> Heading:
     return heading
 
 
-def _variant(name: str, data: Mapping[str, Any], point: dict[str, Any]) -> Variant:
-    known = {*parameters(Heading), *parameters(Protocol), *SYSTEM_KEYS, "variants", "sweep"}
-    for key in data:
-        if key not in known:
-            hint = suggest(key, {*known, "extends", "system"} - {key})
-            raise Place((key,)).error(f"Unknown key '{key}'. {hint}")
+def _variant(name: str, data: Mapping[str, Any], point: dict[str, Any], bundled: bool) -> Variant:
+    check_keys(data)
     system = resolve_system(data)
     given = {key: value for key, value in data.items() if key in parameters(Protocol)}
     given["seed"] = given.get("seed") or 0
     if not given.get("metrics"):
         given["metrics"] = registry().default("tier metrics" if system.entry else "item metrics")
     protocol = resolve(Protocol, given, Place())
+    corpus = protocol.settings["corpus"].settings
+    if bundled and corpus["path"] is None and registry().has("default", "demo corpus"):
+        corpus["path"] = registry().default("demo corpus") / corpus["demo"]
     _check_metrics(protocol.build(), system.build())
     return Variant(name, system, protocol, _heading(data).published, point)
 

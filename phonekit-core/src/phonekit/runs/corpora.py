@@ -19,13 +19,11 @@ class Corpora:
         self._loaded: dict[tuple[Path, str], Corpus] = {}
 
     def folder(self, settings: CorpusSettings) -> Path:
-        if settings.path is not None:
-            return settings.path
-        if not self._recipe.bundled:
+        if settings.path is None:
             raise PhonekitError(
                 f"{self._recipe.name} names no corpus. Give --corpus DIR, or set corpus.path."
             )
-        return Path(registry().default("demo corpus"), settings.demo)
+        return settings.path
 
     def utterances(self, folder: Path, settings: CorpusSettings) -> list[Utterance]:
         key = folder, identity(settings)

@@ -3,7 +3,7 @@
 import os
 import pickle
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import cloudpickle
@@ -50,14 +50,16 @@ def execute(trials: Sequence[Trial], checkpoints: Checkpoints) -> list[Outcome]:
     due = [index for index in range(len(trials)) if index not in done]
     context = parallel.current()
     # With fewer trials than cores, each in turn spreads its own work.
-    if context.processes and len(due) >= max(2, 0 if context.cluster else parallel.threads()):
+    cores = 2 if context.cluster else parallel.threads()
+    if context.processes and len(due) >= cores > 1:
         _warm([trials[index] for index in due])
         finished = parallel.attempt(Trial.run, [trials[index] for index in due], title="Running")
-        for position, outcome in finished:
-            if isinstance(outcome, PhonekitError):
-                raise outcome
-            done[due[position]] = outcome
-            checkpoints.save(due[position], outcome)
+        with closing(finished):
+            for position, outcome in finished:
+                if isinstance(outcome, PhonekitError):
+                    raise outcome
+                done[due[position]] = outcome
+                checkpoints.save(due[position], outcome)
     else:
         with progress_bar("Running", len(due)) as advance:
             for index in due:
@@ -71,7 +73,7 @@ def _warm(trials: Sequence[Trial]) -> None:
     """Fill the feature cache first, or trials side by side would each compute the same."""
     jobs: dict[tuple[str, str], tuple[Chain, Recording]] = {}
     seen = set()
-    for trial in trials if parallel.current().cluster or parallel.threads() > 1 else ():
+    for trial in trials:
         system, protocol = trial.built()
         chains = [part for _, part in system.walk() if isinstance(part, Chain)]
         inner = {part for chain in chains for path, part in chain.walk() if path}
@@ -83,7 +85,8 @@ def _warm(trials: Sequence[Trial]) -> None:
             for each in (*training, *test_side(trial.fold.test, protocol)[0]):
                 jobs |= {(each.audio.digest, identity(c)): (c, each.audio) for c in chains}
     seconds = [audio.duration for _, audio in jobs.values()]
-    parallel.map(_warm_one, list(jobs.values()), seconds=seconds, title="Features")
+    if jobs:
+        parallel.map(_warm_one, list(jobs.values()), seconds=seconds, title="Features")
 
 
 def _warm_one(job: tuple[Chain, Recording]) -> None:

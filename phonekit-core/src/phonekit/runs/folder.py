@@ -82,7 +82,7 @@ def _lines(row: Row) -> Iterator[dict[str, Any]]:
         line: dict[str, Any] = {"variant": row.variant, "baseline_of": row.baseline_of or ""}
         line |= {"condition": condition} if row.conditions else {}
         for name, value in scores.metrics.items():
-            low, high = scores.intervals[name]
+            low, high = scores.intervals.get(name, ("", ""))
             line |= {name: value, f"{name}_low": low, f"{name}_high": high}
         published = {} if condition else row.published
         yield line | {f"{name}_published": value for name, value in published.items()}

@@ -45,7 +45,8 @@ def plan(variant: Variant, corpora: Corpora, *, first: bool) -> Plan:
     if protocol.repeats > 1:
         sentence += f"; {protocol.repeats} repeats"
     held_out = variant.system.build().learns and protocol.split.by != "transcripts"
-    return Plan(protocol, trials, f"{sentence}.", corpus, _leaks(folds) if held_out else [])
+    notes = [*([] if others else protocol.split.notes(utterances)), *(_leaks(folds) * held_out)]
+    return Plan(protocol, trials, f"{sentence}.", corpus, notes)
 
 
 def _leaks(folds: list[Fold]) -> list[str]:

@@ -71,4 +71,6 @@ def pair_with_best(rows: Sequence[Scored], headline: str, *, lower_is_better: bo
 
 
 def intervals_sentence(tally: Tally) -> str:
+    if len(tally.counts) < 2:
+        return "One test utterance gives no interval."
     return f"Intervals are 95%, from {SAMPLES:,} bootstrap samples of the test {tally.unit}s."

@@ -10,6 +10,7 @@ from pathlib import Path
 from phonekit import parallel
 from phonekit.atomic import check_writable
 from phonekit.chains.cache import Cache
+from phonekit.plugins.identity import identity
 from phonekit.plugins.registry import registry
 from phonekit.recipe.reading import Recipe, Variant
 from phonekit.results import Results, Row
@@ -39,6 +40,8 @@ def run_recipe(
         check_writable(out.parent) if numbered else check_free(out)
     specs = [spec for variant in recipe.variants for spec in (variant.system, variant.protocol)]
     single = any(spec.build().needs_single_process for spec in specs)
+    for spec in specs:
+        identity(spec.build())  # reads the files that it names, before any audio
     with parallel.running(
         jobs=jobs, scheduler=scheduler, cache=True, progress=progress, single_process=single
     ):
@@ -107,7 +110,7 @@ def _results(
         versions=versions(),
         predictions=outcomes[0].predictions,
         system=outcomes[0].system,
-        recipe=recipe.filled(),
+        recipe=recipe.filled() if recipe.is_data else {},
     )
 
 
@@ -130,6 +133,8 @@ def _notes(rows: Sequence[Row], plans: Sequence[Plan]) -> list[str]:
             note for summary in row.summaries[0].values() for note in summary.get("notes", ())
         ]
         other = [planned.sentence] if planned.sentence != plans[0].sentence else []
+        if empty := planned.protocol.groups.keys() - row.conditions.keys():
+            other.append(f"No test utterance is in the groups: {', '.join(sorted(empty))}.")
         for note in (*other, *planned.notes, *fitted):
             holders.setdefault(note, {})[row.variant] = None
     return [

@@ -54,6 +54,24 @@ class Split(Component):
     def __post_init__(self) -> None:
         if self.by == "list" and not self.test:
             raise PhonekitError("A split by list needs 'test', the patterns to test on.")
+        if self.train and not self.test:
+            raise PhonekitError("'train' needs 'test'. To use fewer files, set corpus.include.")
+        if self.test and self.by not in (None, "list"):
+            raise PhonekitError(f"A split by {self.by} takes no 'test' list. Remove one of them.")
+        if self.folds and self.fraction:
+            raise PhonekitError("Give 'folds' or 'fraction', not both.")
+
+    def notes(self, utterances: Utterances) -> list[str]:
+        """The lists that this corpus has nothing of. One that half matches has a slip in it."""
+        notes = []
+        for key in ("test", "dev", "train"):
+            names = _each(getattr(self, key))
+            idle = [name for name in names if not _partition(utterances, name)[0]]
+            if len(idle) < len(names) and idle:
+                raise PhonekitError(f"split.{key}: '{idle[0]}' matches no utterance. Correct it.")
+            if idle:
+                notes.append(f"split.{key} ({', '.join(idle)}) matches nothing, and is not used.")
+        return notes
 
     def divide(
         self, utterances: Utterances, others: Utterances | None, seed: int
@@ -68,7 +86,8 @@ class Split(Component):
             dev, rest = _partition(utterances, self.dev)
             folds, how = self._listed(rest) or self._grouped(rest, seed)
             folds = [replace(fold, dev=dev) for fold in folds]
-        return [self._drawn(fold, seed) for fold in folds], how
+            folds = [self._drawn(fold, seed) for fold in folds]
+        return folds, how
 
     def _listed(self, utterances: Utterances) -> tuple[list[Fold], str] | None:
         if self.by not in (None, "list"):

@@ -61,6 +61,8 @@ class Tally:
         """Each value on each resample. Tallies of the same utterances get the same resamples."""
         sums = self.by_speaker() if self.unit == "speaker" else self.counts
         units = [sums[name] for name in sorted(sums)]
+        if len(units) < 2:
+            return {}
         piles = min(len(units), _MAX_UNITS)
         weights = np.random.default_rng(0).multinomial(piles, [1 / piles] * piles, size=SAMPLES)
         samples: Samples = {}

@@ -1,0 +1,40 @@
+"""Overrides for a model or recipe that is used on recordings, not run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from phonekit.errors import PhonekitError
+from phonekit.kinds.component import Component
+from phonekit.recipe.layers import overridden
+from phonekit.recipe.system import PIPELINE_KEYS, SYSTEM_KEYS, component_name, holds_pipeline
+
+Changes = Sequence[Mapping[str, Any]]
+
+
+def changed(recipe: dict[str, Any], changes: Changes) -> dict[str, Any]:
+    """A segmenter's own settings need no path, and only the system can be changed."""
+    for change in changes:
+        recipe = overridden(recipe, {_path(recipe, key): value for key, value in change.items()})
+    return recipe
+
+
+def trained_shape(system: Component, state: Mapping[str, Any]) -> dict[str, Any]:
+    """What has to stay as it is for the learned state to mean anything."""
+    return {
+        path: part.spec.as_recipe() if part.spec and part.kind != "segmenter" else type(part)
+        for path, part in system.walk()
+        if path in state or part.kind == "chain"
+    }
+
+
+def _path(recipe: Mapping[str, Any], key: str) -> str:
+    segmenter, first = recipe.get("segmenter"), key.partition(".")[0]
+    piped = first in PIPELINE_KEYS and holds_pipeline(segmenter)
+    if segmenter and not piped and first not in ("segmenter", "rate"):
+        return f"segmenter.{component_name(segmenter)}.{key}"
+    if first not in SYSTEM_KEYS:
+        raise PhonekitError(
+            f"'{key}' has no effect on this command. A setting starts with one of "
+            f"{', '.join(SYSTEM_KEYS)}, as in features.mfcc.hop_ms."
+        )
+    return key
