@@ -47,7 +47,9 @@ class Component:
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if inspect.get_annotations(cls):
+        if annotated := inspect.get_annotations(cls):
+            if taken := annotated.keys() & vars(Component).keys() - {"single_process"}:
+                raise TypeError(f"'{min(taken)}' is a method of Component: rename the parameter")
             dataclass(kw_only=True, eq=False)(cls)
 
     @property

@@ -108,9 +108,7 @@ def _overrides(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, dict[str, An
         if not isinstance(override, Mapping):
             raise Place(("variants", name)).error("Expected the keys that this variant changes.")
         for key in override.keys() & {"variants", "sweep"}:
-            raise Place(("variants", name, key)).error(
-                "A variant is one row. Move this to the top."
-            )
+            raise Place(("variants", name, key)).error("A variant is one row. Move this up.")
     for path, values in sweep.items():
         if not isinstance(values, list) or not values:
             raise Place(("sweep", path)).error("Expected a list of the values to try.")

@@ -68,12 +68,12 @@ class Cbklt(Learned):
     threshold: Annotated[
         float, Interval(gt=0, le=1), "The share of the eigenvalues' sum that must be kept."
     ] = 0.99
-    parts: Annotated[
+    pieces: Annotated[
         int, Interval(ge=1, le=10), "Each run of a label is cut into so many parts, a class each."
     ] = 1
 
     def fit(self, values: FloatArray, labels: Array) -> None:
-        mean, within, between = class_scatter(values, part_classes(labels, parts=self.parts))
+        mean, within, between = class_scatter(values, part_classes(labels, parts=self.pieces))
         directions, eigenvalues = discriminants(within, between)
         if not len(eigenvalues):
             raise PhonekitError(

@@ -3,11 +3,10 @@
 from typing import Annotated
 
 import numpy as np
-from annotated_types import Interval
+from annotated_types import Interval, MinLen
 
 from phonekit.data.arrays import FloatArray
 from phonekit.data.frames import Frames
-from phonekit.errors import PhonekitError
 from phonekit.kinds.feature import Transform
 
 Width = Annotated[int, Interval(ge=1, le=50)]
@@ -28,16 +27,14 @@ class Deltas(Transform):
 
     order: Annotated[int, Interval(ge=0, le=4), "How many: 1 appends Δ, 2 appends Δ and ΔΔ."] = 1
     width: Annotated[
-        Width | list[Width], "The frames to each side of a regression, or that for each derivative."
+        Width | Annotated[list[Width], MinLen(1)],
+        "The frames to each side of a regression. In a list, the last serves for the rest.",
     ] = 2
-
-    def __post_init__(self) -> None:
-        if len(self._widths) != self.order:
-            raise PhonekitError(f"Give one width, or as many as the order, which is {self.order}.")
 
     @property
     def _widths(self) -> list[int]:
-        return [self.width] * self.order if isinstance(self.width, int) else self.width
+        given = [self.width] if isinstance(self.width, int) else self.width
+        return (given + given[-1:] * self.order)[: self.order]
 
     @property
     def context_frames(self) -> int:
