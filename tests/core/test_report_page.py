@@ -167,4 +167,5 @@ def test_labels_without_sound_are_shown_without_a_player(tmp_path, samples):
     write_report(results(predictions=[replace(heard, utterance=mute)]), tmp_path)
     page = (tmp_path / "report.html").read_text("utf-8")
     assert re.search(r'class="card mute".* data-sound=""', page)
+    assert 'alt="Spectrogram"' not in page
     assert AWKWARD[0] in page

@@ -147,6 +147,7 @@ def _other_scores(results: Results, rows: list[Row]) -> Table:
 
 def _conditions(results: Results, rows: list[Row]) -> Table:
     headline = results.headline
+    rows = [row for row in rows if row.conditions]
     baselines = {name: row for name, row in _shown_baseline(results).items() if row.conditions}
     columns = []
     for condition in dict.fromkeys(name for row in rows for name in row.conditions):

@@ -94,15 +94,16 @@ class Conditions(ReportFigure):
     """The headline score under each test condition."""
 
     def draw(self, results: Results) -> Iterator[tuple[str, Figure]]:
-        names = list(dict.fromkeys(name for row in results.rows for name in row.conditions))
+        rows = [row for row in results.rows if row.conditions]
+        names = list(dict.fromkeys(name for row in rows for name in row.conditions))
         if len(names) < 3:  # the table shows two as well as a line would
             return
         lines = [
             _line(results, row.variant, range(len(names)), list(map(row.conditions.get, names)))
-            for row in _best(results, results.rows, MOST_LINES)
+            for row in _best(results, rows, MOST_LINES)
         ]
         figure, _ = line_chart(lines, x="test condition", y=results.headline, places=names)
-        part = f" (the best {MOST_LINES})" if len(results.rows) > MOST_LINES else ""
+        part = f" (the best {MOST_LINES})" if len(rows) > MOST_LINES else ""
         yield f"{results.headline} by test condition{part}", figure
 
 
