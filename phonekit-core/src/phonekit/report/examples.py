@@ -29,7 +29,7 @@ class Example:
             predicted = _runs(frames, utterance.tier)
         tiers = [replace(utterance.tier, name="reference")]
         marks, wrong = self.prediction.marks, None
-        errors = [marks.get(name, np.empty(0)) for name in ("misses", "insertions")]
+        errors = [_slips(self.prediction)]
         if predicted is not None:
             tiers.append(replace(predicted, name="predicted"))
             wrong = wrong_labels(utterance.tier, predicted)
@@ -42,7 +42,7 @@ class Example:
 
 
 def examples(results: Results) -> list[Example]:
-    """The worst by the headline score, then those around the median."""
+    """The worst by the headline score (on a tie, by their errors), then those around the median."""
 
     def score(prediction: Prediction) -> float:
         return badness(results, results.headline, prediction.metrics.get(results.headline))
@@ -50,13 +50,18 @@ def examples(results: Results) -> list[Example]:
     scored = [each for each in results.predictions if math.isfinite(score(each))]
     # An utterance with no label but silence scores zero for want of anything to get right.
     scored = [each for each in scored if _has_content(each)]
-    ranked = sorted(scored, key=score, reverse=True)
+    ranked = sorted(scored, key=lambda each: (score(each), len(_slips(each))), reverse=True)
     worst = min(EACH, len(ranked) // 2)
     middle = max((len(ranked) - EACH) // 2, worst)
     return [
         *(Example(each, worst=True) for each in ranked[:worst]),
         *(Example(each, worst=False) for each in ranked[middle : middle + EACH]),
     ]
+
+
+def _slips(prediction: Prediction) -> FloatArray:
+    """The times of its misses and insertions."""
+    return np.concatenate([prediction.marks.get(name, []) for name in ("misses", "insertions")])
 
 
 def _runs(frames: Tier, reference: Tier) -> Tier:
