@@ -93,11 +93,9 @@ def long_audio(folder):
 
     hour, ten = (long_recording(folder / f"{hours}.wav", hours) for hours in (1, 10))
     tracemalloc.start()
-    read_through(ten)
+    tenth, whole = (once(partial(read_through, audio)) for audio in (hour, ten))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    read_through(hour)
-    tenth, whole = (once(partial(read_through, audio)) for audio in (hour, ten))
     what = f"Read ten hours by range, in {peak / 1e6:.0f} MB"
     harness.report(what, whole, "one hour, ×10", 10 * tenth)
 

@@ -35,6 +35,7 @@ def test_check_lists_every_problem_at_once(cli, corpus):
     put(corpus / "stray.TextGrid", grid(phones=PHONES))
     sound(corpus / "bare.wav")
     sound(labelled(corpus / "silent.wav"), samples=[0.0] * 8_000)
+    sound(labelled(corpus / "loud.wav"), samples=[1.0, 0.0] * 4_000)
     shutil.copy(corpus / "anna" / "a.wav", labelled(corpus / "copy.wav"))
     labelled(corpus / "half.wav", words=WORDS, phones=[(0, 0.2, "\x1b[2J"), (0.2, 0.5, "")])
     done = cli("check", corpus)
@@ -46,9 +47,10 @@ def test_check_lists_every_problem_at_once(cli, corpus):
         "stray.TextGrid: No audio",
         "bare.wav: It has no timed labels",
         "silent.wav: It is digital silence",
+        "loud.wav: It is clipped: 50.0%",
         "copy.wav: It is a copy of",
         "half.wav: Tier 'phones' is unlabelled from 0.200 to 0.500 s",
-        "Speakers are unknown for 4",
+        "Speakers are unknown for 5",
     ):
         assert said in done.out
 

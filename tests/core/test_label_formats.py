@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from pathlib import Path
 
 import pytest
 from corpus_trees import PHONES, grid, intervals, put, sound, table
@@ -83,11 +84,33 @@ def test_every_format_in_every_encoding_gives_the_same_intervals(name, read):
         assert [each for each in intervals(rows) if each[2]] == SPOKEN, encoding
 
 
+def test_every_format_beside_audio_of_any_rate_serves_every_command(cli, tmp_path):
+    folder, made = tmp_path / "in", tmp_path / "made"
+    for number, (name, content) in enumerate(SAME_THREE.items()):
+        path = put(folder / f"é {number}{Path(name).suffix}", content)
+        in_samples = path.suffix.lower() in (".phn", ".wrd")
+        sound(
+            path.with_suffix(".flac"), 16_000 if in_samples else (8_000, 22_050, 96_000)[number % 3]
+        )
+    assert f"in {4 * len(SAME_THREE)} intervals" in cli("check", folder).out
+    model = put(tmp_path / "grid.yaml", "segmenter: grid")
+    assert cli("segment", folder, "--out", made, "--model", model).code == 0
+    for path in made.glob("*.TextGrid"):
+        own, new = phonekit.read_labels(path)
+        assert (list(own), new.end) == (PHONES, 0.5)
+    assert f"{len(SAME_THREE)} utterances" in cli("score", folder, made).out
+    recipe = {"features": ["mfcc"], "items": "segments", "classifier": "knn"}
+    results = phonekit.run(recipe, corpus=folder, jobs=1)
+    assert (results.corpus["utterances"], results.skipped) == (len(SAME_THREE), [])
+    assert "Speakers are unknown" in " ".join([results.protocol, *results.notes])
+
+
 @pytest.mark.parametrize(
     ("name", "content", "said"),
     [
         ("a.lab", "the cat sat\n", "holds no times"),
-        ("a.lab", "1 2 3\n", "holds no times"),
+        ("a.lab", "0 2 3\n", "holds no times"),
+        ("a.lab", "2 9 @ n\n", "holds no times"),
         ("a.txt", "0 46797 She had your dark suit.\n", "holds no times"),
         ("a.mlf", '#!MLF!#\n"*/a.lab"\nsil\na\n.\n', "holds no times"),
         ("a.csv", "name,age\nAnna,3\n", "holds no times"),

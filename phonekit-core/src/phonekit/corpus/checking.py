@@ -8,12 +8,15 @@ from pathlib import Path
 from phonekit.corpus.discovery import Labelled
 from phonekit.corpus.loading import Contents, Loaded, counted, read_folder, some
 from phonekit.corpus.settings import CorpusSettings
+from phonekit.data.audio import Recording
 from phonekit.errors import PhonekitError, Problem
 from phonekit.files.labels import read_listings
 from phonekit.files.repairs import Repairs
 from phonekit.kinds.format import UntimedError
 
 _SHORTEST = 0.025  # the usual analysis window
+_FULL_SCALE = 0.999
+_MOST_CLIPPED = 1e-3  # of the samples; a normalised file has one at full scale
 _QUIETEST = 1e-3  # 60 dB below full scale
 
 
@@ -74,8 +77,8 @@ def _doubts(loaded: Loaded) -> Iterator[str]:
         yield "It is digital silence. Check the recording, and --channel."
     elif loaded.peak < _QUIETEST:
         yield f"It is very quiet: its peak is {loaded.peak:.2g} of full scale."
-    elif loaded.peak >= 0.9999:
-        yield "It reaches full scale, and may be clipped."
+    elif loaded.peak >= _FULL_SCALE and (clipped := _clipped(audio)) > _MOST_CLIPPED:
+        yield f"It is clipped: {clipped:.1%} of its samples are at full scale."
     if audio.duration < _SHORTEST:
         yield f"It lasts only {1000 * audio.duration:.3g} ms."
     if audio.mixed:
@@ -93,6 +96,10 @@ def _doubts(loaded: Loaded) -> Iterator[str]:
             f"Its labels end at {source.ends[-1]:.3f} s of {audio.duration:.3f} s. If the rest is "
             "not silence, check the sample rate, or cut the recording."
         )
+
+
+def _clipped(audio: Recording) -> float:
+    return sum(int((abs(b.samples) >= _FULL_SCALE).sum()) for b in audio.blocks()) / audio.length
 
 
 def _copies(loaded: Sequence[Loaded]) -> Iterator[Problem]:

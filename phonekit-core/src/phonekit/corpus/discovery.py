@@ -7,12 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from phonekit.corpus.layout import AUDIO_SUFFIXES, NameIndex, without_audio_suffix
+from phonekit.corpus.layout import AUDIO_SUFFIXES, Key, NameIndex, key_of, without_audio_suffix
 from phonekit.corpus.pairing import pair
 from phonekit.corpus.walking import walk
 from phonekit.errors import PhonekitError, Problem
 from phonekit.files.formats import formats, label_suffixes
 from phonekit.files.labels import Listing, read_listings
+from phonekit.files.text import normalised
 from phonekit.kinds.format import UntimedError
 
 log = logging.getLogger("phonekit")
@@ -56,7 +57,10 @@ class Survey:
 
 def find_recordings(paths: Sequence[Path]) -> list[Found]:
     """The recordings in some files and folders, each once and under an id of its own."""
-    beside: dict[Path, dict[Path, Found]] = {}
+    names: dict[Path, list[str]] = defaultdict(list)
+    for path in filter(Path.is_file, paths):
+        names[path.parent].append(path.name)
+    paired = {each.audio: each for root in names for each in recordings_named(root, names[root])}
     found: dict[Path, tuple[Path, Found]] = {}
     for path in paths:
         if path.is_dir():
@@ -68,9 +72,7 @@ def find_recordings(paths: Sequence[Path]) -> list[Found]:
                 raise no_audio(path)
         elif path.exists():
             root = path.parent
-            if root not in beside:
-                beside[root] = {each.audio: each for each in survey(root, deep=False).recordings}
-            recordings = [beside[root].get(path) or Found(without_audio_suffix(path.name), path)]
+            recordings = [paired.get(path) or Found(without_audio_suffix(path.name), path)]
         else:
             raise PhonekitError(f"{path} does not exist. Check the path.")
         root, below = root.resolve(), len(root.parts)
@@ -86,25 +88,25 @@ def find_recordings(paths: Sequence[Path]) -> list[Found]:
     ]
 
 
-def survey(root: Path, *, deep: bool = True) -> Survey:
-    """Pair a folder's audio with its labels. Unless `deep`, only by the names in the folder."""
+def recordings_named(folder: Path, names: Iterable[str]) -> list[Found]:
+    """Those in one folder whose names start like the given ones, with the labels beside them."""
+
+    def start(name: str) -> str:
+        return normalised(name.partition(".")[0]).casefold()
+
+    wanted = set(map(start, names))
+    files = (("", name) for _, name in walk(folder, [], deep=False) if start(name) in wanted)
+    audio, labels = _paired(folder, files)
+    return [Found(name, folder / file, tuple(labels[name])) for name, file in audio.items()]
+
+
+def survey(root: Path) -> Survey:
+    """Pair the audio below a folder with its labels."""
     if not root.is_dir():
         raise PhonekitError(f"{root} is not a folder. Check the path.")
-    result, suffixes = Survey(), tuple(label_suffixes())
-    sounds: dict[str, list[str]] = defaultdict(list)
-    texts: dict[str, list[str]] = defaultdict(list)
-    for folder, name in walk(root, result.problems, deep=deep):
-        if name.lower().endswith(AUDIO_SUFFIXES):
-            sounds[folder + without_audio_suffix(name)].append(folder + name)
-        elif name.lower().endswith(suffixes):
-            texts[folder + name.rpartition(".")[0]].append(folder + name)
-    audio = {name: file for stem, files in sounds.items() for name, file in _named(stem, files)}
-    bare = {stem: stem if stem in audio else without_audio_suffix(stem) for stem in texts}
-    owners = pair(audio, bare.values())
-    labels: dict[str, list[Path]] = defaultdict(list)
-    for stem, files in texts.items():
-        labels[owners.get(bare[stem], bare[stem])] += [root / file for file in files]
-    listings = _listings(labels, audio, result.problems) if deep else {}
+    result = Survey()
+    audio, labels = _paired(root, walk(root, result.problems))
+    listings = _listings(labels, audio, result.problems)
     for name in sorted({*audio, *labels, *listings}):
         own, listed = tuple(labels.get(name, ())), tuple(listings.get(name, ()))
         if name in audio:
@@ -119,6 +121,29 @@ def no_audio(folder: Path) -> PhonekitError:
         f"{folder} holds no audio files. phonekit looks for {', '.join(AUDIO_SUFFIXES[:3])} and "
         "the like, in all folders below it."
     )
+
+
+def _paired(
+    root: Path, listing: Iterable[tuple[str, str]]
+) -> tuple[dict[str, str], dict[str, list[Path]]]:
+    """The audio file and the label files of each id."""
+    suffixes = tuple(label_suffixes())
+    sounds: dict[str, list[str]] = defaultdict(list)
+    texts: dict[str, list[str]] = defaultdict(list)
+    for folder, name in listing:
+        if name.lower().endswith(AUDIO_SUFFIXES):
+            sounds[folder + without_audio_suffix(name)].append(folder + name)
+        elif name.lower().endswith(suffixes):
+            texts[folder + name.rpartition(".")[0]].append(folder + name)
+    audio = {name: file for stem, files in sounds.items() for name, file in _named(stem, files)}
+    bare = {stem: stem if stem in audio else without_audio_suffix(stem) for stem in texts}
+    owners = pair(audio, bare.values())
+    strays: dict[Key, str] = {}  # phn/a and wrd/a are one recording's, with or without its audio
+    labels: dict[str, list[Path]] = defaultdict(list)
+    for stem, files in sorted(texts.items()):
+        owner = owners.get(bare[stem]) or strays.setdefault(key_of(bare[stem]), bare[stem])
+        labels[owner] += [root / file for file in files]
+    return audio, labels
 
 
 def _named(stem: str, files: list[str]) -> list[tuple[str, str]]:
@@ -152,7 +177,7 @@ def _listings(
                 continue
             index = index or NameIndex(ids)
             for listing in listings:
-                name = stem[: len(stem) - len(path.stem)] + listing.name
+                name = stem[: stem.rfind("/") + 1] + listing.name
                 owners = index.find(name) or index.find(listing.name) or [name]
                 if len(owners) == 1:
                     shared[owners[0]].append(listing)

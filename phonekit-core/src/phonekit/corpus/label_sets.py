@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from phonekit.corpus.discovery import Labelled, Survey, survey
+from phonekit.corpus.discovery import Labelled, recordings_named, survey
 from phonekit.corpus.layout import AUDIO_SUFFIXES
 from phonekit.errors import PhonekitError, Problem
 from phonekit.files.labels import read_listings
@@ -17,10 +17,10 @@ def find_labels(path: Path, rate: int | None) -> tuple[list[Labelled], list[Prob
         return sorted(everything, key=lambda each: each.id), contents.problems
     if path.name.lower().endswith(AUDIO_SUFFIXES):
         raise PhonekitError(f"{path} is audio. Give its label file, or the folder of both.")
-    beside = survey(path.parent, deep=False) if path.is_file() else Survey()
-    for found in beside.recordings:
+    for found in recordings_named(path.parent, [path.name]):
         if path in found.labels:
             return [replace(found, labels=(path,))], []
-    audio = {found.id: found.audio for found in beside.recordings}
     listings = read_listings(path, rate=rate)
+    beside = recordings_named(path.parent, (each.name for each in listings))
+    audio = {found.id: found.audio for found in beside}
     return [Labelled(each.name, audio.get(each.name), (), (each,)) for each in listings], []

@@ -1,21 +1,19 @@
 """Which registered format reads or writes a file."""
 
 import logging
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from phonekit.errors import PhonekitError, PluginError
 from phonekit.kinds.format import LabelFile, LabelFormat
-from phonekit.plugins.registry import Entry, registry
+from phonekit.plugins.registry import Registry, registry
 
 log = logging.getLogger("phonekit")
 
 
 def formats() -> list[LabelFormat]:
-    """All that are registered. One that fails to import is reported once and left out."""
-    known = registry()
-    loaded = (_loaded(known.entry("format", name)) for name in known.names("format"))
-    return [each for each in loaded if each is not None]
+    """All that are registered. One that is broken is reported once and left out."""
+    return _loaded(registry(), len(registry().packages))
 
 
 def label_suffixes() -> set[str]:
@@ -24,7 +22,8 @@ def label_suffixes() -> set[str]:
 
 def reader_of(file: LabelFile) -> LabelFormat:
     """By the suffix, and by the content where several formats or none have that suffix."""
-    named = [each for each in formats() if file.path.suffix.lower() in each.suffixes]
+    suffix = file.path.suffix.lower()
+    named = [each for each in formats() if suffix in each.suffixes]
     if len(named) == 1:
         return named[0]
     for each in named or formats():
@@ -50,11 +49,13 @@ def writer_of(path: Path) -> LabelFormat:
     raise PhonekitError(f"{path}: phonekit writes no {suffix!r} files. Use one of: {known}.")
 
 
-@cache
-def _loaded(entry: Entry) -> LabelFormat | None:
-    try:
-        loaded: LabelFormat = entry.load()()
-    except PluginError as error:
-        log.warning("%s", error)
-        return None
+@lru_cache(maxsize=1)
+def _loaded(known: Registry, packages: int) -> list[LabelFormat]:
+    """Kept until another package is registered."""
+    loaded = []
+    for name in known.names("format"):
+        try:
+            loaded.append(known.entry("format", name).load()())
+        except PluginError as error:
+            log.warning("%s", error)
     return loaded

@@ -15,7 +15,8 @@ FILE_COLUMNS = ("file", "filename", "file name", "path", "audio", "recording", "
 """Headings under which tables name a recording."""
 
 # A spreadsheet runs these as formulas. A lone sign, such as SAMPA's @, it leaves alone.
-_FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)
+# A space in front may be trimmed, and so bare a formula or be lost.
+_FORMULA = re.compile(r"'*(?:[=+\-@].|[ \t\r])", re.DOTALL)
 _TITLE_ROWS = 30  # how far down a header is looked for
 
 Row = tuple[int, list[str]]

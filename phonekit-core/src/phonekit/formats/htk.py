@@ -33,8 +33,9 @@ class Htk(LabelFormat):
 
     def recognises(self, file: LabelFile) -> bool:
         rows = [line.split(maxsplit=3) for _, line in file.lines()]
-        if len(rows) == 1 and all(field.isdigit() and len(field) < 5 for field in rows[0][:3]):
-            return False  # a transcript of numbers
+        if len(rows) == 1 and all(field.isdigit() and len(field) < 5 for field in rows[0][:2]):
+            # Digits or SAMPA's 2 and 9 may begin a transcript. One label starts at zero.
+            return len(rows[0]) == 3 and rows[0][0] == "0" and not rows[0][2].isdigit()
         return any(map(has_times, rows)) and not Xlabel().recognises(file)
 
     def read(self, file: LabelFile) -> list[Tier]:

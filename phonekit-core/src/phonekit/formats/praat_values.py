@@ -3,6 +3,7 @@
 import math
 import re
 import struct
+from contextlib import suppress
 from itertools import islice
 from typing import NoReturn
 
@@ -13,11 +14,13 @@ BINARY_MARK = b"ooBinaryFile"
 
 # As in Praat, only strings, numbers and flags count. Keywords, [indices] and ! comments do not.
 _VALUE = re.compile(
-    r"""(?: [^"!\[<\d.+-]++ | ![^\n]*+ | \[[ \d]*+\]? )*+
-        ( "(?:[^"]++|"")*+"? | [^\s"!]++ | \Z )""",
+    r"""[^"!\[<0-9.+-]*+ (?: (?: \[[ 0-9]*+\]? | ![^\n]*+ ) [^"!\[<0-9.+-]*+ )*+
+        ( [^ \t\n"!]++ | "[^"]*+(?:""[^"]*+)*+"? | \Z )""",
     re.VERBOSE,
 )
 _CURE = "Correct it, or save the TextGrid again from Praat."
+
+Entry = tuple[float, float, str]
 
 
 class TextValues:
@@ -40,11 +43,28 @@ class TextValues:
     def text(self) -> str:
         self._at += 1
         value = self._values[self._at]
-        if not value.startswith('"') or value.count('"') % 2:
+        if not _is_text(value):
             raise self.unexpected("a text in quotes")
         return value[1:-1].replace('""', '"')
 
     name = text
+
+    def entries(self, count: int, *, points: bool) -> list[Entry]:
+        """All at once if they are plain. Otherwise one by one, which finds the place of a fault."""
+        width = 2 if points else 3
+        block = self._values[self._at + 1 : self._at + 1 + width * count]
+        texts = block[width - 1 :: width]
+        with suppress(ValueError):
+            starts, ends = (list(map(float, block[n::width])) for n in (0, width - 2))
+            labels = {text: text[1:-1].replace('""', '"') for text in set(texts)}
+            if (
+                len(texts) == count
+                and all(map(_is_text, labels))
+                and math.isfinite(sum(starts + ends))
+            ):
+                self._at += len(block)
+                return list(zip(starts, ends, map(labels.__getitem__, texts), strict=True))
+        return [entry(self, points=points) for _ in range(count)]
 
     def exists(self) -> bool:
         self._at += 1
@@ -94,6 +114,9 @@ class BinaryValues:
                 units.append(self._take(2))
         return b"".join(units).decode("utf-16-be", errors="replace")
 
+    def entries(self, count: int, *, points: bool) -> list[Entry]:
+        return [entry(self, points=points) for _ in range(count)]
+
     def exists(self) -> bool:
         return self._take(1) != b"\0"
 
@@ -114,3 +137,13 @@ class BinaryValues:
 
 
 Values = TextValues | BinaryValues
+
+
+def entry(values: Values, *, points: bool) -> Entry:
+    """The next interval, or the next point as an interval of no length."""
+    start = values.time()
+    return start, start if points else values.time(), values.text()
+
+
+def _is_text(value: str) -> bool:
+    return value.startswith('"') and value.count('"') % 2 == 0

@@ -1,11 +1,18 @@
 """Praat's TextGrid. All four of its forms are read, and the long text form is written."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from phonekit.data.tier import Tier
 from phonekit.errors import PhonekitError
-from phonekit.formats.praat_values import BINARY_MARK, BinaryValues, TextValues, Values
+from phonekit.formats.praat_values import (
+    BINARY_MARK,
+    BinaryValues,
+    Entry,
+    TextValues,
+    Values,
+    entry,
+)
 from phonekit.kinds.format import LabelFile, LabelFormat
 
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
@@ -57,11 +64,7 @@ class _Draft:
             raise values.unexpected('"IntervalTier" or "TextTier"')
         self.points = kind == "TextTier"
         self.name, self.start, self.end = values.text(), values.time(), values.time()
-        self.intervals: list[tuple[float, float, str]] = []
-
-    def read_interval(self, values: Values) -> None:
-        start = values.time()
-        self.intervals.append((start, start if self.points else values.time(), values.text()))
+        self.intervals: list[Entry] = []
 
     def tier(self) -> Tier:
         blank = [] if self.points else [(self.start, self.end, "")]  # as Praat fills an empty tier
@@ -76,8 +79,7 @@ def _tier_by_tier(values: Values) -> list[Tier]:
     tiers = []
     for _ in range(values.count() if values.exists() else 0):
         draft = _Draft(values)
-        for _ in range(values.count()):
-            draft.read_interval(values)
+        draft.intervals = values.entries(values.count(), points=draft.points)
         tiers.append(draft.tier())
     if values.remain():
         values.refuse_rest()
@@ -90,37 +92,52 @@ def _chronological(values: Values) -> list[Tier]:
     while values.remain():
         if not 1 <= (number := values.count()) <= len(drafts):
             raise values.unexpected("the number of a tier")
-        drafts[number - 1].read_interval(values)
+        draft = drafts[number - 1]
+        draft.intervals.append(entry(values, points=draft.points))
     return [draft.tier() for draft in drafts]
 
 
 def _tier_text(number: int, tier: Tier) -> str:
+    kind, unit = ("TextTier", "points") if tier.points else ("IntervalTier", "intervals")
+    times, labels = (tier.starts.tolist(), tier.labels) if tier.points else _without_gaps(tier)
+    shown, quoted = list(map(str, times)), {label: _quoted(label) for label in set(labels)}
     if tier.points:
-        kind, unit = "TextTier", "points"
-        entries = [f"number = {at} \n{'':12}mark = {_quoted(mark)}" for at, _, mark in tier]
-    else:
-        kind, unit = "IntervalTier", "intervals"
         entries = [
-            f"xmin = {start} \n{'':12}xmax = {end} \n{'':12}text = {_quoted(label)}"
-            for start, end, label in _without_gaps(tier)
+            f"        points [{n + 1}]:\n"
+            f"            number = {shown[n]} \n"
+            f"            mark = {quoted[label]} \n"
+            for n, label in enumerate(labels)
+        ]
+    else:
+        entries = [
+            f"        intervals [{n + 1}]:\n"
+            f"            xmin = {shown[n]} \n"
+            f"            xmax = {shown[n + 1]} \n"
+            f"            text = {quoted[label]} \n"
+            for n, label in enumerate(labels)
         ]
     return (
         f'    item [{number}]:\n        class = "{kind}" \n        name = {_quoted(tier.name)} \n'
         f"        xmin = {float(tier.start)} \n        xmax = {float(tier.end)} \n"
         f"        {unit}: size = {len(entries)} \n"
-    ) + "".join(f"{'':8}{unit} [{n}]:\n{'':12}{entry} \n" for n, entry in enumerate(entries, 1))
+    ) + "".join(entries)
 
 
-def _without_gaps(tier: Tier) -> Iterator[tuple[float, float, str]]:
-    """Praat expects a tier's intervals to fill it."""
-    reached = float(tier.start)
-    for interval in tier:
-        if interval.start > reached:
-            yield reached, interval.start, ""
-        yield interval
-        reached = interval.end
-    if reached < tier.end:
-        yield reached, float(tier.end), ""
+def _without_gaps(tier: Tier) -> tuple[list[float], Sequence[str]]:
+    """The edges and labels of intervals that fill the tier, as Praat expects."""
+    edges, labels = [float(tier.start)], []
+    for start, end, label in zip(
+        tier.starts.tolist(), tier.ends.tolist(), tier.labels, strict=True
+    ):
+        if start > edges[-1]:
+            edges.append(start)
+            labels.append("")
+        if end > edges[-1]:
+            edges.append(end)
+            labels.append(label)
+    if edges[-1] < tier.end:
+        return [*edges, float(tier.end)], [*labels, ""]
+    return edges, labels
 
 
 def _quoted(text: str) -> str:
