@@ -21,7 +21,8 @@ import processes
 
 RATE = 16_000
 TEST_SHARE = 1344 / 5040  # as in TIMIT
-MOST_MEGABYTES = 2000
+TIMIT_HOURS = 4.5
+MOST_MEGABYTES, MOST_SECONDS = 2000, 180
 
 
 def write_perturbed(folder: Path, speakers: list[Path], seconds: float) -> None:
@@ -43,7 +44,7 @@ def write_perturbed(folder: Path, speakers: list[Path], seconds: float) -> None:
             return
 
 
-def main(hours: float = 4.5) -> None:
+def main(hours: float = TIMIT_HOURS) -> None:
     speakers = sorted((harness.data() / "timit-sample").glob("dr*"))
     with TemporaryDirectory() as name:
         corpus, out, seconds = Path(name, "corpus"), Path(name, "out"), hours * 3600
@@ -55,7 +56,8 @@ def main(hours: float = 4.5) -> None:
     gaussians = results["rows"][0]["summaries"][0]["hmm"]["gaussians"]
     memory = f"{cost.megabytes:,.0f} MB" + (" MISSED" if cost.megabytes > MOST_MEGABYTES else "")
     what = f"`run hmm-front-ends`, {hours:g} hours, {gaussians:,} Gaussians, two cores ({memory})"
-    harness.report(what, cost.seconds, "the audio", seconds, goal=4.5 * 3600 / 180)
+    goal = TIMIT_HOURS * 3600 / MOST_SECONDS if hours >= TIMIT_HOURS else None
+    harness.report(what, cost.seconds, "the audio", seconds, goal=goal)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,9 @@ features:
   - unit-power
   - preemphasis: {coefficient: 0.98}
   - plp: {order: 18, window_ms: 20, hop_ms: 10}
-  - deltas: {order: 2}
-  - cbklt: {dimensions: 24}
+  # The paper gives neither the widths nor the classes of CBKLT: here, each third of each phone.
+  - deltas: {order: 2, width: [2, 1]}
+  - cbklt: {dimensions: 24, pieces: 3}
   - unity-variance
 items: segments
 classifier:

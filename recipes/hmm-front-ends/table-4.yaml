@@ -6,8 +6,8 @@ features:
   - preemphasis: {coefficient: 0.98}
   - plp: {order: 18, window_ms: 20, hop_ms: 10}
   - cms
-  - deltas: {order: 2}
-  - cbklt: {dimensions: 22}
+  - deltas: {order: 2, width: [2, 1]}
+  - cbklt: {dimensions: 22, pieces: 3}
   - unity-variance
 published: {accuracy: 0.7100}
 variants:

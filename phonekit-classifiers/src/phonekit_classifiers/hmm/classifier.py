@@ -52,7 +52,7 @@ class Hmm(TokenClassifier):
     ] = None
     shrinkage: Annotated[
         Annotated[float, Gt(0)] | None,
-        "The weight, in frames, that draws a covariance toward the pooled one. By default 6 for "
+        "The weight, in frames, that draws a covariance toward the pooled one. By default 12 for "
         "each dimension with full covariances, and 20 with diagonal ones.",
     ] = None
     training: Annotated[
@@ -186,7 +186,7 @@ class Hmm(TokenClassifier):
                 "as 'cbklt' does, or set 'covariance: diagonal'."
             )
         frames = self.frames_per_component or max((8 if full else 2) * dimensions, 30)
-        shrinkage = self.shrinkage or (6.0 * dimensions if full else 20.0)
+        shrinkage = self.shrinkage or (12.0 * dimensions if full else 20.0)
         return MixtureEstimator(self.mixtures, full, frames, shrinkage, self.seed)
 
     def _train(
