@@ -65,7 +65,7 @@ SAME_THREE = {
     "excel.csv": "sep=;\nMy labels;;\n;;\n Label ;Start (s);End (s)\ns;0,1;0,25\n;;\n"
     "ã;0,25;0,4\nt;0,4;0,5\n;;\n",
     "ms.tsv": "onset_ms\tdurationMs\tipa\n100\t150\ts\n250\t150\tã\n400\t100\tt\n",
-    "praat.txt": "tmin\ttier\ttext\ttmax\n0.1\tp\ts\t0.25\n0.25\tp\tã\t0.4\n0.4\tp\tt\t0.5\n",
+    "praat.txt": "tmin\ttier\ttext\ttmax\n0.1\tp\ts\t0.25\n0.25\tP \tã\t0.4\n0.4\tp\tt\t0.5\n",
     "clock.csv": "Begin Time,End Time,Annotation\n00:00:00.100,00:00:00.250,s\n"
     "0:00.25,0:00.4,ã\n0:00.4,0:00.5,t\n",
     "headless.csv": "0.1,0.25,s\n0.25,0.4,ã\n0.4,0.5,t\n",

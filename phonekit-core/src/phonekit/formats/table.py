@@ -39,6 +39,7 @@ class Table(LabelFormat):
         columns, rows = _body(file)
         entries: dict[str, dict[tuple[str, str], list[Entry]]] = {}
         named: dict[str, bool] = {}
+        spellings: dict[tuple[str, str], str] = {}
         for line, cells in rows:
             cell = defaultdict(str, _by_role(columns, cells))
             for role in ("file", "tier"):  # a row of totals has none, nor have merged cells
@@ -46,7 +47,8 @@ class Table(LabelFormat):
                 if named.setdefault(role, bool(cell[role])) != bool(cell[role]):
                     raise file.error(f"Some rows name a {role} and some none. Fill them in.", line)
             name = without_audio_suffix(cell["file"]) or file.path.stem
-            tier = normalised(cell["speaker"]), cell["tier"] or UNNAMED
+            title = spellings.setdefault((name, cell["tier"].casefold()), cell["tier"] or UNNAMED)
+            tier = normalised(cell["speaker"]), title
             entry = _entry(columns, cell, file, line)
             entries.setdefault(name, {}).setdefault(tier, []).append(entry)
         return {name: _tiers(tiers) for name, tiers in entries.items()}
@@ -65,8 +67,8 @@ def table_rows(
     seen: dict[str, int] = defaultdict(int)
     for tier in shown:
         title = normalised(tier.name) or UNNAMED
-        seen[title] += 1
-        title += f"-{seen[title]}" * (seen[title] > 1)
+        count = seen[title.casefold()] = seen[title.casefold()] + 1
+        title += f"-{count}" * (count > 1)
         scores = [math.nan] * len(tier) if tier.scores is None else tier.scores.tolist()
         words = _enclosing(tier, words_above(tier, tiers))
         for (start, end, label), word, score in zip(tier, words, scores, strict=True):
