@@ -8,11 +8,13 @@ augment: [speed]
 segmenter:
   lattice:
     candidates: {divergence: {floor_db: -70}}
+    word_bonus: 2
+    pause_ms: 800  # Some recordings of FSDD end in half a second of quiet, which counts as the word.
     joins:
       features: [unit-power, {mfcc: {window_ms: 16, hop_ms: 8}}, {context: {frames: 8, step: 2}}]
       items: {boundary-frames: {outer_silence: true}}
       classifier: mlp
-features: [unit-power, mfcc]
+features: [mfcc, {cms: {variance: true}}]
 items: {segments: {non_words: true, copies: 2}}
 classifier:
   pool: {method: linear, frames: 16, duration: true, classifier: {mlp: {epochs: 20}}}

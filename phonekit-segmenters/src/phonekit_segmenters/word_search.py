@@ -60,13 +60,7 @@ class WordSearch(Selector):
     """Finds the words that lie between candidates. Define `segment`, on `words`."""
 
     pipeline: Annotated[Pipeline, "The classifier of words."] = nested(
-        {
-            "features": ["unit-power", "mfcc"],
-            "items": {"segments": {"non_words": True, "copies": 3}},
-            "classifier": {
-                "pool": {"classifier": "mlp", "method": "linear", "frames": 16, "duration": True}
-            },
-        }
+        {"features": ["mfcc"], "items": {"segments": {"non_words": True}}, "classifier": "mlp"}
     )
     joins: Annotated[
         Pipeline | None, "A classifier of `boundary-frames`, whose log odds count at every cut."
@@ -116,14 +110,10 @@ class WordSearch(Selector):
         stretches = np.array([[0.0, audio.duration]])
         if self.pause_ms is not None:
             stretches = between_pauses(audio, pause=self.pause_ms / 1000)
-        chains = [each.features for each in (self.pipeline, self.joins) if each is not None]
-        short = audio.duration <= BLOCK_SECONDS
-        judge = partial(
-            self._judge, [each(audio) if short else each.stream(audio) for each in chains]
-        )
-        classes = self.pipeline.classes.tolist()
-        found = []
+        classes, found = self.pipeline.classes.tolist(), []
         for start, end in stretches:
+            # Features are taken stretch by stretch, so that pauses do not skew their statistics.
+            judge = partial(self._judge, self._frames(audio.excerpt(start, end)), start)
             inner = candidates[slice(*np.searchsorted(candidates, [start + 1e-6, end - 1e-6]))]
             edges, verdicts = best_path(np.r_[start, inner, end], judge, longest=self._longest)
             spans = zip(edges, edges[1:], verdicts.classes, verdicts.confidences, strict=False)
@@ -134,7 +124,15 @@ class WordSearch(Selector):
     def _longest(self) -> float:
         return float(self.longest_ms / 1000 if self.longest_ms else self.durations_[1])
 
-    def _judge(self, frames: list[FrameStream], starts: FloatArray, ends: FloatArray) -> Verdicts:
+    def _frames(self, audio: Recording) -> list[FrameStream]:
+        chains = [each.features for each in (self.pipeline, self.joins) if each is not None]
+        short = audio.duration <= BLOCK_SECONDS
+        return [chain(audio) if short else chain.stream(audio) for chain in chains]
+
+    def _judge(
+        self, frames: list[FrameStream], offset: float, starts: FloatArray, ends: FloatArray
+    ) -> Verdicts:
+        starts, ends = starts - offset, ends - offset
         classes, durations = self.pipeline.classes, ends - starts
         silent, rival = np.isin(classes, self.silence_), classes == NOT_A_WORD
         scores = log_probabilities(self.pipeline, frames[0], starts, ends)

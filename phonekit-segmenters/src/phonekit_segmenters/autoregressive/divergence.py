@@ -59,7 +59,8 @@ def first_change(
     `residuals` and `variances` are the short model's, from the first full window on.
     """
     stages = np.zeros((order, 3))
-    stages[:, 1] = 2 * window * floor
+    for m in range(order):
+        stages[m, 1] = 2 * window * floor  # so that silence divides nothing by zero
     forward, backward = np.empty(_TILE), np.empty(_TILE)
     energy, drop, peak = 0.0, 0.0, window  # drop is max W - W
     for start in range(0, len(y), _TILE):
@@ -108,7 +109,8 @@ class Divergence(ChangeDetector):
             while stop - start >= 2 * window:
                 windows = slice(start, stop - window + 1)
                 parts = samples[start:stop], first[windows], variances[windows]
-                length = first_change(*(part[::-1].copy() for part in parts), *settings)
+                y, e1, v1 = (part[::-1].copy() for part in parts)
+                length = first_change(y, e1, v1, *settings)
                 stop -= length
                 if not length or stop - start < window:
                     break

@@ -10,7 +10,7 @@ from numba import njit
 
 from phonekit.data.arrays import FloatArray
 
-_TILE = 64  # windows solved together; their numbers fit the first-level cache
+_TILE = 128  # windows solved together
 _kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
 
 
@@ -21,7 +21,8 @@ def levinson(r: FloatArray, a: FloatArray, error: FloatArray) -> None:
     `r` and `a` are (order + 1, windows). Row 0 of `a`, which is 1, is not touched.
     """
     count = len(error)
-    error[:] = r[0]
+    for t in range(count):
+        error[t] = r[0, t]
     for m in range(1, len(r)):
         k, lag = a[m], r[m]
         for t in range(count):
@@ -53,7 +54,10 @@ def _dot(x: FloatArray, y: FloatArray) -> float:
 
 @_kernel
 def _autocorrelations(y: FloatArray, window: int, step: int, r: FloatArray) -> None:
-    """Fill column t of `r` from `y[t * step:][:window]`, each from the one before."""
+    """Fill column t of `r` from `y[t * step:][:window]`, each from the one before.
+
+    Unsigned indices spare numba its check for negative ones.
+    """
     for lag in range(len(r)):
         row, left, right = r[lag], y[: len(y) - lag], y[lag:]
         new_left, new_right = left[window - lag :], right[window - lag :]
@@ -68,6 +72,7 @@ def _autocorrelations(y: FloatArray, window: int, step: int, r: FloatArray) -> N
 
 @_kernel
 def _add_filtered(weight: FloatArray, y: FloatArray, step: int, out: FloatArray) -> None:
+    """Add one term of the filters to `out`. Each weight holds for `step` samples."""
     if step == 1:
         for t in range(len(out)):
             out[t] += weight[t] * y[t]
@@ -78,6 +83,29 @@ def _add_filtered(weight: FloatArray, y: FloatArray, step: int, out: FloatArray)
 
 
 @_kernel
+def _fit_tiles(
+    y: FloatArray,
+    order: int,
+    window: int,
+    step: int,
+    floor: float,
+    last: FloatArray,
+    first: FloatArray,
+    energies: FloatArray,
+) -> None:
+    r, a = np.empty((order + 1, _TILE)), np.empty((order + 1, _TILE))
+    span = _TILE * step
+    for tile in range(len(energies)):
+        n = tile * span
+        _autocorrelations(y[n:], window, step, r)
+        for t in range(_TILE):
+            r[0, t] += window * floor
+        levinson(r, a, energies[tile])
+        for i in range(1, order + 1):
+            _add_filtered(a[i], y[n + window - 1 - i :], step, last[n : n + span])
+            _add_filtered(a[i], y[n + i :], step, first[n : n + span])
+
+
 def short_model(
     y: FloatArray, order: int, window: int, step: int, floor: float
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
@@ -87,16 +115,8 @@ def short_model(
     The model is fitted at every `step`-th window, as if white noise of power `floor` were added.
     """
     count, span = max(len(y) - window + 1, 0), _TILE * step
-    padded = np.concatenate((y, np.zeros(span)))
-    last, first, variance = padded[window - 1 :].copy(), padded.copy(), np.empty(count + span)
-    r, a, error = np.empty((order + 1, _TILE)), np.empty((order + 1, _TILE)), np.empty(_TILE)
-    for n in range(0, count, span):
-        _autocorrelations(padded[n:], window, step, r)
-        r[0] += window * floor
-        levinson(r, a, error)
-        for i in range(1, order + 1):
-            _add_filtered(a[i], padded[n + window - 1 - i :], step, last[n : n + span])
-            _add_filtered(a[i], padded[n + i :], step, first[n : n + span])
-        for t in range(_TILE):
-            variance[n + t * step : n + (t + 1) * step] = error[t] / window
-    return last[:count], first[:count], variance[:count]
+    padded = np.concatenate([y, np.zeros(span)])
+    last, first = padded[window - 1 :].copy(), padded.copy()
+    energies = np.empty((-(-count // span), _TILE))
+    _fit_tiles(padded, order, window, step, floor, last, first, energies)
+    return last[:count], first[:count], (energies / window).repeat(step)[:count]
