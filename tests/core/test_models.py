@@ -134,3 +134,11 @@ def test_a_state_that_cannot_be_saved_is_found_before_the_real_fit(own_registry,
     with pytest.raises(phonekit.PluginError, match=r"'hoarder'.*keeps object"):
         phonekit.train({"segmenter": "hoarder"}, corpus=write_corpus(tmp_path, each=6), jobs=1)
     assert sizes == [3]
+
+
+def test_each_part_is_met_once(saved):
+    paths = [path for path, _ in phonekit.load_model(saved).system.walk()]
+    assert paths == [
+        *("", "features/", "features/steps.0/", "features/steps.1/"),
+        *("items/", "classifier/", "classifier/classifier/"),
+    ]

@@ -68,7 +68,7 @@ class Component:
     def parts(self) -> Iterator[tuple[str, "Component"]]:
         """The components that it holds directly, each under a stable name."""
         for name, value in vars(self).items():
-            if not isinstance(getattr(type(self), name, None), cached_property):
+            if name != "_given" and not self._is_cached(name):
                 yield from _held(name, value)
 
     def walk(self, path: str = "") -> Iterator[tuple[str, "Component"]]:
@@ -102,11 +102,10 @@ class Component:
 
     def __getstate__(self) -> dict[str, Any]:
         # Cached properties hold what can be made again and may not pickle, such as a session.
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if not isinstance(getattr(type(self), name, None), cached_property)
-        }
+        return {name: value for name, value in vars(self).items() if not self._is_cached(name)}
+
+    def _is_cached(self, name: str) -> bool:
+        return isinstance(getattr(type(self), name, None), cached_property)
 
     def fault(self, what: str) -> PluginError:
         """The error for a broken contract."""
