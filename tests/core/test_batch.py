@@ -123,3 +123,18 @@ def test_features_are_those_of_the_python_api(cli, tones, tmp_path):
             np.testing.assert_array_equal(saved["values"], frames.values)
             np.testing.assert_array_equal(saved["times"], frames.times)
     assert "learns" in cli("features", "hmm-front-ends", audio, "--out", tmp_path).err
+
+
+def test_uncorrected_output_is_no_reference_where_there_are_real_labels(segment, tmp_path):
+    folder = tmp_path / "speech"
+    for name in ("bare", "corrected"):
+        write_tones(folder / f"{name}.wav").with_suffix(".phn").unlink()
+    segment(folder, "--out", folder / "textgrids")
+    assert any(
+        "model-labelled" in n for n in phonekit.run({"segmenter": "ticks"}, corpus=folder).notes
+    )
+    phonekit.write_labels(
+        folder / "textgrids/corrected.TextGrid", [Tier.from_boundaries([0.3], 0.8)]
+    )
+    results = phonekit.run({"segmenter": "ticks"}, corpus=folder)
+    assert [each.utterance.id for each in results.predictions] == ["corrected"]

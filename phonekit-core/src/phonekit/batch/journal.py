@@ -20,6 +20,9 @@ class Journal:
         self.folder, self._path = folder, folder / NAME
         self._known = {line["name"]: (line["hash"], line["key"]) for line in self._lines()}
 
+    def __len__(self) -> int:
+        return len(self._known)
+
     def key_of(self, name: str) -> str | None:
         """What a file was made from, if it is there exactly as phonekit wrote it."""
         written, key = self._known.get(name, (None, None))

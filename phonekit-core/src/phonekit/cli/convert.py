@@ -8,11 +8,6 @@ import typer
 from phonekit.cli import options
 from phonekit.cli.output import finish, say, warn_each
 
-Rate = Annotated[
-    int | None,
-    typer.Option(min=1, metavar="HZ", help="For times in samples, where the audio is not at hand."),
-]
-
 
 def command(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A label file, or a folder.")],
@@ -26,7 +21,7 @@ def command(
         ),
     ] = None,
     tier: options.TierName = None,
-    rate: Rate = None,
+    rate: options.Rate = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     plugin: options.Plugins = None,

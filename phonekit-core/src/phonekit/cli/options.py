@@ -34,6 +34,10 @@ TierName = Annotated[
 Channel = Annotated[
     int | None, typer.Option(min=1, help="One channel, from 1.", show_default="their mix")
 ]
+Rate = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="HZ", help="For times in samples, where the audio is not at hand."),
+]
 Corpus = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Recordings with their labels.", show_default="the recipe's"),

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from phonekit.cli import options
-from phonekit.cli.convert import Rate
 from phonekit.cli.output import finish, say, warn
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for the results and a report.")
     ] = None,
-    rate: Rate = None,
+    rate: options.Rate = None,
     settings: options.Settings = None,
     channel: options.Channel = None,
     jobs: options.Jobs = None,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from phonekit.corpus.discovery import Found, Labelled, no_audio, survey
 from phonekit.corpus.patterns import name_fields
+from phonekit.corpus.provenance import without_our_output
 from phonekit.corpus.reading import read_each
 from phonekit.corpus.reference import with_reference
 from phonekit.corpus.settings import CorpusSettings
@@ -49,6 +50,7 @@ class Contents:
     problems: list[Problem]
     failed: list[Found]
     strays: list[Labelled]
+    notes: list[str]
 
 
 def load_corpus(folder: Path, settings: CorpusSettings) -> Corpus:
@@ -66,24 +68,25 @@ def load_corpus(folder: Path, settings: CorpusSettings) -> Corpus:
             f"No labels in {folder} can be used. `phonekit check` lists all problems."
             f"\n  {contents.problems[0]}"
         )
-    return Corpus(labelled or utterances, contents.problems, notes_on(contents.loaded))
+    return Corpus(labelled or utterances, contents.problems, contents.notes)
 
 
 def read_folder(folder: Path, settings: CorpusSettings) -> Contents:
     found = survey(folder)
     if not found.recordings:
         raise no_audio(folder)
-    chosen = with_speakers(folder, found.recordings, settings)
+    recordings, notes = without_our_output(folder, found.recordings)
+    chosen = with_speakers(folder, recordings, settings)
     read = read_each(partial(_load, settings), chosen, found.problems)
     loaded = [
         replace(each, utterance=replace(each.utterance, speaker=who)) for _, who, each in read
     ]
     usable = {each.id for each, _, _ in read}
     failed = [each for each, _ in chosen if each.id not in usable]
-    return Contents(loaded, found.problems, failed, found.strays)
+    return Contents(loaded, found.problems, failed, found.strays, notes + _notes_on(loaded))
 
 
-def notes_on(loaded: Sequence[Loaded]) -> list[str]:
+def _notes_on(loaded: Sequence[Loaded]) -> list[str]:
     """What a reader of the results should know about the files."""
     notes = []
     bare = [each.utterance.id for each in loaded if each.utterance.reference is None]
