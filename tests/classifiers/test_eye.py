@@ -28,10 +28,10 @@ def test_envelopes_by_hand():
     assert accepts(width=2) == [[1, 0], [1, 0], [0, 1], [0, 0]]
 
 
-def test_the_choice_is_naive_bayes_without_priors():
+def test_the_choice_is_naive_bayes():
     X, y = noisy()
     ours = phonekit.classifier("eye", bands=[2, 5]).fit(X, y).log_scores(X)
-    oracle = GaussianNB(priors=[1 / 3] * 3, var_smoothing=0).fit(X[:, [1, 4]], y)
+    oracle = GaussianNB(var_smoothing=0).fit(X[:, [1, 4]], y)
     assert np.ptp(ours - oracle.predict_joint_log_proba(X[:, [1, 4]])) < 1e-9
 
 

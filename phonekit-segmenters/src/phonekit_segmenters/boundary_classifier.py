@@ -64,14 +64,14 @@ class BoundaryClassifier(CurveSegmenter):
 
     pipeline: Annotated[Pipeline, "The classifier of `boundary-frames`."] = nested(
         {
-            "features": ["unit-power", "preemphasis", "wp-erb"],
+            "features": ["unit-power", "preemphasis", "wp-erb", {"context": {"step": 3}}],
             "items": "boundary-frames",
             "classifier": "src",
         }
     )
     smoothing_ms: Annotated[
         float, Interval(ge=0.1, le=100), "The deviation of the Gaussian that smooths the curve."
-    ] = 5.0
+    ] = 6.0
     threshold: Annotated[
         float | None,
         Interval(gt=0, lt=1),

@@ -25,7 +25,7 @@ class Eye(Classifier):
     """An envelope of mean ± deviation for each class, read in the bands that a mask leaves on.
 
     A vector may lie in several envelopes or in none. Where one class must be named, it is the
-    likeliest, with each envelope taken for a Gaussian.
+    likeliest by naive Bayes, with each envelope taken for a Gaussian.
     """
 
     width: Annotated[float, Gt(0), "How many deviations an envelope reaches to each side."] = 1.0
@@ -44,6 +44,7 @@ class Eye(Classifier):
         check_classification_targets(y)
         self.classes_, owners = np.unique(y, return_inverse=True)
         self.means_, self.deviations_ = envelopes(X, owners)
+        self.log_priors_ = np.log(np.bincount(owners) / len(owners))
         self.masks_ = self._masks(X.shape[1])
         self.mask_scores_ = mask_scores(
             X, owners, self.means_, self.deviations_, self.masks_, width=self.width
@@ -62,12 +63,11 @@ class Eye(Classifier):
         return np.concatenate([(part <= self.width).all(axis=0) for part in self._offsets(X)])
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        return np.concatenate(
-            [
-                log_densities(part, self.deviations_[:, self.mask_]).sum(axis=0)
-                for part in self._offsets(X)
-            ]
-        )
+        scores = [
+            log_densities(part, self.deviations_[:, self.mask_]).sum(axis=0) + self.log_priors_
+            for part in self._offsets(X)
+        ]
+        return np.concatenate(scores)
 
     def summary(self) -> dict[str, Any]:
         summary: dict[str, Any] = {"bands": (np.flatnonzero(self.mask_) + 1).tolist()}

@@ -61,12 +61,14 @@ def mask_scores(
 ) -> FloatArray:
     """Each mask's `MEASURES`, as means over the classes: (masks, measures)."""
     classes, scores = len(means), np.zeros((len(masks), len(MEASURES)))
-    weights = 1 / (np.bincount(owners)[owners] * classes)
+    sizes = np.bincount(owners)
+    weights = 1 / (sizes[owners] * classes)
     for batch in batches(len(X), values_per_row=max(means.size, len(masks) * classes)):
         distances, own = offsets(X[batch], means, deviations), owners[batch]
         # A product with the masks adds up the bands that each leaves on.
         inside = np.tensordot(masks.astype(np.float32), distances > width, 1) == 0
-        chosen = np.tensordot(masks, log_densities(distances, deviations), 1).argmax(axis=2)
+        likelihoods = np.tensordot(masks, log_densities(distances, deviations), 1)
+        chosen = (likelihoods + np.log(sizes)).argmax(axis=2)
         accepted = inside[:, np.arange(len(own)), own]
         others = (inside.sum(axis=2) - accepted) / max(classes - 1, 1)
         scores += np.stack([accepted, others, chosen == own], axis=1) @ weights[batch]

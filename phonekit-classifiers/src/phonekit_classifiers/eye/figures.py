@@ -1,152 +1,24 @@
-"""The pictures of the eye model: each phone's character, an utterance's, and the mask search."""
+"""The eye model's place in a report. Every report imports this, so it loads nothing heavy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, cast
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from phonekit.data.arrays import Array, FloatArray
-from phonekit.data.utterance import Utterance
 from phonekit.kinds.figure import ReportFigure
-from phonekit.pipeline import Pipeline
-from phonekit.report import canvas
 from phonekit.results import Results
-from phonekit_classifiers.eye.classifier import Eye
-from phonekit_classifiers.eye.envelopes import MEASURES
-from phonekit_classifiers.items.frames import holding_intervals
 
-_WIDTH = 2.1 * canvas.WIDTH
-_MOST_BANDS, _MOST_CLASSES, _MOST_MASKS = 32, 120, 64
-_SHEET_COLUMNS, _ROW_COLUMNS, _ROW_FRAMES = 10, 30, 150
-_SAMPLE_UTTERANCES, _SAMPLE_SECONDS, _SAMPLES_PER_CLASS = 40, 30.0, 15
-_BLUE, _ORANGE = canvas.COLOURS[:2]
-
-
-class Cells:
-    """Characters set like letters, line by line. One pair of axes holds all, which is quick."""
-
-    def __init__(self, eye: Eye, count: int, *, columns: int, height: float) -> None:
-        self.columns, lines = columns, -(-count // columns)
-        self.lower = eye.means_ - eye.width * eye.deviations_
-        self.upper = eye.means_ + eye.width * eye.deviations_
-        self.figure, self.axes = canvas.panel(
-            width=_WIDTH, height=lines * height + 0.1, left=0.1, bottom=0.05, top=0.05
-        )
-        self.axes.set(xlim=(0, columns), ylim=(-lines, 0))
-        self.axes.set_axis_off()
-
-    def points(self, cells: Array, characters: FloatArray) -> FloatArray:
-        """Characters in their cells, all on the envelopes' scale: (characters, bands, xy)."""
-        least, most = self.lower.min(), self.upper.max()
-        heights = np.clip((characters - least) / (most - least), 0, 1)
-        x = (cells % self.columns)[:, None] + np.linspace(0.1, 0.9, characters.shape[1])
-        y = 0.06 + 0.74 * heights - 1 - (cells // self.columns)[:, None]
-        return np.stack([x, y], axis=-1)
-
-    def lines(self, cells: Array, characters: FloatArray, colour: str, width: float) -> None:
-        points = list(self.points(cells, characters))
-        self.axes.add_collection(LineCollection(points, colors=colour, linewidths=width))
-
-    def envelopes(self, cells: Array, classes: Array) -> None:
-        lower, upper = (self.points(cells, edge[classes]) for edge in (self.lower, self.upper))
-        outlines = list(np.hstack([lower, upper[:, ::-1]]))
-        self.axes.add_collection(PolyCollection(outlines, facecolors=_BLUE, alpha=0.2))
-
-    def name(self, cell: int, label: str) -> None:
-        line, column = divmod(cell, self.columns)
-        self.axes.text(column + 0.1, -line - 0.2, canvas.label_text(label), weight="bold")
-
-
-def sheet(eye: Eye, samples: FloatArray, labels: Array) -> Figure:
-    """Each class's mean character and envelope, over some of its samples."""
-    classes = np.arange(min(len(eye.classes_), _MOST_CLASSES))
-    cells = Cells(eye, len(classes), columns=_SHEET_COLUMNS, height=1.15)
-    for index in classes.tolist():
-        own = samples[labels == eye.classes_[index]]
-        shown = own[:: -(-len(own) // _SAMPLES_PER_CLASS) or 1]
-        cells.lines(np.full(len(shown), index), shown, canvas.GREY, 0.25)
-        cells.name(index, eye.classes_[index])
-    cells.envelopes(classes, classes)
-    cells.lines(classes, eye.means_[classes], _BLUE, 1.6)
-    dots = cells.points(classes, eye.means_[classes])[:, eye.mask_].reshape(-1, 2)
-    cells.axes.plot(*dots.T, "o", color=_BLUE, markersize=3.5)
-    return cells.figure
-
-
-def row_of_characters(eye: Eye, characters: FloatArray, labels: Array, starts: Array) -> Figure:
-    """Frames in order, each on its own phone's envelope. `starts` marks a phone's first frame."""
-    order, own = np.arange(len(labels)), labels[:, None] == eye.classes_
-    known, inside = own.any(axis=1), (eye.accepts(characters) & own).any(axis=1)
-    cells = Cells(eye, len(labels), columns=_ROW_COLUMNS, height=0.8)
-    cells.envelopes(order[known], own[known].argmax(axis=1))
-    for kept, colour in (inside, _BLUE), (known & ~inside, _ORANGE), (~known, canvas.GREY):
-        cells.lines(order[kept], characters[kept], colour, 1.1)
-    for cell in order[starts].tolist():
-        cells.name(cell, labels[cell])
-    line, column = np.divmod(order[starts], _ROW_COLUMNS)
-    cells.axes.vlines(column, -line - 0.96, -line - 0.06, colors=canvas.GREY, linewidths=0.5)
-    return cells.figure
-
-
-def mask_search(eye: Eye) -> Figure:
-    """What each mask achieved in training. Its number has band 1 for the lowest bit."""
-    numbers = eye.masks_ @ 2 ** np.arange(eye.masks_.shape[1])
-    order = np.argsort(numbers)
-    chosen = (eye.masks_[order] == eye.mask_).all(axis=1).argmax()
-    figure, axes = canvas.panel(width=_WIDTH, bottom=1.05, height=3.8, legend=MEASURES)
-    axes.axvspan(chosen - 0.5, chosen + 0.5, color=canvas.FAINT, zorder=0)
-    handles: list[Line2D] = axes.plot(eye.mask_scores_[order], "o")
-    canvas.add_legend(figure, handles, MEASURES)
-    canvas.name_places(axes, "x", [str(number) for number in numbers[order]], size=7.5)
-    _show_bands(axes, eye.masks_[order])
-    axes.set(ylim=(0, None), ylabel="mean over phones")
-    axes.grid(axis="y")
-    return figure
-
-
-def _show_bands(axes: Axes, masks: Array) -> None:
-    """Under each mask, a square for each band that it leaves on."""
-    below = axes.inset_axes((0, -0.37, 1, 0.27), ylabel="bands")
-    below.imshow(masks.T, cmap="Greys", vmax=1.6, aspect="auto", interpolation="nearest")
-    below.set(xticks=[], yticks=[0, masks.shape[1] - 1], yticklabels=[1, masks.shape[1]])
-    below.vlines(np.arange(len(masks)) + 0.5, -0.5, masks.shape[1] - 0.5, colors="white")
-    below.spines[:].set_visible(False)
+if TYPE_CHECKING:
+    from phonekit.pipeline import Pipeline
 
 
 class Characters(ReportFigure):
     """The pictures of an eye model that reads single frames."""
 
     def draw(self, results: Results) -> Iterator[tuple[str, Figure]]:
-        system = results.system
-        if not isinstance(system, Pipeline) or not isinstance(eye := system.classifier, Eye):
-            return
-        if len(eye.mask_) > _MOST_BANDS or not results.predictions:
-            return
-        utterances = [each.utterance for each in results.predictions[:_SAMPLE_UTTERANCES]]
-        read = [_labelled_frames(system, each) for each in utterances]
-        samples, labels, _ = map(np.concatenate, zip(*read, strict=True))
-        yield (
-            "Each phone's character (from band 1 on the left: mean, envelope and samples; "
-            "dots mark the mask's bands)",
-            sheet(eye, samples, labels),
-        )
-        if len(read[0][0]):
-            yield (
-                f"An utterance as characters ({utterances[0].id}; blue lies inside its phone's "
-                "envelope in the mask's bands, and orange does not)",
-                row_of_characters(eye, *(part[:_ROW_FRAMES] for part in read[0])),
-            )
-        if 1 < len(eye.masks_) <= _MOST_MASKS:
-            yield "The mask search (on the training frames; the chosen is shaded)", mask_search(eye)
+        spec = getattr(getattr(results.system, "classifier", None), "spec", None)
+        if spec and spec.name == "eye":
+            from phonekit_classifiers.eye.pictures import pictures
 
-
-def _labelled_frames(system: Pipeline, utterance: Utterance) -> Sequence[Array]:
-    """The characters of an utterance's opening, their labels, and which begin an interval."""
-    frames = system.features(utterance.audio.excerpt(0.0, _SAMPLE_SECONDS))
-    index = holding_intervals(utterance.tier, frames.grid)
-    held = index[index >= 0]
-    labels = np.array(utterance.tier.labels, dtype=str)[held]
-    return frames.values[index >= 0], labels, np.diff(held, prepend=-1) > 0
+            utterances = [each.utterance for each in results.predictions]
+            yield from pictures(cast("Pipeline", results.system), utterances)

@@ -20,10 +20,10 @@ class RealMatrix(LinearOperator):  # type: ignore[misc]
         self.matrix = np.asarray(matrix, dtype=float)
 
     def _matvec(self, vector: FloatArray) -> FloatArray:
-        return self.matrix @ vector
+        return np.asarray(self.matrix @ vector)
 
     def _rmatvec(self, vector: FloatArray) -> FloatArray:
-        return self.matrix.T @ vector
+        return np.asarray(self.matrix.T @ vector)
 
 
 def spectral_projected_gradient(atoms: FloatArray, X: FloatArray, *, tau: float) -> csr_array:
