@@ -1,6 +1,6 @@
 """The forced aligner, which learns from timed labels, from transcripts alone, or from both."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal, Self
@@ -23,7 +23,7 @@ from phonekit_segmenters.alignment.alphabets import Alphabet, alphabet_of
 from phonekit_segmenters.alignment.evidence import Evidence, gather
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds, level_scores
 from phonekit_segmenters.alignment.misfit import misfits
-from phonekit_segmenters.alignment.phonetics import PAUSE, Sound, sound_of
+from phonekit_segmenters.alignment.phonetics import PAUSE, Notation, Sound, coded
 from phonekit_segmenters.alignment.placing import Pauses, Placer, check_room
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.alignment.training_set import chosen, inventory, labels_of
@@ -79,7 +79,7 @@ class HmmAligner(Aligner):
         labels, silence = inventory([*timed, *untimed])
         self.silence_ = sorted(silence)
         self.alphabet_ = alphabet_of(labels - silence) if self.alphabet == "auto" else self.alphabet
-        sounds = self._sounds(labels, silence, self.alphabet_)
+        notation = Notation(self.alphabet_, frozenset(silence))
 
         self._fit_features(timed or untimed)
         recordings = [each.audio for each in (*timed, *untimed)]
@@ -91,13 +91,12 @@ class HmmAligner(Aligner):
         guessed: list[tuple[Evidence, Tier]] = []
         for index in range(self.passes if untimed else 0):
             if known or index:
-                self._fit_tied(known + guessed, sounds)
+                self._fit_tied(known + guessed, notation)
                 placer = replace(placer, scores=self._tied_scores, seconds=self.tied.seconds)
             jobs = list(zip(heard[len(timed) :], map(labels_of, untimed), strict=True))
-            tiers = parallel.in_threads(partial(_attempt, placer, sounds), jobs)
+            tiers = parallel.in_threads(partial(_attempt, placer, notation), jobs)
             guessed = [(job[0], tier) for job, tier in zip(jobs, tiers, strict=True) if tier]
-        X, y, lengths = self._fit_tied(known + guessed, sounds)
-        self.tokens_ = np.unique(y, return_counts=True)[1]
+        X, y, lengths = self._fit_tied(known + guessed, notation)
         if self.classifier is not None:
             with self.classifier.blamed():
                 self.classifier.fit(X, y, lengths)
@@ -107,31 +106,29 @@ class HmmAligner(Aligner):
         evidence = gather(audio, self.features, self.boundaries)
         check_room(evidence, transcript)
         labels, silence = set(transcript.labels), transcript.silence | {"", *self.silence_}
-        sounds = self._sounds(labels, silence, self._alphabet_for(labels - silence))
+        notation = Notation(self._alphabet_for(labels - silence), silence)
         placer = Placer(self._scores, self.tied.seconds, self.boundary_weight, self.pauses)
-        tier = placer(evidence, transcript, sounds)
-        placed = [sounds[label] for label in tier.labels]
-        notes = misfits(evidence, tier, placed, self.tied, whole=not transcript.stretches)
-        spoken = (sound for sound in sounds.values() if sound.manner != PAUSE)
-        if unheard := [sound.label for sound in spoken if not self.tied.knows(sound)]:
+        tier = placer(evidence, transcript, notation)
+        sounds = notation.sounds(tier.labels)
+        notes = misfits(evidence, tier, sounds, self.tied, whole=not transcript.stretches)
+        if unheard := sorted({s.label for s in sounds if s.manner != PAUSE} - self._labels):
             notes.append(f"Never trained, and aligned as similar phones: {' '.join(unheard)}")
         return replace(tier, silence=silence, notes=tuple(notes))
 
     def summary(self) -> dict[str, Any]:
-        return {"alphabet": self.alphabet_, "phones": len(self.tokens_)}
+        return {"alphabet": self.alphabet_, "phones": len(self._labels)}
 
-    @staticmethod
-    def _sounds(
-        labels: Collection[str], silence: Collection[str], alphabet: Alphabet
-    ) -> dict[str, Sound]:
-        return {label: sound_of(label, alphabet, silence) for label in sorted({"", *labels})}
+    @property
+    def _labels(self) -> set[str]:
+        return {sound.label for sound in self.tied.sounds}
 
     def _alphabet_for(self, labels: set[str]) -> Alphabet:
         """That of the training labels, unless so many of these are new that it is another."""
         if self.alphabet != "auto":
             return self.alphabet
-        new = [label for label in labels if not self.tied.knows(sound_of(label, self.alphabet_))]
-        return alphabet_of(labels) if 4 * len(new) > len(labels) else self.alphabet_
+        return (
+            alphabet_of(labels) if 4 * len(labels - self._labels) > len(labels) else self.alphabet_
+        )
 
     def _fit_features(self, utterances: Sequence[Utterance]) -> None:
         tiers = [each.reference for each in utterances if each.reference is not None]
@@ -139,11 +136,11 @@ class HmmAligner(Aligner):
         self.features.fit([each.audio for each in utterances], spans or None)
 
     def _fit_tied(
-        self, examples: Sequence[tuple[Evidence, Tier]], sounds: Mapping[str, Sound]
+        self, examples: Sequence[tuple[Evidence, Tier]], notation: Notation
     ) -> tuple[FloatArray, IntArray, IntArray]:
         """Return the tokens too: their rows, their codes and their lengths."""
-        names, codes = np.unique([x for _, t in examples for x in t.labels], return_inverse=True)
-        if all(sounds[name].manner == PAUSE for name in names):
+        sounds, codes = coded([s for _, tier in examples for s in notation.sounds(tier.labels)])
+        if all(sound.manner == PAUSE for sound in sounds):
             raise PhonekitError(
                 "There are no phones to learn from: the recordings are silent, or their labels "
                 "are only pauses or too many for their length. Check them with 'phonekit check'."
@@ -151,7 +148,7 @@ class HmmAligner(Aligner):
         tokens = [evidence.frames.tokens(tier.starts, tier.ends) for evidence, tier in examples]
         X, lengths = map(np.concatenate, zip(*tokens, strict=True))
         hop = examples[0][0].frames.grid.hop
-        self.tied.fit([sounds[name] for name in names], X, codes, lengths, hop)
+        self.tied.fit(sounds, X, codes, lengths, hop)
         return X, codes, lengths
 
     def _tied_scores(self, evidence: Evidence, rows: slice, sounds: Sequence[Sound]) -> FloatArray:
@@ -169,7 +166,7 @@ class HmmAligner(Aligner):
             # A classifier's scores may have any offset, so only their differences are mixed.
             change = own - learned[:, known]
             change -= (own.max(axis=(1, 2)) - learned[:, known].max(axis=(1, 2)))[:, None, None]
-            trust = self.tokens_[codes] / (self.tokens_[codes] + _HALF_TRUST_TOKENS)
+            trust = 1 - _HALF_TRUST_TOKENS / (self.tied.tokens_[codes] + _HALF_TRUST_TOKENS)
             learned[:, known] += trust[:, None] * change
         return self._weighted(learned, evidence, rows, sounds)
 
@@ -186,12 +183,10 @@ def _expected_scores(evidence: Evidence, rows: slice, sounds: Sequence[Sound]) -
     return share * _FIRST_LEVEL_WEIGHT * level_scores(evidence.levels[rows], sounds)
 
 
-def _attempt(
-    placer: Placer, sounds: Mapping[str, Sound], job: tuple[Evidence, Transcript]
-) -> Tier | None:
+def _attempt(placer: Placer, notation: Notation, job: tuple[Evidence, Transcript]) -> Tier | None:
     """Nothing is learned from a transcript that will be refused when its turn comes."""
     try:
         check_room(*job)
     except PhonekitError:
         return None
-    return placer(*job, sounds)
+    return placer(*job, notation)

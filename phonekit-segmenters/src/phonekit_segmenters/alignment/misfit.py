@@ -11,7 +11,7 @@ import numpy as np
 from phonekit.data.arrays import BoolArray, FloatArray
 from phonekit.data.tier import Tier
 from phonekit_segmenters.alignment.evidence import Evidence
-from phonekit_segmenters.alignment.expectations import MANNERS, level_scores
+from phonekit_segmenters.alignment.expectations import MANNERS, expected_seconds, level_scores
 from phonekit_segmenters.alignment.phonetics import PAUSE, UNKNOWN, Sound
 from phonekit_segmenters.alignment.tied_models import TiedModels
 
@@ -19,8 +19,10 @@ _PASSAGE_PHONES = 40
 _PROBES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])  # where each phone is listened to
 # Each limit is the first number plus the second over the root of the number of phones.
 _MODEL_LIMIT = (0.15, 0.6)
-_LEVEL_LIMIT = (0.3, 1.3)
-_DURATION_LIMIT = (0.35, 0.9)
+_LEVEL_LIMIT = (0.3, 1.2)
+_DURATION_LIMIT = (0.33, 0.7)
+_SELF_TAUGHT_TOKENS = 400
+_FASTEST = 0.45  # of the usual durations
 _SPEECH_LEVEL = 0.6
 _SPEECH_IN_PAUSE_SECONDS = 0.1
 _MOST_SPANS = 5
@@ -38,8 +40,7 @@ def misfits(
             starts, ends = tier.starts[passage], tier.ends[passage]
             phones, span = [sounds[index] for index in passage], slice(passage[0], passage[-1] + 1)
             unlike[span] = evidence.steady or _sounds_unlike(evidence, starts, ends, phones, models)
-            stretching = np.log((ends - starts) / models.seconds(phones))
-            uneven[span] = _exceeds(np.sqrt(np.mean(stretching**2)), _DURATION_LIMIT, len(phones))
+            uneven[span] = _badly_timed(ends - starts, phones, models)
     signs = {
         "the audio does not sound like its phones": unlike,
         "it has too many or too few phones": uneven & ~unlike,
@@ -59,7 +60,7 @@ def _sounds_unlike(
     phones: Sequence[Sound],
     models: TiedModels,
 ) -> bool:
-    """The models are the keener judge, but they agree with a lone transcript that taught them."""
+    """The models are the keener judge, but those of a few sentences agree with what taught them."""
     rows = evidence.frames.grid.nearest(starts[:, None] + np.outer(ends - starts, _PROBES))
     rivals = list(dict.fromkeys([*phones, *models.sounds]))
     scores = models.scores(evidence.frames.values[rows.ravel()], rivals).max(axis=2)
@@ -67,13 +68,20 @@ def _sounds_unlike(
     if _exceeds(_shortfall(own, scores, np.median(scores, axis=1)), _MODEL_LIMIT, len(phones)):
         return True
     charted = np.array([phone.manner != UNKNOWN for phone in phones])
-    if not charted.any():
+    if models.tokens_.sum() > _SELF_TAUGHT_TOKENS or not charted.any():
         return False
     manners = [Sound("", manner, frozenset()) for manner in MANNERS]
     scores = level_scores(evidence.levels[rows[charted].ravel()], manners).max(axis=2)
     codes = np.array([MANNERS.index(phone.manner) for phone in phones])[charted]
     own = scores[np.arange(len(scores)), codes.repeat(len(_PROBES))]
     return _exceeds(_shortfall(own, scores, scores[:, codes].mean(1)), _LEVEL_LIMIT, len(codes))
+
+
+def _badly_timed(seconds: FloatArray, phones: Sequence[Sound], models: TiedModels) -> bool:
+    """Speech may be slow or fast, but not by turns from phone to phone, nor beyond all limits."""
+    unevenness = float(np.log(seconds / models.seconds(phones)).std())
+    rushed = seconds.sum() < _FASTEST * expected_seconds(phones).sum()
+    return bool(rushed) or _exceeds(unevenness, _DURATION_LIMIT, len(phones))
 
 
 def _shortfall(own: FloatArray, scores: FloatArray, chance: FloatArray) -> float:

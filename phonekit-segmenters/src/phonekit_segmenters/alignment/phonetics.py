@@ -1,8 +1,13 @@
 """What the IPA chart says of a phone. Phones that share traits share what is learned."""
 
-from collections.abc import Collection
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
+from phonekit.data.arrays import IntArray
 from phonekit_segmenters.alignment.alphabets import (
     PAUSES,
     RELEASE_ONLY,
@@ -48,6 +53,7 @@ _PLACES = {
     "rhotic": "ɚɝɹɻ",
 }
 _MANNER_OF = {letter: manner for manner, letters in _MANNERS.items() for letter in letters}
+_WITH_CLOSURE = ("stop", "voiced stop", "affricate", "voiced affricate")
 FAMILIES = {
     "quiet": (PAUSE, "closure"),
     "vocalic": ("vowel", "glide", "lateral"),
@@ -65,16 +71,37 @@ class Sound(NamedTuple):
     long: bool = False
 
 
-def sound_of(symbol: str, alphabet: Alphabet, silence: Collection[str] = ()) -> Sound:
-    """What a symbol stands for. One that is in no chart has the manner `UNKNOWN`."""
-    own = f"label {symbol}"
-    if symbol in silence or symbol.lower() in PAUSES:
-        return Sound(symbol, PAUSE, frozenset({own, PAUSE, "quiet"}))
-    ipa = to_ipa(symbol, alphabet).replace("c\u0327", "ç")
+@dataclass(frozen=True)
+class Notation:
+    """How a corpus writes its phones and pauses."""
+
+    alphabet: Alphabet
+    silence: frozenset[str] = frozenset()
+
+    def sounds(self, labels: Iterable[str]) -> list[Sound]:
+        """What the labels of a recording stand for, in order."""
+        sounds, after_pause = [], True
+        for label in labels:
+            if pause := label in self.silence or label.lower() in PAUSES:
+                sounds.append(pause_sound(label))
+            else:
+                sounds.append(sound_of(label, self.alphabet, after_pause=after_pause))
+            after_pause = pause
+        return sounds
+
+
+def pause_sound(label: str) -> Sound:
+    return Sound(label, PAUSE, frozenset({f"label {label}", PAUSE, "quiet"}))
+
+
+@lru_cache(maxsize=4096)
+def sound_of(symbol: str, alphabet: Alphabet, *, after_pause: bool = False) -> Sound:
+    """What a phone's symbol stands for. One that is in no chart has the manner `UNKNOWN`."""
+    own, ipa = f"label {symbol}", to_ipa(symbol, alphabet).replace("c\u0327", "ç")
     letters = [letter for letter in ipa if letter in _MANNER_OF]
     if not letters:
         return Sound(symbol, UNKNOWN, frozenset({own}))
-    manner = _manner(letters, ipa)
+    manner = _manner(letters, ipa, after_pause=after_pause)
     plain = manner.removeprefix("voiced ")
     # An affricate sounds like the place of its second half, and a diphthong starts at its first.
     main = letters[0] if manner == "vowel" else letters[-1]
@@ -88,18 +115,26 @@ def sound_of(symbol: str, alphabet: Alphabet, silence: Collection[str] = ()) -> 
     return Sound(symbol, manner, frozenset(traits), long)
 
 
+def coded(sounds: Sequence[Sound]) -> tuple[list[Sound], IntArray]:
+    """The distinct sounds, and which of them each is."""
+    codes = {sound: code for code, sound in enumerate(dict.fromkeys(sounds))}
+    return list(codes), np.array([codes[sound] for sound in sounds])
+
+
 def family_of(sound: Sound) -> int:
     """The index of the first of `FAMILIES` that it belongs to, or one past the last."""
     return next((i for i, family in enumerate(FAMILIES) if family in sound.traits), len(FAMILIES))
 
 
-def _manner(letters: list[str], ipa: str) -> str:
+def _manner(letters: list[str], ipa: str, *, after_pause: bool) -> str:
     first, last = _MANNER_OF[letters[0]], _MANNER_OF[letters[-1]]
     manner = last if first == "nasal" and last != "vowel" else first
     if first.endswith("stop") and last.endswith(("sibilant", "fricative")):
         manner = "voiced affricate" if first.startswith("voiced") else "affricate"
     if UNRELEASED in ipa and manner in ("stop", "voiced stop"):
         return manner.replace("stop", "closure")
-    if RELEASE_ONLY in ipa and manner.endswith(("stop", "affricate")):
+    # A silent closure cannot be told from the pause before it, and is left to that pause.
+    unheard = after_pause and manner in ("stop", "affricate")
+    if unheard or (RELEASE_ONLY in ipa and manner in _WITH_CLOSURE):
         return f"{manner} release".replace("stop ", "")
     return manner

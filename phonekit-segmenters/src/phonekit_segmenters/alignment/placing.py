@@ -1,7 +1,8 @@
 """From a transcript and the frames' scores to a tier."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -12,7 +13,7 @@ from phonekit.data.utterance import Stretch, Transcript
 from phonekit.errors import PhonekitError
 from phonekit_segmenters.alignment.chain import Slots, chain_of
 from phonekit_segmenters.alignment.evidence import Evidence
-from phonekit_segmenters.alignment.phonetics import PAUSE, Sound
+from phonekit_segmenters.alignment.phonetics import PAUSE, Notation, Sound, coded, pause_sound
 from phonekit_segmenters.alignment.timing import onsets
 from phonekit_segmenters.even_grid import evenly
 
@@ -48,31 +49,29 @@ class Placer:
     boundary_weight: float
     pauses: Pauses
 
-    def __call__(
-        self, evidence: Evidence, transcript: Transcript, sounds: Mapping[str, Sound]
-    ) -> Tier:
-        """`sounds` has each of the transcript's labels, and the empty one for added pauses."""
-        duration = evidence.duration
-        if not transcript.stretches:
-            return self._filled(evidence, Stretch(0, duration, transcript.labels), sounds)
-        words, parts, reached = replace(self, pauses="none"), [], 0.0
-        for stretch in transcript.stretches:
-            if stretch.start > reached:
-                parts.append(_evenly(Stretch(reached, stretch.start, ("",))))
-            parts.append(words._filled(evidence, stretch, sounds))
-            reached = stretch.end
-        if duration > reached:
-            parts.append(_evenly(Stretch(reached, duration, ("",))))
-        return Tier.joined(parts, start=0.0, end=duration)
+    def __call__(self, evidence: Evidence, transcript: Transcript, notation: Notation) -> Tier:
+        stretches = _covering(transcript, evidence.duration)
+        sounds = iter(notation.sounds(label for each in stretches for label in each.labels))
+        parts = [
+            self._filled(
+                evidence,
+                stretch,
+                list(islice(sounds, len(stretch.labels))),
+                "none" if transcript.stretches else self.pauses,
+            )
+            for stretch in stretches
+        ]
+        return Tier.joined(parts, start=0.0, end=evidence.duration)
 
-    def _filled(self, evidence: Evidence, stretch: Stretch, sounds: Mapping[str, Sound]) -> Tier:
+    def _filled(
+        self, evidence: Evidence, stretch: Stretch, sounds: Sequence[Sound], pauses: Pauses
+    ) -> Tier:
         grid = evidence.frames.grid
         (first,), (count,) = grid.ranges(np.array([stretch.start]), np.array([stretch.end]))
-        if count < len(stretch.labels):
+        if count < len(sounds) or (len(sounds) == 1 and pauses == "none"):
             return _evenly(stretch)
-        labels, odds = _with_pauses([sounds[label] for label in stretch.labels], self.pauses)
-        names, codes = np.unique(labels, return_inverse=True)
-        distinct = [sounds[name] for name in names]
+        sounds, odds = _with_pauses(sounds, pauses)
+        distinct, codes = coded(sounds)
         pause = np.array([sound.manner == PAUSE for sound in distinct])
         slots = Slots(codes, self.seconds(distinct)[codes] / grid.hop, pause[codes], odds)
 
@@ -91,24 +90,34 @@ class Placer:
         edges = np.concatenate([[stretch.start], times, [stretch.end]])
         if (np.diff(edges) <= 0).any():
             return _evenly(stretch)
-        found = tuple(labels[index] for index in kept)
+        found = tuple(sounds[index].label for index in kept)
         start, end = stretch.start, stretch.end
         return Tier("phones", edges[:-1], edges[1:], found, start, end, confidences[kept[1:]])
 
 
-def _with_pauses(sounds: Sequence[Sound], pauses: Pauses) -> tuple[list[str], FloatArray]:
-    """The labels with optional pauses between them, and the odds of those."""
+def _covering(transcript: Transcript, duration: float) -> list[Stretch]:
+    """Stretches from zero to `duration`, with a pause in each gap between the transcript's."""
+    stretches, reached = [], 0.0
+    for stretch in transcript.stretches or [Stretch(0.0, duration, transcript.labels)]:
+        stretches += [Stretch(reached, stretch.start, ("",)), stretch]
+        reached = stretch.end
+    stretches.append(Stretch(reached, duration, ("",)))
+    return [stretch for stretch in stretches if stretch.end > stretch.start]
+
+
+def _with_pauses(sounds: Sequence[Sound], pauses: Pauses) -> tuple[list[Sound], FloatArray]:
+    """The sounds with optional pauses around them, and the odds of those."""
     outer = 0.0 if pauses == "none" else 1.0
     inner = _INNER_PAUSE_ODDS if pauses == "anywhere" else 0.0
-    slots, after_pause = [], False
+    slots, pause, after_pause = [], pause_sound(""), False
     for index, sound in enumerate(sounds):
         if (odds := inner if index else outer) and not after_pause and sound.manner != PAUSE:
-            slots.append(("", odds))
-        slots.append((sound.label, 0.0))
+            slots.append((pause, odds))
+        slots.append((sound, 0.0))
         after_pause = sound.manner == PAUSE
     if outer and not after_pause:
-        slots.append(("", outer))
-    return [label for label, _ in slots], np.array([odds for _, odds in slots])
+        slots.append((pause, outer))
+    return [sound for sound, _ in slots], np.array([odds for _, odds in slots])
 
 
 def _evenly(stretch: Stretch) -> Tier:

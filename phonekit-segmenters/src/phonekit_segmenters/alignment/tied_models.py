@@ -60,7 +60,7 @@ class TiedModels(Component):
         families = np.array([family_of(sound) for sound in sounds])[states // PARTS]
         self.covariances_ = _shrunk_covariances(X - means[states], families, X.var(axis=0))
 
-        tokens = np.bincount(codes, minlength=len(sounds))
+        self.tokens_ = tokens = np.bincount(codes, minlength=len(sounds))
         seconds, expected = np.bincount(codes, lengths * hop, len(sounds)), expected_seconds(sounds)
         spoken = np.array([sound.manner != PAUSE for sound in sounds])
         self.pace_ = float(seconds[spoken].sum() / (tokens * expected)[spoken].sum())

@@ -10,8 +10,8 @@ import numpy as np
 from phonekit.data.arrays import FloatArray, IntArray
 from phonekit_segmenters.alignment.forward_backward import States, occupancy
 
-_WINDOW = 3000  # frames. Memory goes with its square, and not with the recording's length.
-_KEPT = 2000  # what lies later in a window is only there to look ahead
+_WINDOW = 2000  # frames. Memory goes with its square, and not with the recording's length.
+_KEPT = 1500  # what lies later in a window is only there to look ahead
 
 
 def onsets(
@@ -43,6 +43,7 @@ def onsets(
         later = slice(slot + 1, slot + len(medians))
         starts[later], confidences[later] = frame + medians[1:], masses[1:]
         if stop == total:
+            starts[later.stop :] = total  # a last pause that no path took
             return np.maximum.accumulate(starts), confidences
         # Go on from the start of the slot that is under way; in a long pause, from its middle.
         under_way = int(posterior[_KEPT].argmax())
