@@ -148,6 +148,12 @@ def test_no_speech_is_one_silence(fitted, samples):
     assert fitted(Audio(samples, RATE)).labels == ("",)
 
 
+def test_a_pause_is_one_interval_even_where_more_labels_are_rewarded():
+    recogniser = loop(bigram_weight=50, insertion_penalty=-10).fit([melody(0), melody(1)])
+    hiss = np.random.default_rng(0).normal(0, 0.005, 4 * RATE)
+    assert recogniser(Audio(hiss, RATE)).labels == ("",)
+
+
 def test_given_weights_are_used_and_not_tuned():
     recogniser = loop(bigram_weight=1e4, insertion_penalty=1e3, gate=False).fit([melody(0)])
     assert recogniser.summary() == {}

@@ -176,9 +176,12 @@ class PhoneLoop(Segmenter):
             chain = topology.left_to_right(self._chain_length(grid), skip=False)
             transitions = np.tile(np.where(chain, 0.0, -np.inf), (len(classes), 1, 1))
         grammar = weight * (self.bigram_ - penalty)
-        # A reward for repeating a label would chop every long pause into pieces.
+        # A reward for repeating a label would chop every long one into pieces.
         np.fill_diagonal(grammar, np.minimum(grammar.diagonal(), -1e-3))
         codes, starts = best_path(scores, transitions, grammar)
+        # A long pause may take several turns through its model, and is one interval all the same.
+        new = (np.diff(codes, prepend=-1) != 0) | ~np.isin(classes, self.silence_)[codes]
+        codes, starts = codes[new], starts[new]
         boundaries = grid.origin + (starts[1:] - 0.5) * grid.hop
         tier = Tier.from_boundaries(
             boundaries, audio.duration, labels=classes[codes], name=self.tier_

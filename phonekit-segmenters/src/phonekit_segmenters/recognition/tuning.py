@@ -1,18 +1,20 @@
 """Choosing the bigram's weight and the insertion penalty on speech that was not trained on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 
 import numpy as np
 
 from phonekit import parallel
+from phonekit.data.arrays import FloatArray
 from phonekit.data.utterance import Utterance
 
 _HELD_OUT_SHARE = 0.25
 _HELD_OUT_SECONDS = 300.0  # enough for two numbers, and it bounds the scores held in memory
 _WEIGHTS = 2.0 ** np.arange(-6, 10)  # classifiers' scores come on any scale
-_NEARBY = 2.0 ** np.linspace(-1, 1, 5)
+_NEARBY = 2.0 ** np.linspace(-1.5, 0.5, 5)
 _PENALTIES = np.arange(-3.0, 4.0)
+_AS_GOOD = 1.02  # times the least error
 _USUAL_PENALTY = -1.0  # the bigram itself charges for every label
 
 
@@ -44,17 +46,19 @@ def best_weights(
 ) -> tuple[float, float]:
     """The weight and penalty with the least `error`. One that is given stays as it is."""
 
-    def search(weights: Sequence[float], penalties: Sequence[float]) -> tuple[float, float]:
+    def near_best(weights: Iterable[float], penalties: Iterable[float]) -> FloatArray:
         points = list(product(weights, penalties))
         errors = np.array(parallel.in_threads(lambda point: error(*point), points))
-        # The floor of the valley is flat and noisy: take the middle of what is as good as the best.
-        good = np.array(points)[errors <= errors.min() * 1.03]
-        distances = np.abs(np.log2(good[:, :1] / good[:, 0])) + np.abs(good[:, 1:] - good[:, 1])
-        chosen = good[distances.sum(axis=1).argmin()]
-        return float(chosen[0]), float(chosen[1])
+        return np.asarray(np.array(points)[errors <= errors.min() * _AS_GOOD])
 
-    penalties = _PENALTIES.tolist() if penalty is None else [penalty]
-    if weight is not None:
-        return search([weight], penalties)
-    rough, _ = search(_WEIGHTS.tolist(), [_USUAL_PENALTY] if penalty is None else penalties)
-    return search((rough * _NEARBY).tolist(), penalties)
+    if weight is None:
+        # All small weights are alike, so the largest good one is what tells the scale.
+        rough = near_best(_WEIGHTS, [_USUAL_PENALTY if penalty is None else penalty])[:, 0].max()
+        weights = rough * _NEARBY
+    else:
+        weights = [weight]
+    good = near_best(weights, _PENALTIES if penalty is None else [penalty])
+    # The floor of the valley is flat and noisy: take its middle.
+    distances = np.abs(np.log2(good[:, :1] / good[:, 0])) + np.abs(good[:, 1:] - good[:, 1])
+    chosen = good[distances.sum(axis=1).argmin()]
+    return float(chosen[0]), float(chosen[1])
