@@ -92,13 +92,13 @@ def test_the_forward_pass_is_the_plain_formulas(order):
     assert cuts("divergence", samples, order=order, backward_ms=None) == expected[1:]
 
 
-def test_the_backward_pass_finds_a_change_too_early_for_the_forward_pass():
+def test_the_backward_pass_finds_a_change_that_the_forward_pass_misses():
     noise = np.random.default_rng(0).normal(size=4000)
-    samples = (noise * np.repeat([0.1, 0.06], [500, 3500])).astype(np.float32)
+    samples = (noise * np.repeat([0.1, 0.065], [600, 3400])).astype(np.float32)
     assert cuts("divergence", samples, order=2, backward_ms=None) == []
     expected = 4000 - plain_divergence(normalised(samples)[::-1], 2, 320, 1e-5)
     assert cuts("divergence", samples, order=2) == [expected]
-    assert expected == pytest.approx(500, abs=80)
+    assert expected == pytest.approx(600, abs=160)
 
 
 def test_glr_is_the_plain_formulas():

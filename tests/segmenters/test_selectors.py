@@ -43,6 +43,7 @@ def test_match_rate_on_paper():
     }
     assert {name: metric.values(counts)[name] for name in expected} == pytest.approx(expected)
     assert metric.details(counts)["tolerance"]["match"] == [1 / 3] * 7 + [2 / 3] * 2
+    assert metric.marks(reference, predicted)["misses"].tolist() == [2.5]
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ class Prune(Selector):
         CurveSegmenter,
         "Whose curve decides. For a classifier of boundary frames: `boundary-classifier`.",
     ] = nested("spectral-change")
-    threshold: Annotated[float, Interval(ge=0, le=1), "The least evidence for a candidate."] = 0.3
+    threshold: Annotated[float, Interval(ge=0, le=1), "The least evidence for a candidate."] = 0.2
     reach_ms: Annotated[
         float, Interval(ge=0, le=1000), "The curve's highest value this close to it counts."
     ] = 5.0

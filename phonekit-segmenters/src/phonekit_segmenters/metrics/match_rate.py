@@ -3,10 +3,16 @@
 from collections.abc import Hashable
 from typing import Annotated, Any, ClassVar
 
+from phonekit.data.arrays import FloatArray
 from phonekit.data.tier import Tier
 from phonekit.kinds.metric import Counts, TierMetric, ratio
 from phonekit_segmenters.candidates import Selection
-from phonekit_segmenters.metrics.boundaries import Milliseconds, ToleranceMs, scored_times
+from phonekit_segmenters.metrics.boundaries import (
+    Boundaries,
+    Milliseconds,
+    ToleranceMs,
+    scored_times,
+)
 from phonekit_segmenters.metrics.matching import match
 
 _CURVE_MS = list(range(10, 100, 10))
@@ -56,6 +62,9 @@ class MatchRate(TierMetric):
         points = [self._at(ms, counts) for ms in _CURVE_MS]
         curves = {name: [point[name] for point in points] for name in points[0]}
         return {"tolerance": {"ms": _CURVE_MS, **curves}}
+
+    def marks(self, reference: Tier, predicted: Tier) -> dict[str, FloatArray]:
+        return Boundaries(tolerance_ms=self.tolerance_ms).marks(reference, predicted)
 
     def _at(self, ms: float, counts: Counts) -> dict[str, float]:
         return rates(
