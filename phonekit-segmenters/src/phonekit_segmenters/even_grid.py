@@ -1,6 +1,5 @@
 """Evenly spaced boundaries: what can be scored without listening."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated
@@ -29,8 +28,7 @@ class EvenGrid(TierBaseline):
     ) -> Tier:
         start, end = predicted.start, predicted.end
         if transcript is None:
-            counts = training or Counter(x for x in predicted.labels if x not in predicted.silence)
-            commonest = max(sorted(counts), key=counts.__getitem__, default="")
+            commonest = max(sorted(training), key=training.__getitem__, default="")
             label = commonest if any(predicted.labels) else ""
             intervals = evenly(start, end, [label] * (len(predicted.boundaries) + 1))
         elif transcript.stretches:

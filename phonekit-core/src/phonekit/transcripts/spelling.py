@@ -8,17 +8,19 @@ from phonekit.errors import PhonekitError
 from phonekit.transcripts.ipa import split_ipa
 
 _LONG_SYMBOLS = re.compile(
-    r"[bdgptk]cl|ax-h|axr|eng|sil|pau|epi|spn|<.*>|\[.*\]|\+.*\+|.+_[BIES]|.*[\u0361\u035c].*", re.I
+    r"[bdgptk]cl|ax-h|axr|eng|sil|pau|epi|spn|<.*>|\[.*\]|\+.*\+|.+_[BIES]|.+\d|.*[\u0361\u035c].*",
+    re.I,
 )
-_SPELLING_PAIRS = re.compile("th|sh|ch|wh|ck|gh|qu|ee|oo|ea|ou|ll|ss|tion|ing$")
-_SHORT_WORDS = frozenset({"the", "of", "and", "you", "was", "with", "that", "this", "she"})
+_ENGLISH = re.compile(
+    r"[tscwg]h|ck|tion|ing$|^(of|and|you|your|was|to|is|it|he|we|my|by|had|have|are|for|his|her)$"
+)
 _CURE = "phonekit has no dictionary: convert it with a grapheme-to-phoneme tool"
 
 
 def check_phones(symbols: Sequence[str], *, file: object) -> None:
     """Refuse a transcript in which many symbols are whole words. Few phones have three letters."""
     words = [symbol for symbol in symbols if _is_word(symbol)]
-    if len(words) > 0.3 * len(symbols):
+    if len(words) > 0.2 * len(symbols):
         raise PhonekitError(
             f"{file} seems to hold words in ordinary spelling, such as '{words[0][:40]}', where "
             f"phones are needed. {_CURE}, and put a space between the phones, as in 'k æ t'."
@@ -28,13 +30,13 @@ def check_phones(symbols: Sequence[str], *, file: object) -> None:
 def check_ipa(words: Sequence[str], *, file: object) -> None:
     """Refuse words that are clearly not IPA. Plain lower-case letters may be, and are let pass."""
     foreign = [word for word in words if _outside_ipa(word)]
-    spelled = [word for word in dict.fromkeys(words) if _SPELLING_PAIRS.search(word)]
-    spelled += [word for word in dict.fromkeys(words) if word in _SHORT_WORDS]
+    english = [word for word in words if _ENGLISH.search(word)]
     plain = all(word.isascii() for word in words)
-    if len(foreign) > 0.5 * len(words) or (plain and len(foreign + spelled) > 1):
+    spelled = plain and (len(foreign + english) > max(0.15 * len(words), 1) or "the" in words)
+    if spelled or len(foreign) > 0.5 * len(words):
         raise PhonekitError(
             f"{file} seems to hold words in ordinary spelling, such as "
-            f"'{(foreign + spelled)[0][:40]}', where IPA is needed. {_CURE}."
+            f"'{(foreign + english)[0][:40]}', where IPA is needed. {_CURE}."
         )
 
 

@@ -19,19 +19,14 @@ from phonekit.kinds.classifier import StateScorer, TokenClassifier
 from phonekit.kinds.component import nested
 from phonekit.kinds.items import Spans
 from phonekit.kinds.segmenter import Aligner, CurveSegmenter
+from phonekit_segmenters.alignment.acoustics import Trained, Untrained
 from phonekit_segmenters.alignment.alphabets import Alphabet, alphabet_of
 from phonekit_segmenters.alignment.evidence import Evidence, gather
-from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds, level_scores
 from phonekit_segmenters.alignment.misfit import misfits
-from phonekit_segmenters.alignment.phonetics import PAUSE, Notation, Sound, coded
+from phonekit_segmenters.alignment.phonetics import PAUSE, Notation, coded
 from phonekit_segmenters.alignment.placing import Pauses, Placer, check_room
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.alignment.training_set import chosen, inventory, labels_of
-
-_FIRST_LEVEL_WEIGHT = 0.15
-_LEVEL_WEIGHT = 0.03
-_WEIGHTED_HOP = 0.005
-_HALF_TRUST_TOKENS = 20  # with so many, the classifier counts as much as the tied models
 
 
 class HmmAligner(Aligner):
@@ -48,7 +43,7 @@ class HmmAligner(Aligner):
     classifier: Annotated[
         TokenClassifier | None,
         "The HMMs, or any classifier with state scores. Rare phones back off to the tied models.",
-    ] = nested({"hmm": {"skip": False, "mixtures": 4, "iterations": 2}})
+    ] = nested({"hmm": {"skip": False, "mixtures": 1, "iterations": 2}})
     tied: Annotated[TiedModels, "The models that phones share by their traits."] = nested({})
     boundaries: Annotated[CurveSegmenter | None, "Its curve draws boundaries to its peaks."] = (
         nested("model")
@@ -63,7 +58,7 @@ class HmmAligner(Aligner):
     ] = "auto"
     passes: Annotated[
         int, Interval(ge=1, le=100), "How often untimed transcripts are aligned and learned from."
-    ] = 5
+    ] = 4
     untimed_minutes: Annotated[
         float, Gt(0), "It takes recordings without times until it has this much."
     ] = 30.0
@@ -81,19 +76,18 @@ class HmmAligner(Aligner):
         self.alphabet_ = alphabet_of(labels - silence) if self.alphabet == "auto" else self.alphabet
         notation = Notation(self.alphabet_, frozenset(silence))
 
-        self._fit_features(timed or untimed)
-        recordings = [each.audio for each in (*timed, *untimed)]
-        gathering = partial(gather, features=self.features, boundaries=self.boundaries)
-        seconds = [audio.duration for audio in recordings]
-        heard = parallel.map(gathering, recordings, seconds=seconds, title="Features")
-        known = [(evidence, each.tier) for evidence, each in zip(heard, timed, strict=False)]
-        placer = Placer(_expected_scores, expected_seconds, self.boundary_weight, self.pauses)
+        self._fit_parts(timed or untimed)
+        known = list(zip(self._gather(timed, None), (each.tier for each in timed), strict=True))
+        jobs = list(
+            zip(self._gather(untimed, self.boundaries), map(labels_of, untimed), strict=True)
+        )
+        acoustics: Untrained | Trained = Untrained()
         guessed: list[tuple[Evidence, Tier]] = []
-        for index in range(self.passes if untimed else 0):
+        for index in range(self.passes if jobs else 0):
             if known or index:
                 self._fit_tied(known + guessed, notation)
-                placer = replace(placer, scores=self._tied_scores, seconds=self.tied.seconds)
-            jobs = list(zip(heard[len(timed) :], map(labels_of, untimed), strict=True))
+                acoustics = Trained(self.tied, self.acoustic_weight)
+            placer = Placer(acoustics, self.boundary_weight, self.pauses)
             tiers = parallel.in_threads(partial(_attempt, placer, notation), jobs)
             guessed = [(job[0], tier) for job, tier in zip(jobs, tiers, strict=True) if tier]
         X, y, lengths = self._fit_tied(known + guessed, notation)
@@ -107,8 +101,8 @@ class HmmAligner(Aligner):
         check_room(evidence, transcript)
         labels, silence = set(transcript.labels), transcript.silence | {"", *self.silence_}
         notation = Notation(self._alphabet_for(labels - silence), silence)
-        placer = Placer(self._scores, self.tied.seconds, self.boundary_weight, self.pauses)
-        tier = placer(evidence, transcript, notation)
+        acoustics = Trained(self.tied, self.acoustic_weight, self.classifier)
+        tier = Placer(acoustics, self.boundary_weight, self.pauses)(evidence, transcript, notation)
         sounds = notation.sounds(tier.labels)
         notes = misfits(evidence, tier, sounds, self.tied, whole=not transcript.stretches)
         if unheard := sorted({s.label for s in sounds if s.manner != PAUSE} - self._labels):
@@ -120,17 +114,29 @@ class HmmAligner(Aligner):
 
     @property
     def _labels(self) -> set[str]:
-        return {sound.label for sound in self.tied.sounds}
+        return {sound.label for sound in self.tied.codes}
 
     def _alphabet_for(self, labels: set[str]) -> Alphabet:
         """That of the training labels, unless so many of these are new that it is another."""
         if self.alphabet != "auto":
             return self.alphabet
-        return (
-            alphabet_of(labels) if 4 * len(labels - self._labels) > len(labels) else self.alphabet_
+        foreign = 4 * len(labels - self._labels) > len(labels)
+        return alphabet_of(labels) if foreign else self.alphabet_
+
+    def _gather(
+        self, utterances: Sequence[Utterance], boundaries: CurveSegmenter | None
+    ) -> list[Evidence]:
+        return parallel.map(
+            partial(gather, features=self.features, boundaries=boundaries),
+            [each.audio for each in utterances],
+            seconds=[each.audio.duration for each in utterances],
+            title="Features",
         )
 
-    def _fit_features(self, utterances: Sequence[Utterance]) -> None:
+    def _fit_parts(self, utterances: Sequence[Utterance]) -> None:
+        if self.boundaries is not None:
+            with self.boundaries.blamed():
+                self.boundaries.fit(utterances)
         tiers = [each.reference for each in utterances if each.reference is not None]
         spans = [Spans(tier.starts, tier.ends, np.array(tier.labels)) for tier in tiers]
         self.features.fit([each.audio for each in utterances], spans or None)
@@ -150,37 +156,6 @@ class HmmAligner(Aligner):
         hop = examples[0][0].frames.grid.hop
         self.tied.fit(sounds, X, codes, lengths, hop)
         return X, codes, lengths
-
-    def _tied_scores(self, evidence: Evidence, rows: slice, sounds: Sequence[Sound]) -> FloatArray:
-        learned = self.tied.scores(evidence.frames.values[rows], sounds)
-        return self._weighted(learned, evidence, rows, sounds)
-
-    def _scores(self, evidence: Evidence, rows: slice, sounds: Sequence[Sound]) -> FloatArray:
-        X = evidence.frames.values[rows]
-        learned, known = self.tied.scores(X, sounds), [self.tied.knows(s) for s in sounds]
-        if isinstance(self.classifier, StateScorer) and any(known):
-            codes = [self.tied.code(sound) for sound in sounds if self.tied.knows(sound)]
-            with self.classifier.blamed():
-                own = self.classifier.state_scores(X)[:, codes]
-            own = own[:, :, ((np.arange(PARTS) + 0.5) * own.shape[2] / PARTS).astype(np.intp)]
-            # A classifier's scores may have any offset, so only their differences are mixed.
-            change = own - learned[:, known]
-            change -= (own.max(axis=(1, 2)) - learned[:, known].max(axis=(1, 2)))[:, None, None]
-            trust = 1 - _HALF_TRUST_TOKENS / (self.tied.tokens_[codes] + _HALF_TRUST_TOKENS)
-            learned[:, known] += trust[:, None] * change
-        return self._weighted(learned, evidence, rows, sounds)
-
-    def _weighted(
-        self, learned: FloatArray, evidence: Evidence, rows: slice, sounds: Sequence[Sound]
-    ) -> FloatArray:
-        expected = level_scores(evidence.levels[rows], sounds)
-        share = evidence.frames.grid.hop / _WEIGHTED_HOP
-        return share * (self.acoustic_weight * learned + _LEVEL_WEIGHT * expected)
-
-
-def _expected_scores(evidence: Evidence, rows: slice, sounds: Sequence[Sound]) -> FloatArray:
-    share = evidence.frames.grid.hop / _WEIGHTED_HOP
-    return share * _FIRST_LEVEL_WEIGHT * level_scores(evidence.levels[rows], sounds)
 
 
 def _attempt(placer: Placer, notation: Notation, job: tuple[Evidence, Transcript]) -> Tier | None:

@@ -61,9 +61,7 @@ _FREEDOM = 8  # of Student's t, whose tails forgive a phone that is not said as 
 
 
 def expected_seconds(sounds: Sequence[Sound]) -> FloatArray:
-    return (
-        np.array([_EXPECTED[s.manner].ms * (_LENGTHENING if s.long else 1) for s in sounds]) / 1e3
-    )
+    return np.array([_EXPECTED[s.manner].ms / 1000 * _LENGTHENING**s.long for s in sounds])
 
 
 def expected_levels(sounds: Sequence[Sound]) -> FloatArray:

@@ -62,7 +62,7 @@ def _sounds_unlike(
 ) -> bool:
     """The models are the keener judge, but those of a few sentences agree with what taught them."""
     rows = evidence.frames.grid.nearest(starts[:, None] + np.outer(ends - starts, _PROBES))
-    rivals = list(dict.fromkeys([*phones, *models.sounds]))
+    rivals = list(dict.fromkeys([*phones, *models.codes]))
     scores = models.scores(evidence.frames.values[rows.ravel()], rivals).max(axis=2)
     own = scores[np.arange(rows.size), np.repeat([rivals.index(p) for p in phones], len(_PROBES))]
     if _exceeds(_shortfall(own, scores, np.median(scores, axis=1)), _MODEL_LIMIT, len(phones)):

@@ -1,6 +1,6 @@
 """From a transcript and the frames' scores to a tier."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
@@ -11,6 +11,7 @@ from phonekit.data.arrays import FloatArray
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Stretch, Transcript
 from phonekit.errors import PhonekitError
+from phonekit_segmenters.alignment.acoustics import Trained, Untrained
 from phonekit_segmenters.alignment.chain import Slots, chain_of
 from phonekit_segmenters.alignment.evidence import Evidence
 from phonekit_segmenters.alignment.phonetics import PAUSE, Notation, Sound, coded, pause_sound
@@ -43,9 +44,7 @@ def check_room(evidence: Evidence, transcript: Transcript) -> None:
 class Placer:
     """Aligns transcripts by one acoustic model."""
 
-    scores: Callable[[Evidence, slice, Sequence[Sound]], FloatArray]
-    """The weighted log scores of some frames: (frames, sounds, parts)."""
-    seconds: Callable[[Sequence[Sound]], FloatArray]
+    acoustics: Untrained | Trained
     boundary_weight: float
     pauses: Pauses
 
@@ -73,12 +72,13 @@ class Placer:
         sounds, odds = _with_pauses(sounds, pauses)
         distinct, codes = coded(sounds)
         pause = np.array([sound.manner == PAUSE for sound in distinct])
-        slots = Slots(codes, self.seconds(distinct)[codes] / grid.hop, pause[codes], odds)
+        slots = Slots(codes, self.acoustics.seconds(distinct)[codes] / grid.hop, pause[codes], odds)
 
         def likelihoods(start: int, stop: int) -> FloatArray:
-            scores = self.scores(evidence, slice(first + start, first + stop), distinct)
+            scores = self.acoustics.scores(evidence, slice(first + start, first + stop), distinct)
             flat = scores.reshape(len(scores), -1)
-            return np.exp(np.maximum(flat - flat.max(axis=1, keepdims=True), _WORST_SCORE))
+            flat -= flat.max(axis=1, keepdims=True)
+            return np.exp(np.maximum(flat, _WORST_SCORE))
 
         gains = (evidence.curve[first : first + count] + _CURVE_FLOOR) ** self.boundary_weight
         chain = chain_of(slots, frames=count)

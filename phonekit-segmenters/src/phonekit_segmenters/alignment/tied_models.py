@@ -42,8 +42,8 @@ class TiedModels(Component):
         self, sounds: Sequence[Sound], X: FloatArray, codes: IntArray, lengths: IntArray, hop: float
     ) -> None:
         """Learn from tokens of `lengths` rows, whose `codes` say which of the sounds each is."""
-        vars(self).pop("_trained", None)
-        self.sounds_ = [[s.label, s.manner, sorted(s.traits), s.long] for s in sounds]
+        self._forget()
+        self.sounds_: list[Any] = [[s.label, s.manner, sorted(s.traits), s.long] for s in sounds]
         places = concatenated_ranges(np.zeros_like(lengths), lengths) + 0.5
         parts = (places * PARTS / np.repeat(lengths, lengths)).astype(np.intp)
         states = np.repeat(codes, lengths) * PARTS + parts
@@ -67,28 +67,22 @@ class TiedModels(Component):
         prior = _DURATION_TOKENS * expected * self.pace_
         self.seconds_ = (seconds + prior) / (tokens + _DURATION_TOKENS)
 
-    @property
-    def sounds(self) -> list[Sound]:
-        """Those that were trained."""
-        return list(self._trained[0])
-
-    def knows(self, sound: Sound) -> bool:
-        return sound in self._trained[0]
-
-    def code(self, sound: Sound) -> int:
-        """Its place among the sounds that were trained."""
-        return self._trained[0][sound]
+    @cached_property
+    def codes(self) -> dict[Sound, int]:
+        """The place of each trained sound."""
+        sounds = (Sound(a, b, frozenset(traits), long) for a, b, traits, long in self.sounds_)
+        return {sound: code for code, sound in enumerate(sounds)}
 
     def seconds(self, sounds: Sequence[Sound]) -> FloatArray:
         """How long each lasts on average."""
-        codes, _ = self._trained
+        codes = self.codes
         unheard = expected_seconds(sounds) * self.pace_
         pairs = zip(sounds, unheard, strict=True)
         return np.array([self.seconds_[codes[s]] if s in codes else guess for s, guess in pairs])
 
     def scores(self, X: FloatArray, sounds: Sequence[Sound]) -> FloatArray:
         """Log densities: (frames, dimensions) -> (frames, sounds, parts)."""
-        codes, scorer = self._trained
+        codes, scorer = self.codes, self._trained_scorer
         known = np.array([sound in codes for sound in sounds])
         scores = np.empty((len(X), len(sounds), PARTS), dtype=np.float32)
         if known.any():
@@ -96,20 +90,23 @@ class TiedModels(Component):
             states = concatenated_ranges(firsts, np.full_like(firsts, PARTS))
             scores[:, known] = scorer(X, states).reshape(len(X), -1, PARTS)
         if unheard := [sound for sound in sounds if sound not in codes]:
-            scores[:, ~known] = self._scorer(unheard, list(codes))(X).reshape(len(X), -1, PARTS)
+            scores[:, ~known] = self._scorer(unheard)(X).reshape(len(X), -1, PARTS)
         return scores
 
     def set_state(self, state: Mapping[str, Any]) -> None:
-        vars(self).pop("_trained", None)
+        self._forget()
         super().set_state(state)
 
-    @cached_property
-    def _trained(self) -> tuple[dict[Sound, int], Scorer]:
-        sounds = [Sound(a, b, frozenset(traits), long) for a, b, traits, long in self.sounds_]
-        return {sound: code for code, sound in enumerate(sounds)}, self._scorer(sounds, sounds)
+    def _forget(self) -> None:
+        for name in ("codes", "_trained_scorer"):
+            vars(self).pop(name, None)
 
-    def _scorer(self, sounds: Sequence[Sound], trained: Sequence[Sound]) -> Scorer:
-        means = self.centre_ + similarity(sounds, trained) @ self.effects_
+    @cached_property
+    def _trained_scorer(self) -> Scorer:
+        return self._scorer(list(self.codes))
+
+    def _scorer(self, sounds: Sequence[Sound]) -> Scorer:
+        means = self.centre_ + similarity(sounds, list(self.codes)) @ self.effects_
         covariances = self.covariances_[np.repeat([family_of(sound) for sound in sounds], PARTS)]
         ones = np.ones(len(means), dtype=np.intp)
         return Scorer(Mixtures(ones, ones.astype(float), means, covariances))

@@ -35,7 +35,7 @@ def onsets(
         posterior = occupancy(
             likelihoods(frame, stop),
             gains[frame:stop],
-            States(*(values[reachable] for values in states)),
+            States._make(values[reachable] for values in states),
             slots[reachable] - slot,
             total - stop,
         )

@@ -13,14 +13,16 @@ class Durations(TierMetric):
     """The mean absolute and the mean signed error of the phones' durations, in ms.
 
     A phone counts if the prediction has it under the same label and in the same place in the
-    sequence. `durations_compared` is the share of phones that do.
+    sequence. `durations_compared` is the share of phones that do. If none does, the error is
+    the phones' whole length, since zero would read as perfect.
     """
 
     lower_is_better: ClassVar[frozenset[str]] = frozenset({"duration_error_ms"})
 
     def count(self, reference: Tier, predicted: Tier) -> Counts:
         counts: dict[Hashable, float] = defaultdict(float)
-        counts["phones"] = int((~reference.silent).sum())
+        spoken = (reference.ends - reference.starts)[~reference.silent]
+        counts["phones"], counts["ms"] = len(spoken), 1000 * float(spoken.sum())
         wanted, found = list(reference), list(predicted)
         for ours, theirs in zip(*counterparts(reference, predicted), strict=True):
             (start, end, label), guess = wanted[ours], found[theirs]
@@ -32,10 +34,10 @@ class Durations(TierMetric):
         return dict(counts)
 
     def values(self, counts: Counts) -> dict[str, float]:
-        compared = counts.get("compared", 0)
+        compared, whole = counts.get("compared", 0), ratio(counts["ms"], counts["phones"])
         return {
-            "duration_error_ms": ratio(counts.get("error", 0), compared),
-            "duration_bias_ms": ratio(counts.get("bias", 0), compared),
+            "duration_error_ms": counts.get("error", 0) / compared if compared else whole,
+            "duration_bias_ms": counts.get("bias", 0) / compared if compared else -whole,
             "durations_compared": ratio(compared, counts["phones"]),
         }
 

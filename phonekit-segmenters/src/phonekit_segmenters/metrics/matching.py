@@ -54,4 +54,4 @@ def nearest_errors(times: FloatArray, others: FloatArray) -> FloatArray:
     padded = np.concatenate([[-np.inf], others, [np.inf]])
     after = np.searchsorted(padded, times)
     early, late = padded[after - 1] - times, padded[after] - times
-    return np.where(-early <= late, early, late)
+    return np.asarray(np.where(-early <= late, early, late))
