@@ -49,3 +49,11 @@ def test_the_lattice_recognises_the_demo_digits():
     rows, baseline = scores("word-lattice", augment=[], **{"segmenter.lattice.joins": None})
     assert rows["lattice"]["f1"] > max(0.85, baseline["f1"])
     assert rows["lattice"]["error_rate"] < 0.15
+
+
+def test_the_divergence_test_beats_an_even_grid_on_real_digits(data):
+    alone = {"segmenter": {"divergence": {"floor_db": -70}}, "corpus.include": ["*_[0-5]"]}
+    results = phonekit.run("divergence-mlp", corpus=data / "fsdd", overrides=alone, jobs=1)
+    ours, grid = results.rows[0].metrics, results.baselines[0].metrics
+    assert ours["match"] >= 0.99
+    assert ours["match_20ms"] > grid["match_20ms"] + 0.1
