@@ -5,6 +5,7 @@ ranked: true
 name: GMM-HMM on PLP
 system: hmm-front-ends
 variants:
+  GMM-HMM for small corpora: {system: hmm-front-ends/small-corpus}
   GMM-HMM on WP-ERB: {system: mix/wp-erb-hmm}
   SRC on PLP: {system: mix/plp-src}
   k-NN on PLP: {system: mix/plp-src, classifier: knn}

@@ -20,6 +20,8 @@ from phonekit.kinds.items import Items, Spans
 from phonekit.kinds.metric import Decisions
 from phonekit.pool import Pool
 
+Job = tuple[Recording, Spans]
+
 _SPANS_AT_ONCE = 8192  # bounds the memory of scoring an hour of frames
 
 
@@ -41,14 +43,17 @@ class Pipeline(Component):
         return np.asarray(self.classifier.classes_)
 
     def fit(self, utterances: Sequence[Utterance]) -> Self:
-        jobs = [job for job in self._select(utterances, training=True) if len(job[1])]
-        labels = np.concatenate([spans.labels for _, spans in jobs] or [np.empty(0)])
-        self.label_counts_ = dict(Counter(labels.tolist()))
-        if len(self.label_counts_) < 2:
+        offered = self._select(utterances, training=True)
+        jobs = [job for job in self._draw(offered, training=True) if len(job[1])]
+        labels = _labels(jobs)
+        if len(found := np.unique(labels).tolist()) < 2:
             raise PhonekitError(
-                f"The training items have the labels {list(self.label_counts_)}, and a classifier "
+                f"The training items have the labels {found}, and a classifier "
                 "needs two or more. Check the corpus's tier and the split."
             )
+        # What a baseline may expect of the test side.
+        expected = labels if self.items.balanced_test else _labels(offered)
+        self.label_counts_ = dict(Counter(expected.tolist()))
         recordings = [audio for audio, _ in jobs]
         self.features.fit(recordings, [spans for _, spans in jobs])
         seconds = [audio.duration for audio in recordings]
@@ -80,7 +85,7 @@ class Pipeline(Component):
         """Classify the items of a test set."""
         return parallel.map(
             partial(self._decide, needs),
-            self._select(utterances, training=False),
+            self._draw(self._select(utterances, training=False), training=False),
             seconds=[utterance.audio.duration for utterance in utterances],
             title="Classifying",
         )
@@ -89,21 +94,19 @@ class Pipeline(Component):
     def _source(self) -> Classifier:
         return self.classifier.classifier if isinstance(self.classifier, Pool) else self.classifier
 
-    def _select(
-        self, utterances: Sequence[Utterance], *, training: bool
-    ) -> list[tuple[Recording, Spans]]:
+    def _select(self, utterances: Sequence[Utterance], *, training: bool) -> list[Job]:
         with self.items.blamed():
-            spans = [
-                self.items.select(each.tier, self.features.grid(each.audio), training=training)
-                for each in utterances
+            return [
+                (u.audio, self.items.select(u.tier, self.features.grid(u.audio), training=training))
+                for u in utterances
             ]
-            kept = self.items.draw(
-                np.concatenate([part.labels for part in spans]),
-                np.concatenate([part.ends - part.starts for part in spans]),
-                training=training,
-            )
-        masks = np.split(kept, np.cumsum([len(part) for part in spans])[:-1])
-        return [(u.audio, part[m]) for u, part, m in zip(utterances, spans, masks, strict=True)]
+
+    def _draw(self, jobs: list[Job], *, training: bool) -> list[Job]:
+        seconds = np.concatenate([spans.ends - spans.starts for _, spans in jobs])
+        with self.items.blamed():
+            kept = self.items.draw(_labels(jobs), seconds, training=training)
+        masks = np.split(kept, np.cumsum([len(spans) for _, spans in jobs])[:-1])
+        return [(audio, spans[mask]) for (audio, spans), mask in zip(jobs, masks, strict=True)]
 
     def _tokens(
         self, frames: Frames, starts: FloatArray, ends: FloatArray
@@ -113,7 +116,7 @@ class Pipeline(Component):
         rows = frames.grid.nearest((starts + ends) / 2)
         return frames.values[rows], np.ones_like(rows)
 
-    def _training_tokens(self, job: tuple[Recording, Spans]) -> tuple[FloatArray, IntArray]:
+    def _training_tokens(self, job: Job) -> tuple[FloatArray, IntArray]:
         audio, spans = job
         return self._tokens(self.features(audio), spans.starts, spans.ends)
 
@@ -131,8 +134,12 @@ class Pipeline(Component):
                     outputs.append(getattr(self.classifier, method)(X))
         return np.concatenate(outputs) if outputs else np.empty((0, len(self.classes)))
 
-    def _decide(self, needs: Sequence[str], job: tuple[Recording, Spans]) -> Decisions:
+    def _decide(self, needs: Sequence[str], job: Job) -> Decisions:
         audio, spans = job
         where = self.features(audio), spans.starts, spans.ends
         extras = {method: self._apply(method, *where) for method in needs}
         return Decisions(spans, self.classes, self.log_scores(*where), extras)
+
+
+def _labels(jobs: Sequence[Job]) -> Array:
+    return np.concatenate([spans.labels for _, spans in jobs] or [np.empty(0)])

@@ -71,5 +71,5 @@ def phonekit_defaults() -> dict[str, Any]:
         "tier metrics": ["boundaries"],
         "tier baseline": "even-grid",
         "score metrics": ["boundaries", "lenient"],
-        "labelled score metrics": ["error-rate", "durations"],
+        "labelled score metrics": ["error-rate", "alignment", "durations"],
     }

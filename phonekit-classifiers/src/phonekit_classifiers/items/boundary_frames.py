@@ -44,6 +44,7 @@ class BoundaryFrames(Items):
     """
 
     tokens: ClassVar[bool] = False
+    balanced_test: ClassVar[bool] = True
     tolerance_ms: Annotated[
         float,
         Interval(gt=0, le=200),

@@ -13,7 +13,7 @@ class ItemBaseline(Component):
     kind: ClassVar[str] = "baseline"
 
     def __call__(self, decisions: Decisions, training: Mapping[str, int]) -> Decisions:
-        """Its answer for the same items, given how often each label was trained on."""
+        """Its answer for the same items, given how common each label was on the training side."""
         raise NotImplementedError
 
 

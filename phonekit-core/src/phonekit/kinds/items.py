@@ -39,6 +39,8 @@ class Items(Component):
     kind: ClassVar[str] = "items"
     tokens: ClassVar[bool] = True
     """Whether the spans are segments of any length, and not single frames."""
+    balanced_test: ClassVar[bool] = False
+    """Whether `draw` evens out the test side too, so that no label is the commonest there."""
 
     def select(self, tier: Tier, grid: Grid, *, training: bool) -> Spans:
         raise NotImplementedError

@@ -118,9 +118,11 @@ def _overrides(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, dict[str, An
     yield from ((str(name), override, {}) for name, override in variants.items())
     ends = [path.rpartition(".")[2] for path in sweep]
     names = ends if len(set(ends)) == len(ends) else list(sweep)
+    # Where a step is replaced, as in `features.mfcc: [plp, lpcc]`, the values speak for themselves.
+    names = ["" if registry().has("feature", name) else f"{name}=" for name in names]
     for values in itertools.product(*sweep.values()) if sweep else ():
         point = dict(zip(sweep, values, strict=True))
-        name = ", ".join(f"{n}={plain(v)}" for n, v in zip(names, values, strict=True))
+        name = ", ".join(f"{n}{plain(v)}" for n, v in zip(names, values, strict=True))
         yield name, point, plain(point)
 
 

@@ -1,0 +1,7 @@
+- {recipe: compare-classifiers, corpus: timit-sample}
+- {recipe: compare-segmenters, corpus: timit-sample}
+- {recipe: mix/all-on-segments, corpus: timit-sample}
+- {recipe: mix/all-on-frames, corpus: timit-sample}
+- recipe: mix/all-on-frames
+  corpus: timit-sample
+  set: {items.frames.silence: false, sweep: {features.mfcc: [wavelet-rms], classifier: [src, eye]}}
