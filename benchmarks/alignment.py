@@ -37,7 +37,7 @@ def words_of(utterance: Utterance) -> list[str]:
 def against_pocketsphinx() -> None:
     corpus = load_corpus(harness.data() / "timit-sample", CorpusSettings(exclude=("sa[12]",)))
     timed = [replace(each, audio=each.audio.loaded()) for each in corpus.utterances]
-    decoder = pocketsphinx.Decoder(lm=None, loglevel="FATAL")
+    decoder = pocketsphinx.Decoder(lm=None, bestpath=False, loglevel="FATAL")
     test = [each for each in timed[:40] if all(map(decoder.lookup_word, words_of(each)))]
     test = [replace(each, transcript=Transcript(each.tier.labels)) for each in test]
     theirs = [((u.audio.samples * 32767).astype(np.int16).tobytes(), words_of(u)) for u in test]

@@ -43,6 +43,10 @@ def test_bad_transcripts_are_listed_and_the_rest_is_done(cli, folder, tmp_path):
     assert [path.stem for path in (tmp_path / "out").glob("*.TextGrid")] == [good.stem]
     for words in ("3 files failed", "ordinary spelling", "no transcript", "broken.wav"):
         assert words in result.err
+    missing.write_text("h# m aa h#")
+    again = cli("align", folder, "--out", tmp_path / "out", "--jobs", 1)
+    assert "Wrote 1 " in again.out and "kept 1" in again.out
+    assert "may not fit" in (tmp_path / "out" / "problems.csv").read_text()
 
 
 def test_within_words_keeps_the_tier_and_its_edges(cli, folder, tmp_path):
@@ -55,6 +59,16 @@ def test_within_words_keeps_the_tier_and_its_edges(cli, folder, tmp_path):
     assert [word for word in kept if word.label] == intervals
     assert phones.labels == ("", "d͡ʒ", "aː", "s", "ɪ", "n", "")
     assert phones.starts[[1, 3, 6]].tolist() == [0.25, 0.6, 0.9]
+
+
+def test_words_without_any_letter_of_ipa_are_flagged(cli, folder, tmp_path):
+    audio = min(folder.glob("*.flac"))
+    labels = ["", "el", "perro", "come", "pan", ""]
+    times, duration = [0.2, 0.5, 0.8, 1.1, 1.4], phonekit.read_audio(audio).duration
+    words = Tier.from_boundaries(times, duration, labels=labels, name="words")
+    phonekit.write_labels(audio.with_suffix(".TextGrid"), [words])
+    result = cli("align", audio, "--within", "words", "--out", tmp_path / "out")
+    assert (result.code, "not ordinary spelling" in result.err) == (0, True)
 
 
 def test_a_segmenter_is_no_aligner(cli, folder, tmp_path):

@@ -69,5 +69,6 @@ def command(
             aligning = aligning.fitted(utterances)
     if save_model is not None:
         aligning.model.save(save_model)
-    task = textgrid_task(aligning, f"align {aligning.model.digest} {within}", channel)
+    # A flat start is known by its recipe, so that mending one transcript keeps the others' outputs.
+    task = textgrid_task(aligning, f"align {loaded.digest} {within}", channel)
     run_batch(recordings, task, loaded.system, out, jobs=jobs, scheduler=scheduler)

@@ -10,7 +10,7 @@ from phonekit.corpus.discovery import Found
 from phonekit.corpus.reading import rough_seconds
 from phonekit.corpus.settings import SILENCE
 from phonekit.corpus.tiers import read_tiers
-from phonekit.data.audio import Recording, digest_of
+from phonekit.data.audio import Recording
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Transcript, Utterance
 from phonekit.errors import PhonekitError, Problem
@@ -18,6 +18,7 @@ from phonekit.files.audio import AudioFile
 from phonekit.kinds.segmenter import Aligner
 from phonekit.models.model import Model
 from phonekit.transcripts.reading import transcript_beside, transcript_within
+from phonekit.transcripts.spelling import may_be_spelling
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ class Aligning:
     def __call__(self, found: Found, audio: Recording, tiers: list[Tier]) -> Tier:
         transcript = self._transcript(found, audio, tiers)
         tier: Tier = self.model.system(audio.at(self.model.rate), transcript)
+        if may_be_spelling(transcript):
+            doubt = "Its words were read as IPA. Check that they are not ordinary spelling."
+            return replace(tier, notes=(doubt, *tier.notes))
         return tier
 
     def read(
@@ -58,18 +62,12 @@ class Aligning:
         return utterances, problems
 
     def fitted(self, utterances: Sequence[Utterance]) -> "Aligning":
-        """With the recipe trained on these, and a digest that says so."""
+        """With the recipe trained on these."""
         with self.model.system.blamed():
             self.model.system.fit(utterances)
-        taught = (
-            (u.audio.digest, u.transcript.labels, u.transcript.stretches)
-            for u in utterances
-            if u.transcript
-        )
-        digest = digest_of(self.model.digest, *taught)
         recipe = {"rate": self.model.rate, "segmenter": self.model.system.spec.as_recipe()}
         training = {"corpus": {"utterances": len(utterances)}}
-        return replace(self, model=Model(recipe, self.model.system, training, digest))
+        return replace(self, model=Model(recipe, self.model.system, training))
 
     def _utterance(self, channel: int | None, found: Found) -> Utterance:
         audio = AudioFile(found.audio, channel)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from phonekit.data.utterance import Transcript
 from phonekit.errors import PhonekitError
 from phonekit.transcripts.ipa import split_ipa
 
@@ -12,7 +13,8 @@ _LONG_SYMBOLS = re.compile(
     re.I,
 )
 _ENGLISH = re.compile(
-    r"[tscwg]h|ck|tion|ing$|^(of|and|you|your|was|to|is|it|he|we|my|by|had|have|are|for|his|her)$"
+    r"[tscwg]h|ck|ou|tion|ing$|[lrt]y$"
+    r"|^(of|and|you|your|was|to|is|it|he|we|my|by|had|have|are|for|his|her)$"
 )
 _CURE = "phonekit has no dictionary: convert it with a grapheme-to-phoneme tool"
 
@@ -38,6 +40,11 @@ def check_ipa(words: Sequence[str], *, file: object) -> None:
             f"{file} seems to hold words in ordinary spelling, such as "
             f"'{(foreign + english)[0][:40]}', where IPA is needed. {_CURE}."
         )
+
+
+def may_be_spelling(transcript: Transcript) -> bool:
+    """Whether several words in a row do without any letter that only IPA has."""
+    return len(transcript.stretches) > 3 and all(label.isascii() for label in transcript.labels)
 
 
 def _is_word(symbol: str) -> bool:

@@ -126,6 +126,8 @@ class HmmAligner(Aligner):
     def _gather(
         self, utterances: Sequence[Utterance], boundaries: CurveSegmenter | None
     ) -> list[Evidence]:
+        if not utterances:
+            return []
         return parallel.map(
             partial(gather, features=self.features, boundaries=boundaries),
             [each.audio for each in utterances],

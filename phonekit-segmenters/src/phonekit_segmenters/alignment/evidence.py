@@ -29,6 +29,8 @@ class Evidence:
     duration: float
     steady: bool
     """Whether the level hardly moves, as in silence or noise."""
+    narrow: bool
+    """Whether the high band is nearly empty, as in telephone speech."""
 
 
 def gather(audio: Recording, features: Chain, boundaries: CurveSegmenter | None) -> Evidence:
@@ -43,7 +45,8 @@ def gather(audio: Recording, features: Chain, boundaries: CurveSegmenter | None)
         curve = np.interp(frames.times - frames.grid.hop / 2, found.times, found.values[:, 0])
     floor, peak = np.percentile(decibels, [5, 99.5], axis=0)
     steady = bool((peak - floor)[1:].max() < _STEADY_DB)
-    return Evidence(frames, _scaled(decibels, floor, peak), curve, audio.duration, steady)
+    narrow = bool(peak[1] - peak[2] > _FRICTION_BELOW_DB)
+    return Evidence(frames, _scaled(decibels, floor, peak), curve, audio.duration, steady, narrow)
 
 
 def _band_powers(power: FloatArray) -> FloatArray:

@@ -18,7 +18,7 @@ from phonekit_segmenters.alignment.tied_models import TiedModels
 _PASSAGE_PHONES = 40
 _PROBES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])  # where each phone is listened to
 # Each limit is the first number plus the second over the root of the number of phones.
-_MODEL_LIMIT = (0.15, 0.6)
+_MODEL_LIMIT = (0.1, 0.9)
 _LEVEL_LIMIT = (0.3, 1.2)
 _DURATION_LIMIT = (0.33, 0.7)
 _SELF_TAUGHT_TOKENS = 400
@@ -68,7 +68,7 @@ def _sounds_unlike(
     if _exceeds(_shortfall(own, scores, np.median(scores, axis=1)), _MODEL_LIMIT, len(phones)):
         return True
     charted = np.array([phone.manner != UNKNOWN for phone in phones])
-    if models.tokens_.sum() > _SELF_TAUGHT_TOKENS or not charted.any():
+    if models.tokens_.sum() > _SELF_TAUGHT_TOKENS or evidence.narrow or not charted.any():
         return False
     manners = [Sound("", manner, frozenset()) for manner in MANNERS]
     scores = level_scores(evidence.levels[rows[charted].ravel()], manners).max(axis=2)

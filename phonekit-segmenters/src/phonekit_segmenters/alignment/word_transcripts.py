@@ -11,12 +11,15 @@ from phonekit.transcripts.reading import transcript_within
 
 
 class WordTranscripts(CorpusStep):
-    """Take each utterance's transcript from a tier of IPA words, whose edges are then kept."""
+    """Take each utterance's transcript from a tier of IPA words, whose edges are then kept.
+
+    An utterance of silence alone has nothing to align, and is left out.
+    """
 
     tier: Annotated[str, "The name of that tier, or its number from 1."] = "words"
 
     def __call__(self, utterances: Sequence[Utterance]) -> list[Utterance]:
-        return [self._transcribed(utterance) for utterance in utterances]
+        return [self._transcribed(each) for each in utterances if not each.tier.silent.all()]
 
     def _transcribed(self, utterance: Utterance) -> Utterance:
         words = select_tier(utterance.tiers, self.tier, file=utterance.id)
