@@ -76,8 +76,8 @@ def _colour(count: int, knots: int, deviation_db: float, rng: Generator) -> Floa
 
 def _flutter(shape: tuple[int, ...], rng: Generator) -> FloatArray:
     """Stretches of the spectrogram of white noise, whose mean is 1 in each band."""
-    white = _white_noise()
-    return white[rng.integers(len(white) - shape[1], size=(shape[0], 1)) + np.arange(shape[1])]
+    white, (count, frames, _) = _white_noise(), shape
+    return np.asarray(white[rng.integers(len(white) - frames, size=(count, 1)) + np.arange(frames)])
 
 
 @cache

@@ -11,15 +11,15 @@ from phonekit_segmenters.spectrogram import BANDS
 
 CHANNELS = 96
 DILATIONS = (1, 2, 4, 8, 1, 2)
-_DROPOUT = 0.1
 _EXTRA_DROPOUT = 0.3
 
 
 class Network(nn.Module):  # type: ignore[misc]
     """With `extra_dimensions`, further features are projected and added after the first layer."""
 
-    def __init__(self, extra_dimensions: int = 0) -> None:
+    def __init__(self, extra_dimensions: int = 0, *, dropout: float = 0.0) -> None:
         super().__init__()
+        self.dropout = dropout
         self.stem = _normalised(nn.Conv1d(BANDS, CHANNELS, 3 * STRIDE, STRIDE, STRIDE, bias=False))
         self.blocks = nn.ModuleList(
             _normalised(nn.Conv1d(CHANNELS, CHANNELS, 3, padding=d, dilation=d, bias=False))
@@ -43,7 +43,7 @@ class Network(nn.Module):  # type: ignore[misc]
             hidden = hidden + projection(self._thinned(scaler(extra), _EXTRA_DROPOUT))
         hidden = hidden.relu()
         for block in self.blocks:
-            hidden = hidden + self._thinned(block(hidden).relu(), _DROPOUT)
+            hidden = hidden + self._thinned(block(hidden).relu(), self.dropout)
         return self.head(hidden).transpose(1, 2).flatten(1)
 
     def start_from(self, weights: Mapping[str, Array]) -> None:

@@ -54,7 +54,8 @@ def missed(times: FloatArray, peaks: Peaks, *, least: FloatArray) -> FloatArray:
     clear = np.abs(nearest_errors(peaks.times, times)) > _CLEAR_GAP
     strongest = least.copy()
     np.maximum.at(strongest, intervals[clear], peaks.strengths[clear])
-    return peaks.times[clear & (peaks.strengths == strongest[intervals])]
+    chosen: BoolArray = clear & (peaks.strengths == strongest[intervals])
+    return peaks.times[chosen]
 
 
 def agreement(first: FloatArray, second: FloatArray) -> float:
@@ -72,7 +73,7 @@ class SnapLabels(CorpusStep):
 
     segmenter: Annotated[
         Segmenter, "What offers the places: one that needs no training and gives confidences."
-    ] = nested({"spectral-change": {"sensitivity": 1.0, "smoothing_ms": 9.0}})
+    ] = nested({"spectral-change": {"sensitivity": 1.0}})
     shift_ms: Annotated[
         float, Interval(ge=-100, le=100), "Added to each boundary first, as aligners run early."
     ] = 0.0

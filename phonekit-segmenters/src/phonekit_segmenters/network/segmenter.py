@@ -39,6 +39,7 @@ class BoundaryNet(CurveSegmenter):
     ] = None
     steps: Annotated[int, Ge(1), "Training steps, each on 20 s of speech."] = 400
     learning_rate: Annotated[float, Interval(gt=0, le=1), "AdamW's highest rate."] = 0.003
+    dropout: Annotated[float, Interval(ge=0, le=0.9), "The share of channels dropped."] = 0.1
     tempo: Annotated[
         float, Interval(ge=1, le=2), "Train on speech up to this many times faster or slower."
     ] = 1.2
@@ -73,6 +74,7 @@ class BoundaryNet(CurveSegmenter):
             start=start,
             steps=self.steps,
             learning_rate=self.learning_rate,
+            dropout=self.dropout,
             tempo=self.tempo,
             augment=self.augment,
             seed=self.seed,

@@ -27,6 +27,7 @@ def train(
     start: Mapping[str, Array],
     steps: int,
     learning_rate: float,
+    dropout: float,
     tempo: float,
     augment: bool,
     seed: int,
@@ -37,7 +38,7 @@ def train(
     losses = []
     with one_torch_thread(), torch.random.fork_rng([]), progress_bar("Training", steps) as advance:
         torch.manual_seed(seed)
-        network = Network(0 if extra is None else extra.values.shape[1])
+        network = Network(0 if extra is None else extra.values.shape[1], dropout=dropout)
         network.start_from(start)
         optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
         for step in range(steps):
