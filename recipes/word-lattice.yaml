@@ -9,7 +9,8 @@ segmenter:
   lattice:
     candidates: {divergence: {floor_db: -70}}
     word_bonus: 2
-    pause_ms: 800  # Some recordings of FSDD end in half a second of quiet, which counts as the word.
+    pause_ms: 300
+    linger_ms: 800  # Some recordings of FSDD end in half a second of quiet, labelled as the word.
     joins:
       features: [unit-power, {mfcc: {window_ms: 16, hop_ms: 8}}, {context: {frames: 8, step: 2}}]
       items: {boundary-frames: {outer_silence: true}}

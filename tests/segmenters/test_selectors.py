@@ -15,6 +15,7 @@ from phonekit.kinds.segmenter import CurveSegmenter
 from phonekit_segmenters import span_search
 from phonekit_segmenters.candidates import Selection
 from phonekit_segmenters.fusion import well_inside
+from phonekit_segmenters.lattice import without_short_pauses
 from phonekit_segmenters.metrics.match_rate import MatchRate, rates
 from phonekit_segmenters.span_search import Verdicts, best_path
 
@@ -154,6 +155,13 @@ def test_the_lattice_is_not_told_how_many_words(lattice, labels):
 
 def test_a_long_pause_needs_no_training(lattice):
     assert_recognised(lattice, spoken(["", "up", "", "down", "far", ""], 99, pause=4), 0.1)
+
+
+def test_short_pauses_can_count_to_the_words():
+    words = Tier.from_boundaries([0.1, 1, 1.2, 2, 3], 4, labels=["", "a", "", "b", "", "c"])
+    tier = without_short_pauses(replace(words, scores=np.arange(6) / 10), shortest=0.5)
+    assert list(tier) == [(0, 1.2, "a"), (1.2, 2, "b"), (2, 3, ""), (3, 4, "c")]
+    assert tier.scores.tolist() == [0.1, 0.3, 0.4, 0.5]
 
 
 def test_short_pauses_are_learned():
