@@ -60,7 +60,7 @@ def scratch(tmp_path, demo, monkeypatch, own_registry):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.stem)
 def test_the_examples_run(page, scratch, cli):
     names = {"__name__": __name__}
     for language, code in examples(page):
