@@ -67,6 +67,15 @@ def test_a_long_recording_with_digital_silence_gets_its_pause(trained, sentences
     assert pause.end == pytest.approx(one.audio.duration + 12.5 + other.tier.ends[0], abs=0.06)
 
 
+def test_a_flat_start_keeps_its_place_through_many_windows(sentences):
+    edges = np.cumsum([0, *(each.audio.duration for each in sentences)])
+    parts = [each.tier.placed(*edges[n : n + 2]) for n, each in enumerate(sentences)]
+    audio = Audio(np.concatenate([each.audio.samples for each in sentences]), 16_000)
+    whole = Utterance("all", None, audio, phonekit.Tier.joined(parts, start=0, end=edges[-1]))
+    assert audio.duration > 40
+    assert share(phonekit.segmenter("hmm-aligner").fit([untimed(whole)]), [whole]) > 0.75
+
+
 def test_gain_does_not_matter(trained, sentences):
     audio, transcript = sentences[0].audio, phones(sentences[0])
     quiet = trained(Audio(audio.samples / 1000, audio.rate), transcript)

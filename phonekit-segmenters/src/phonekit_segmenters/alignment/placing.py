@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Literal
 
 import numpy as np
@@ -21,6 +21,7 @@ from phonekit_segmenters.even_grid import evenly
 Pauses = Literal["anywhere", "ends", "none"]
 
 _INNER_PAUSE_ODDS = 1e-5  # so low that a stop's closure is not taken for one
+_ONSET_PAUSE_ODDS = 1e-3
 _SHORTEST_PAUSE = 0.02
 _CURVE_FLOOR = 0.02  # a boundary that the curve does not show is still possible
 _WORST_SCORE = -10.0  # below a frame's best, so that no click outweighs a phone
@@ -81,6 +82,7 @@ class Placer:
             return np.exp(np.maximum(flat, _WORST_SCORE))
 
         gains = (evidence.curve[first : first + count] + _CURVE_FLOOR) ** self.boundary_weight
+        gains /= gains.mean()  # or a window, whose end is open, would favour fewer boundaries
         chain = chain_of(slots, frames=count)
         frames, confidences = onsets(likelihoods, gains, *chain, reach=_NEAR / grid.hop)
 
@@ -109,14 +111,20 @@ def _with_pauses(sounds: Sequence[Sound], pauses: Pauses) -> tuple[list[Sound], 
     """The sounds with optional pauses around them, and the odds of those."""
     outer = 0.0 if pauses == "none" else 1.0
     inner = _INNER_PAUSE_ODDS if pauses == "anywhere" else 0.0
-    slots, pause, after_pause = [], pause_sound(""), False
-    for index, sound in enumerate(sounds):
-        if (odds := inner if index else outer) and not after_pause and sound.manner != PAUSE:
-            slots.append((pause, odds))
-        slots.append((sound, 0.0))
-        after_pause = sound.manner == PAUSE
-    if outer and not after_pause:
-        slots.append((pause, outer))
+    slots = []
+    for before, after in pairwise([None, *sounds, None]):
+        if any(sound and sound.manner == PAUSE for sound in (before, after)):
+            odds = 0.0
+        elif before and after:
+            # A stop's burst is faint and short, and would as soon cling to the word before.
+            onset = "plosive" in before.traits and "vocalic" in after.traits
+            odds = inner * (_ONSET_PAUSE_ODDS if onset else 1.0)
+        else:
+            odds = outer
+        if odds:
+            slots.append((pause_sound(""), odds))
+        if after:
+            slots.append((after, 0.0))
     return [sound for sound, _ in slots], np.array([odds for _, odds in slots])
 
 

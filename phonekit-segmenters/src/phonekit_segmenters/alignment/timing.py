@@ -10,8 +10,8 @@ import numpy as np
 from phonekit.data.arrays import FloatArray, IntArray
 from phonekit_segmenters.alignment.forward_backward import States, occupancy
 
-_WINDOW = 2000  # frames. Memory goes with its square, and not with the recording's length.
-_KEPT = 1500  # what lies later in a window is only there to look ahead
+_WINDOW = 3200  # frames. It bounds the memory, whatever the recording's length.
+_KEPT = 2000  # what lies later in a window is only there to look ahead
 
 
 def onsets(
