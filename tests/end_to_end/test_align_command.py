@@ -76,6 +76,12 @@ def test_a_segmenter_is_no_aligner(cli, folder, tmp_path):
     assert result.code and "no aligner" in result.err
 
 
+@pytest.mark.parametrize("recipe", ["hmm-aligner", "flat-start", "hmm-aligner/within-words"])
+def test_recipes_run_on_the_demo_corpus(recipe):
+    results = phonekit.run(recipe, overrides={"corpus.include": ["s0[1-2]", "s[2-5]0"]}, jobs=1)
+    assert results.rows[0].metrics["within_20ms"] > 0.6
+
+
 @pytest.mark.parametrize(
     ("recipe", "corpus", "include", "floor"),
     [

@@ -122,8 +122,13 @@ def test_audio_without_room_for_speech_is_refused(trained, samples, message):
     utterance = Utterance("a", None, Audio(samples, 16_000), transcript=Transcript(("m", "aa")))
     with pytest.raises(PhonekitError, match=message):
         trained(utterance.audio, utterance.transcript)
-    with pytest.raises(PhonekitError, match="no phones to learn from"):
+    with pytest.raises(PhonekitError, match=f"No recording can be aligned. a: .*{message}"):
         phonekit.segmenter("hmm-aligner").fit([utterance])
+
+
+def test_silence_may_be_transcribed_as_silence(trained):
+    tier = trained(Audio(np.zeros(8000), 16_000), Transcript(("",)))
+    assert (list(tier), tier.notes) == ([(0, 0.5, "")], ())
 
 
 def test_other_numbers_of_states_and_no_curve(sentences):

@@ -57,6 +57,8 @@ class Trained:
             codes = [self.tied.codes[sounds[index]] for index in known]
             with self.classifier.blamed():
                 own = self.classifier.state_scores(X)[:, codes]
+            if not np.isfinite(own).all():
+                raise self.classifier.fault("returned state scores with NaN or infinity")
             own = own[:, :, ((np.arange(PARTS) + 0.5) * own.shape[2] / PARTS).astype(np.intp)]
             tokens = self.tied.tokens_[codes, None]
             # A classifier's scores may have any offset, so only their differences are mixed in.

@@ -26,7 +26,7 @@ from phonekit_segmenters.alignment.misfit import misfits
 from phonekit_segmenters.alignment.phonetics import PAUSE, Notation, coded
 from phonekit_segmenters.alignment.placing import Pauses, Placer, check_room
 from phonekit_segmenters.alignment.tied_models import TiedModels
-from phonekit_segmenters.alignment.training_set import chosen, inventory, labels_of
+from phonekit_segmenters.alignment.training_set import alignable, chosen, inventory
 
 
 class HmmAligner(Aligner):
@@ -78,9 +78,7 @@ class HmmAligner(Aligner):
 
         self._fit_parts(timed or untimed)
         known = list(zip(self._gather(timed, None), (each.tier for each in timed), strict=True))
-        jobs = list(
-            zip(self._gather(untimed, self.boundaries), map(labels_of, untimed), strict=True)
-        )
+        jobs = alignable(untimed, self._gather(untimed, self.boundaries), needed=not timed)
         acoustics: Untrained | Trained = Untrained()
         guessed: list[tuple[Evidence, Tier]] = []
         for index in range(self.passes if jobs else 0):
@@ -88,8 +86,7 @@ class HmmAligner(Aligner):
                 self._fit_tied(known + guessed, notation)
                 acoustics = Trained(self.tied, self.acoustic_weight)
             placer = Placer(acoustics, self.boundary_weight, self.pauses)
-            tiers = parallel.in_threads(partial(_attempt, placer, notation), jobs)
-            guessed = [(job[0], tier) for job, tier in zip(jobs, tiers, strict=True) if tier]
+            guessed = parallel.in_threads(partial(_guess, placer, notation), jobs)
         X, y, lengths = self._fit_tied(known + guessed, notation)
         if self.classifier is not None:
             with self.classifier.blamed():
@@ -150,8 +147,7 @@ class HmmAligner(Aligner):
         sounds, codes = coded([s for _, tier in examples for s in notation.sounds(tier.labels)])
         if all(sound.manner == PAUSE for sound in sounds):
             raise PhonekitError(
-                "There are no phones to learn from: the recordings are silent, or their labels "
-                "are only pauses or too many for their length. Check them with 'phonekit check'."
+                "There are no phones to learn from: all labels are pauses or empty. Check the tier."
             )
         tokens = [evidence.frames.tokens(tier.starts, tier.ends) for evidence, tier in examples]
         X, lengths = map(np.concatenate, zip(*tokens, strict=True))
@@ -160,10 +156,7 @@ class HmmAligner(Aligner):
         return X, codes, lengths
 
 
-def _attempt(placer: Placer, notation: Notation, job: tuple[Evidence, Transcript]) -> Tier | None:
-    """Nothing is learned from a transcript that will be refused when its turn comes."""
-    try:
-        check_room(*job)
-    except PhonekitError:
-        return None
-    return placer(*job, notation)
+def _guess(
+    placer: Placer, notation: Notation, job: tuple[Evidence, Transcript]
+) -> tuple[Evidence, Tier]:
+    return job[0], placer(*job, notation)

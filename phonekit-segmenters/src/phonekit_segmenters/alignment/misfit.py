@@ -41,10 +41,11 @@ def misfits(
             phones, span = [sounds[index] for index in passage], slice(passage[0], passage[-1] + 1)
             unlike[span] = evidence.steady or _sounds_unlike(evidence, starts, ends, phones, models)
             uneven[span] = _badly_timed(ends - starts, phones, models)
+    omitted = pause & _holds_speech(evidence, tier) & (whole and not evidence.steady)
     signs = {
         "the audio does not sound like its phones": unlike,
         "it has too many or too few phones": uneven & ~unlike,
-        "it has nothing for the speech": pause & _holds_speech(evidence, tier) & whole,
+        "it has nothing for the speech": omitted,
     }
     return [
         f"The transcript may not fit: {sign} at {', '.join(_spans(tier, where))}."

@@ -37,7 +37,8 @@ def check_room(evidence: Evidence, transcript: Transcript) -> None:
             f"Its transcript has {len(transcript.labels):,} phones, which cannot fit into "
             f"{evidence.duration:.2f} s. Check that it belongs to this recording."
         )
-    if evidence.steady and not transcript.stretches:
+    spoken = not transcript.silence.issuperset(transcript.labels)
+    if evidence.steady and spoken and not transcript.stretches:
         raise PhonekitError("It holds only silence or steady noise. Check the file and channel.")
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from phonekit.data.audio import digest_of
 from phonekit.data.utterance import Transcript, Utterance
 from phonekit.errors import PhonekitError
+from phonekit_segmenters.alignment.evidence import Evidence
+from phonekit_segmenters.alignment.placing import check_room
 
 _MOST_LABELS = 1000
 
@@ -25,6 +27,23 @@ def chosen(utterances: Sequence[Utterance], *, seconds: float) -> list[Utterance
             kept.append(utterance)
             heard.update(labels)
             total += utterance.audio.duration
+    return kept
+
+
+def alignable(
+    utterances: Sequence[Utterance], heard: Sequence[Evidence], *, needed: bool
+) -> list[tuple[Evidence, Transcript]]:
+    """Nothing is learned from a transcript that will be refused when its turn comes."""
+    kept, refusals = [], []
+    for utterance, evidence in zip(utterances, heard, strict=True):
+        try:
+            check_room(evidence, transcript := labels_of(utterance))
+        except PhonekitError as error:
+            refusals.append(f"{utterance.id}: {error}")
+        else:
+            kept.append((evidence, transcript))
+    if needed and refusals and not kept:
+        raise PhonekitError(f"No recording can be aligned. {min(refusals)}")
     return kept
 
 
