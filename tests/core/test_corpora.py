@@ -108,7 +108,10 @@ def test_another_speakers_labels_are_never_borrowed(tmp_path):
     put(tmp_path / "bob" / "a.TextGrid", grid(phones=PHONES))
     corpus = load(tmp_path)
     assert [each.id for each in corpus.utterances] == ["bob/b"]
-    assert corpus.notes == ["Recordings left out for having no labels: 1 (anna/a)."]
+    assert corpus.notes == [
+        "Recordings left out for having no labels: 1 (anna/a).",
+        "Labels left out for having no audio: 1 (bob/a).",
+    ]
 
 
 @pytest.mark.parametrize(

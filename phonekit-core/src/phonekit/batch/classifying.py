@@ -2,13 +2,22 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from phonekit.batch.segmenting import existing_tier
 from phonekit.corpus.discovery import Found
+from phonekit.corpus.reference import covering, unlabelled_spans
+from phonekit.corpus.settings import CorpusSettings
+from phonekit.data.arrays import BoolArray
 from phonekit.data.audio import Recording
 from phonekit.data.tier import Tier
 from phonekit.errors import PhonekitError
+from phonekit.files.selection import holds
 from phonekit.models.model import Model
 from phonekit.recipe.system import scored_pipeline
+
+LONGEST_PHONE = 0.5
+_SILENCE = CorpusSettings().silent_labels
 
 
 @dataclass(frozen=True)
@@ -30,5 +39,20 @@ class Classifying:
         tier, pipeline = existing_tier(found, tiers, self.tier), scored_pipeline(self.model.system)
         frames = pipeline.features(audio.at(self.model.rate))
         best = pipeline.log_scores(frames, tier.starts, tier.ends).argmax(axis=1)
-        labels = tuple(map(str, pipeline.classes[best]))
-        return replace(tier, name="predicted", labels=labels, scores=None, notes=())
+        skipped = _unsegmented(tier, tiers, audio.duration)
+        labels = tuple(map(str, np.where(skipped, "", pipeline.classes[best])))
+        notes = [
+            f"Tier {tier.name!r} has no boundaries from {start:.3f} to {end:.3f} s: it stays empty."
+            for start, end in zip(tier.starts[skipped], tier.ends[skipped], strict=True)
+        ]
+        if self.tier is None and holds(tier, "words"):
+            notes.append(f"It has no tier of phones, so {tier.name!r} was labelled. See --tier.")
+        return replace(tier, name="predicted", labels=labels, scores=None, notes=tuple(notes))
+
+
+def _unsegmented(tier: Tier, tiers: list[Tier], duration: float) -> BoolArray:
+    """The empty intervals under labelled words that are too long for a phone yet to be named."""
+    spoken = np.zeros(len(tier), dtype=bool)
+    for start, end in unlabelled_spans(covering(tier, duration, _SILENCE), tier, tiers):
+        spoken |= np.minimum(tier.ends, end) - np.maximum(tier.starts, start) > LONGEST_PHONE
+    return spoken

@@ -45,6 +45,10 @@ class Report:
 
 
 def process(recordings: Sequence[Found], task: Task, out: Path) -> Report:
+    if out.suffix.lower() == task.suffix.lower() and not out.is_dir():
+        raise PhonekitError(
+            f"--out is a folder for the {task.suffix} files, and {out} names a file."
+        )
     check_writable(out)
     report = Report(Journal(out))
     jobs: list[tuple[Found, str | None]] = []

@@ -37,7 +37,12 @@ class Segmenting:
 def existing_tier(found: Found, tiers: list[Tier], wanted: str | None) -> Tier:
     if not tiers:
         raise PhonekitError("It has no timed labels. Put a TextGrid of the same name beside it.")
-    return select_tier(tiers, wanted, file=found.label_file)
+    tier = select_tier(tiers, wanted, file=found.label_file)
+    if tier.points:
+        raise PhonekitError(
+            f"{found.label_file}: tier {tier.name!r} holds points. Name a tier of intervals."
+        )
+    return tier
 
 
 def inside(tier: Tier, outer: Tier) -> Tier:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from phonekit.corpus.discovery import Labelled
-from phonekit.corpus.loading import Contents, Loaded, counted, read_folder, some
+from phonekit.corpus.loading import Contents, Loaded, counted, read_folder, some, unused_files
 from phonekit.corpus.settings import CorpusSettings
 from phonekit.data.audio import Recording
 from phonekit.errors import PhonekitError, Problem
@@ -37,12 +37,7 @@ def check_corpus(folder: Path, settings: CorpusSettings) -> Checked:
     warnings = [
         *(Problem(str(each.audio.path), why) for each in contents.loaded for why in _doubts(each)),
         *_copies(contents.loaded),
-        *(
-            each
-            for stray in contents.strays
-            if settings.selects(stray.id, None)
-            for each in _stray(stray)
-        ),
+        *(each for stray in contents.strays for each in _stray(stray)),
     ]
     return Checked(
         sorted([*contents.problems, *hidden], key=lambda problem: problem.file),
@@ -64,9 +59,8 @@ def _faults(found: Labelled) -> Iterator[Problem]:
 
 
 def _stray(stray: Labelled) -> Iterator[Problem]:
-    for path in stray.labels:
-        if path.suffix.lower() != ".txt":  # a corpus's documents
-            yield Problem(str(path), "No audio file has this name, so these labels are not used.")
+    for path in unused_files(stray):
+        yield Problem(str(path), "No audio file has this name, so these labels are not used.")
     for listing in stray.listings:
         yield Problem(str(listing.path), f"No audio file is named {listing.name!r}.")
 
@@ -87,7 +81,9 @@ def _doubts(loaded: Loaded) -> Iterator[str]:
         yield f"Its labels were repaired ({counted(loaded.repairs)})."
     for start, end in utterance.unlabelled:
         yield f"Tier {utterance.tier.name!r} is unlabelled from {start:.3f} to {end:.3f} s."
-    if (source := loaded.source) is None:
+    if loaded.words_only:
+        yield "It has words but no phones, and is left out of training and scoring."
+    elif (source := loaded.source) is None:
         yield "It has no timed labels, and is left out of training and scoring."
     elif not any(map(str.strip, source.labels)) and len(source) < 2:
         yield f"Tier {source.name!r} is empty."

@@ -1,17 +1,20 @@
 """Pairing another tool's label files with their references, for `phonekit score`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from phonekit.corpus.discovery import Labelled
-from phonekit.corpus.label_sets import find_labels
-from phonekit.corpus.layout import NameIndex
-from phonekit.corpus.loading import some
+from phonekit.corpus.label_sets import find_labels, without_versions
+from phonekit.corpus.layout import NameIndex, folder_speaker, key_of
+from phonekit.corpus.loading import some, words_only_note
+from phonekit.corpus.provenance import without_our_output
 from phonekit.corpus.reading import read_each
 from phonekit.corpus.reference import covering, folded, with_reference
 from phonekit.corpus.settings import CorpusSettings
@@ -24,7 +27,7 @@ from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError, Problem
 from phonekit.files.audio import AudioFile
 from phonekit.files.repairs import MIN_COVERAGE
-from phonekit.files.selection import holds, same_intervals, select_tier
+from phonekit.files.selection import holds, same_intervals, select_tier, words_among_phones
 
 _OUR_TIERS = re.compile(r"segments|predicted\b.*|.+-\d+")
 
@@ -68,6 +71,8 @@ class _Pair(Labelled):
 @dataclass(frozen=True)
 class _Read:
     utterance: Utterance
+    source: Tier
+    """The tier that its reference was made from."""
     predicted: Tier | Problem | None
     notes: tuple[str, ...]
 
@@ -83,23 +88,29 @@ def compare(
     """Each reference with its prediction. One that is missing or unreadable has no boundaries."""
     references, failed = find_labels(reference, rate)
     predictions, problems = find_labels(predicted, rate)
+    notes: list[str] = []
+    if reference.is_dir():
+        references, notes = without_our_output(reference, references)
     references, predictions = (
         [each for each in side if each.labels or each.listings]
         for side in (references, predictions)
     )
-    result = Comparison(failed=failed + problems)
+    references, versions = without_versions(references)
+    result = Comparison(failed=failed + problems, notes=notes + versions)
     if reference.is_file() and predicted.is_file() and len(references) == len(predictions) == 1:
         partners = {references[0].id: predictions[0]}
     else:
-        partners = _partners(references, predictions, result)
+        folder = (reference if reference.is_dir() else reference.parent).resolve()
+        partners = _partners(references, predictions, folder, result)
     pairs = [_Pair(**vars(each), predicted=partners.get(each.id)) for each in references]
     read = partial(_read, settings, predicted_tier, rate)
     missing, unread = list[str](), list[str]()
-    for found, who, each in read_each(
-        read, with_speakers(reference, pairs, settings), result.failed
-    ):
-        if each is None:
-            continue
+    outcomes = read_each(read, with_speakers(reference, pairs, settings), result.failed)
+    done = [(found, who, each) for found, who, each in outcomes if each is not None]
+    words = words_among_phones([None if settings.tier else each.source for _, _, each in done])
+    if any(words):
+        result.notes.append(words_only_note([found.id for found, _, _ in compress(done, words)]))
+    for found, who, each in compress(done, (not only for only in words)):
         tier = each.predicted
         if not isinstance(tier, Tier):
             (missing if tier is None else unread).append(found.id)
@@ -109,6 +120,11 @@ def compare(
         result.notes += each.notes
     if len(missing) + len(unread) == len(result.pairs):
         raise _nothing_to_score(reference, predicted, result)
+    if all(_is_reference(tier, utterance.tier) for utterance, tier in result.pairs):
+        result.notes.append(
+            "The prediction is the reference itself. Check that the reference is given first, "
+            "and --predicted-tier."
+        )
     result.notes = list(dict.fromkeys(result.notes))
     for names, what in ((missing, "missing"), (unread, "unreadable")):
         if names:
@@ -116,20 +132,40 @@ def compare(
     return result
 
 
+def _is_reference(predicted: Tier, reference: Tier) -> bool:
+    return predicted.name == reference.name and same_intervals(predicted, reference)
+
+
 def _partners(
-    references: Sequence[Labelled], predictions: Sequence[Labelled], result: Comparison
+    references: Sequence[Labelled],
+    predictions: Sequence[Labelled],
+    folder: Path,
+    result: Comparison,
 ) -> dict[str, Labelled]:
-    """Each reference's prediction, by name."""
+    """Each reference's prediction, by name. `folder` holds the references."""
     index, ids = NameIndex(each.id for each in references), {each.id for each in references}
     partners = {each.id: each for each in predictions if each.id in ids}
+    loose = [each for each in predictions if each.id not in ids]
+    # The references may be one speaker's, and the predictions everyone's, under the same names.
+    speaker = folder_speaker(f"{folder.as_posix()}/")
+    theirs = {each.id for each in loose if speaker in key_of(each.id)[:-1]}
+    claims: dict[str, list[Labelled]] = defaultdict(list)
     spare = []
-    for each in (each for each in predictions if each.id not in ids):
-        owners = index.find(each.id)
+    for each in loose:
+        owners = index.find(each.id) if not theirs or each.id in theirs else []
         if len(owners) > 1:
             why = f"It may be for {owners[0]} or {owners[1]}. Give it the reference's folders."
             result.failed.append(Problem(each.label_file, why))
-        elif not owners or partners.setdefault(owners[0], each) is not each:
+        elif not owners or owners[0] in partners:
             spare.append(each.id)
+        else:
+            claims[owners[0]].append(each)
+    for name, (first, *others) in claims.items():
+        if others:
+            why = f"Both it and {others[0].label_file} may be for {name}. Give the folder of one."
+            result.failed.append(Problem(first.label_file, why))
+        else:
+            partners[name] = first
     if spare:
         result.notes.append(
             f"Predictions that have no reference, and are not scored: {some(spare)}."
@@ -151,7 +187,7 @@ def _read(
     utterance = with_reference(utterance, source, tiers, settings)
     try:
         if not (pair.predicted and (theirs := read_tiers(pair.predicted, audio, rate=rate))):
-            return _Read(utterance, None, source.notes)
+            return _Read(utterance, source, None, source.notes)
         tier = _prediction(theirs, source, wanted, pair.predicted.label_file)
         if (
             audio is None
@@ -164,11 +200,12 @@ def _read(
             )
     except PhonekitError as error:
         file = (pair.predicted or pair).label_file
-        return _Read(utterance, Problem(file, str(error)), source.notes)
+        return _Read(utterance, source, Problem(file, str(error)), source.notes)
     notes = (f"Tier {tier.name!r} is scored against {source.name!r}.", *source.notes, *tier.notes)
     tier = covering(tier, utterance.audio.duration, settings.silent_labels)
     # A tier of boundaries alone has no labels to map: it would turn into silence.
-    return _Read(utterance, folded(tier, settings.label_map) if any(tier.labels) else tier, notes)
+    tier = folded(tier, settings.label_map) if any(tier.labels) else tier
+    return _Read(utterance, source, tier, notes)
 
 
 def _prediction(tiers: list[Tier], reference: Tier, wanted: str | None, file: str) -> Tier:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from phonekit.atomic import replacing
 from phonekit.corpus.discovery import Labelled
-from phonekit.corpus.label_sets import find_labels
+from phonekit.corpus.label_sets import find_labels, without_versions
 from phonekit.corpus.loading import counted
 from phonekit.corpus.reading import read_each
 from phonekit.corpus.reference import folded
@@ -53,13 +53,14 @@ def convert(
     sample = out if to is None else out / f"NAME.{to.lstrip('.')}"
     writer, tidy = writer_of(sample), source.is_dir()
     labelled, failed = find_labels(source, rate)
+    labelled, notes = without_versions(labelled)
     jobs = with_speakers(source, labelled, settings)
     read = partial(_read, settings, rate, sample, tidy and isinstance(writer, Table))
     done = [each for each in read_each(read, jobs, failed) if each[2].tiers]
     if not done or (failed and not tidy and len(jobs) == 1):
         reason = "\n".join(map(str, failed[:3]))
         raise PhonekitError(reason or f"{source} holds no times: no labels in it have any.")
-    result = Converted(len(done), failed, _notes([each for _, _, each in done]))
+    result = Converted(len(done), failed, notes + _notes([each for _, _, each in done]))
     if to is not None:
         for found, _, each in done:
             try:
@@ -90,7 +91,7 @@ def _read(
         wants_words = out.suffix.lower() == ".wrd" and any(holds(t, "words") for t in tiers)
         wanted = settings.tier or ("words" if wants_words else None)
         chosen = [select_tier(tiers, wanted, file=found.label_file)]
-        if len(tiers) > 1 and not settings.tier:
+        if not settings.tier and (len(tiers) > 1 or holds(chosen[0], "words") != wants_words):
             notes.append(f"A {out.suffix} file holds one tier: {chosen[0].name!r} was taken.")
     notes += [note for tier in chosen for note in tier.notes]
     if for_analysis or settings.label_map:

@@ -57,6 +57,7 @@ class Survey:
 
 def find_recordings(paths: Sequence[Path]) -> list[Found]:
     """The recordings in some files and folders, each once and under an id of its own."""
+    paths = _without_label_files(paths)
     names: dict[Path, list[str]] = defaultdict(list)
     for path in filter(Path.is_file, paths):
         names[path.parent].append(path.name)
@@ -86,6 +87,15 @@ def find_recordings(paths: Sequence[Path]) -> list[Found]:
         replace(each, id=(root / each.id).relative_to(common).as_posix())
         for root, each in found.values()
     ]
+
+
+def _without_label_files(paths: Sequence[Path]) -> list[Path]:
+    """A shell's `folder/*` brings them along. They are found beside their audio anyway."""
+    suffixes = tuple(label_suffixes())
+    others = [p for p in paths if not (p.name.lower().endswith(suffixes) and p.is_file())]
+    if paths and not others:
+        raise PhonekitError(f"{paths[0]} holds labels. Give its audio file, or the folder of both.")
+    return others
 
 
 def recordings_named(folder: Path, names: Iterable[str]) -> list[Found]:

@@ -1,10 +1,12 @@
 """The labels in a file or folder, for the commands that can do without the audio."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from phonekit.corpus.discovery import Labelled, recordings_named, survey
 from phonekit.corpus.layout import AUDIO_SUFFIXES
+from phonekit.corpus.loading import some
 from phonekit.errors import PhonekitError, Problem
 from phonekit.files.labels import read_listings
 
@@ -24,3 +26,20 @@ def find_labels(path: Path, rate: int | None) -> tuple[list[Labelled], list[Prob
     beside = recordings_named(path.parent, (each.name for each in listings))
     audio = {found.id: found.audio for found in beside}
     return [Labelled(each.name, audio.get(each.name), (), (each,)) for each in listings], []
+
+
+def without_versions(labelled: Sequence[Labelled]) -> tuple[list[Labelled], list[str]]:
+    """Without labels such as `out/anna/a`, where `anna/a` has audio and labels, and with a note.
+
+    They are a tool's output or an export, and would count the recording twice.
+    """
+    own = {each.id for each in labelled if each.audio and (each.labels or each.listings)}
+
+    def is_version(each: Labelled) -> bool:
+        parts = each.id.split("/")
+        endings = ("/".join(parts[start:]) for start in range(1, len(parts)))
+        return each.audio is None and not own.isdisjoint(endings)
+
+    versions = [each.id for each in labelled if is_version(each)]
+    note = f"Left out as second versions of recordings' labels: {some(versions)}."
+    return [each for each in labelled if not is_version(each)], [note] * bool(versions)

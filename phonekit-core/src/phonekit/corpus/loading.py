@@ -19,7 +19,7 @@ from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError, Problem
 from phonekit.files.audio import AudioFile
 from phonekit.files.repairs import Repairs
-from phonekit.files.selection import select_tier
+from phonekit.files.selection import holds, select_tier, words_among_phones
 
 
 @dataclass
@@ -40,6 +40,8 @@ class Loaded:
     repairs: Repairs
     source: Tier | None = None
     """The tier that its reference was made from."""
+    words_only: bool = False
+    """Whether it has no reference because it has words alone, where others have phones."""
 
 
 @dataclass
@@ -68,6 +70,8 @@ def load_corpus(folder: Path, settings: CorpusSettings) -> Corpus:
             f"No labels in {folder} can be used. `phonekit check` lists all problems."
             f"\n  {contents.problems[0]}"
         )
+    if unused := [stray.id for stray in contents.strays if unused_files(stray)]:
+        contents.notes.append(f"Labels left out for having no audio: {some(unused)}.")
     return Corpus(labelled or utterances, contents.problems, contents.notes)
 
 
@@ -81,19 +85,48 @@ def read_folder(folder: Path, settings: CorpusSettings) -> Contents:
     loaded = [
         replace(each, utterance=replace(each.utterance, speaker=who)) for _, who, each in read
     ]
+    if settings.tier is None and "{label}" not in (settings.names or ""):
+        words = words_among_phones([each.source for each in loaded])
+        loaded = [_unlabelled(e) if only else e for e, only in zip(loaded, words, strict=True)]
+        notes += _notes_on_tiers([each.source for each in loaded if each.source is not None])
+    strays = [each for each in found.strays if settings.selects(each.id, None)]
     usable = {each.id for each, _, _ in read}
     failed = [each for each, _ in chosen if each.id not in usable]
-    return Contents(loaded, found.problems, failed, found.strays, notes + _notes_on(loaded))
+    return Contents(loaded, found.problems, failed, strays, notes + _notes_on(loaded))
+
+
+def unused_files(stray: Labelled) -> list[Path]:
+    """Its label files, without what may be the corpus's documents."""
+    return [path for path in stray.labels if path.suffix.lower() != ".txt"]
+
+
+def words_only_note(ids: Sequence[str]) -> str:
+    return f"Recordings left out for having words but no phones (see --tier): {some(ids)}."
+
+
+def _unlabelled(loaded: Loaded) -> Loaded:
+    utterance = replace(loaded.utterance, reference=None, unlabelled=())
+    return replace(loaded, utterance=utterance, source=None, words_only=True)
+
+
+def _notes_on_tiers(defaults: Sequence[Tier]) -> list[str]:
+    """Tiers that nobody chose, and whose names do not say that they are of one kind."""
+    names = sorted({tier.name for tier in defaults})
+    if len(names) < 2 or any(all(holds(t, unit) for t in defaults) for unit in ("phones", "words")):
+        return []
+    return [f"Tiers of different names are pooled (--tier picks one): {some(names)}."]
 
 
 def _notes_on(loaded: Sequence[Loaded]) -> list[str]:
     """What a reader of the results should know about the files."""
     notes = []
-    bare = [each.utterance.id for each in loaded if each.utterance.reference is None]
+    bare = [each.utterance.id for each in loaded if each.source is None and not each.words_only]
     if len(bare) == len(loaded) > 0:
         notes.append("No recording has timed labels.")
     elif bare:
         notes.append(f"Recordings left out for having no labels: {some(bare)}.")
+    if words := [each.utterance.id for each in loaded if each.words_only]:
+        notes.append(words_only_note(words))
     if mixed := [each.utterance.id for each in loaded if each.audio.mixed]:
         notes.append(f"Recordings mixed down to one channel (--channel picks one): {some(mixed)}.")
     repairs = Repairs()

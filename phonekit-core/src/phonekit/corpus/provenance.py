@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from phonekit.batch.journal import Journal
-from phonekit.corpus.discovery import Found
+from phonekit.corpus.discovery import Labelled
 from phonekit.corpus.tiers import read_tiers
 from phonekit.errors import PhonekitError
 
+L = TypeVar("L", bound=Labelled)
 
-def without_our_output(folder: Path, recordings: Sequence[Found]) -> tuple[list[Found], list[str]]:
+
+def without_our_output(folder: Path, recordings: Sequence[L]) -> tuple[list[L], list[str]]:
     """The recordings without the TextGrids that phonekit wrote and nobody has corrected.
 
     Those are kept if there are no others, since they must then be what is meant. A note says which.
@@ -37,7 +40,7 @@ def without_our_output(folder: Path, recordings: Sequence[Found]) -> tuple[list[
     return list(recordings), ["The labels are model-labelled: phonekit's uncorrected output."]
 
 
-def _has_times(found: Found) -> bool:
+def _has_times(found: Labelled) -> bool:
     try:
         return bool(read_tiers(found, None))
     except PhonekitError:  # labels, though they need their audio or a repair

@@ -32,7 +32,7 @@ def with_reference(
         utterance,
         reference=folded(reference, settings.label_map),
         tiers=tuple(tiers),
-        unlabelled=_unlabelled_spans(reference, source, tiers),
+        unlabelled=unlabelled_spans(reference, source, tiers),
     )
 
 
@@ -70,7 +70,7 @@ def folded(tier: Tier, label_map: LabelMap) -> Tier:
     return replace(subset(tier, kept), labels=tuple(each for each in labels if each is not None))
 
 
-def _unlabelled_spans(reference: Tier, source: Tier, tiers: Sequence[Tier]) -> tuple[Span, ...]:
+def unlabelled_spans(reference: Tier, source: Tier, tiers: Sequence[Tier]) -> tuple[Span, ...]:
     """Where a covering reference is empty because nobody labelled it, not for silence.
 
     That is under labelled words, and outside the stretch that its file says it describes.

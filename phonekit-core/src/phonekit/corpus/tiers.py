@@ -7,6 +7,7 @@ from phonekit.data.audio import Recording
 from phonekit.data.tier import Tier
 from phonekit.files.labels import read_labels
 from phonekit.files.repairs import Repairs
+from phonekit.files.selection import same_intervals
 from phonekit.kinds.format import UntimedError
 
 
@@ -19,11 +20,18 @@ def read_tiers(
 ) -> list[Tier]:
     """The tiers of its own files or, failing those, what files of many recordings list for it.
 
-    Transcripts are passed over. The arguments are those of `read_labels`.
+    Transcripts are passed over, and so is a tier that an earlier file has too. The arguments are
+    those of `read_labels`.
     """
     repairs = Repairs() if repairs is None else repairs
-    tiers = []
+    tiers: list[Tier] = []
     for path in found.labels:
         with suppress(UntimedError):
-            tiers += read_labels(path, audio=audio, rate=rate, repairs=repairs)
+            read = read_labels(path, audio=audio, rate=rate, repairs=repairs)
+            tiers += [tier for tier in read if not any(_is_copy(tier, each) for each in tiers)]
     return tiers or [tier for listing in found.listings for tier in listing.tiers(audio, repairs)]
+
+
+def _is_copy(tier: Tier, other: Tier) -> bool:
+    alike = (tier.name, len(tier.boundaries)) == (other.name, len(other.boundaries))
+    return alike and same_intervals(tier, other)

@@ -40,6 +40,15 @@ def select_tier(tiers: Sequence[Tier], wanted: str | None, *, file: str | Path) 
     raise _refusal(f"there is no tier {wanted!r}", tiers, file)
 
 
+def words_among_phones(defaults: Sequence[Tier | None]) -> list[bool]:
+    """Which of the tiers that a corpus's files gave by default are words, where others are not.
+
+    Such a file's phones are yet to be labelled, and its words must not stand in for them.
+    """
+    finer = any(tier is not None and not holds(tier, "words") for tier in defaults)
+    return [finer and tier is not None and holds(tier, "words") for tier in defaults]
+
+
 def words_above(tier: Tier, tiers: Sequence[Tier]) -> Tier | None:
     """The word tier that goes with a tier of smaller units, if it is clear which."""
     if holds(tier, "words"):

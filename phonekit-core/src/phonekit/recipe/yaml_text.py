@@ -8,6 +8,7 @@ Any other word is text, which a typed parameter may still take as a number.
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import yaml
@@ -21,6 +22,7 @@ MAX_VALUES = 100_000
 MAX_DEPTH = 40
 
 _JSON_WORD = re.compile(r"null|true|false|0|-?[1-9]\d{0,17}|-?(0|[1-9]\d*)\.(0|\d*[1-9])")
+_NO_BREAK_SPACE = re.compile(r"^ *\xa0|^ *(-|(- )?[\w.-]+:)\xa0", re.MULTILINE)  # as syntax
 
 
 def read_yaml(path: Path) -> Any:
@@ -31,6 +33,9 @@ def read_yaml(path: Path) -> Any:
 
 def parse_yaml(text: str, file: Path | None = None) -> Any:
     reader = _Reader(file, text)
+    if pasted := _NO_BREAK_SPACE.search(text):
+        mark = SimpleNamespace(line=text.count("\n", 0, pasted.start()))
+        raise reader.error(mark, "It has a no-break space, as from a web page. Type a plain one.")
     try:
         node = yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
