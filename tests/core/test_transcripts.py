@@ -44,7 +44,7 @@ def test_field_words_split_as_their_labellers_split_them(data):
 
 
 @pytest.mark.parametrize(
-    "text", ["She had your dark suit.", "it is a cat", "one two", "ðə kæt sæt", "你 好", "привет"]
+    "text", ["She had your dark suit.", "it is a cat", "one two", "你 好", "привет"]
 )
 def test_ordinary_spelling_is_not_taken_for_phones(text):
     with pytest.raises(PhonekitError, match=r"a\.txt seems to hold words in ordinary spelling"):
@@ -77,8 +77,20 @@ def test_the_lab_comes_before_the_txt_in_any_encoding(tmp_path):
     assert beside(tmp_path, lab=lab, txt=b"Not these words") == ("n", "ã", "o")
 
 
+@pytest.mark.parametrize("text", ["/k æ t/", "[ k æ t ]\n", "k, æ, t"])
+def test_slashes_brackets_and_commas_are_no_phones(tmp_path, text):
+    assert beside(tmp_path, txt=text.encode()) == ("k", "æ", "t")
+
+
+def test_unspaced_ipa_is_shown_spaced(tmp_path):
+    with pytest.raises(PhonekitError, match="between the phones: 'ʃ iː p'"):
+        beside(tmp_path, txt="ʃiːp".encode())
+
+
 def test_a_timed_lab_is_no_transcript(tmp_path):
-    assert beside(tmp_path, lab=b"0 5000000 a\n5000000 10000000 b\n", txt=b"b a") == ("b", "a")
+    with pytest.raises(PhonekitError, match=r"a\.lab has times already"):
+        beside(tmp_path, lab=b"0 5000000 a\n5000000 10000000 b\n")
+    assert beside(tmp_path, txt=b"b a") == ("b", "a")
 
 
 @pytest.mark.parametrize(("files", "message"), [({}, "no transcript"), ({"lab": b" "}, "is empty")])

@@ -43,6 +43,10 @@ def test_a_boundary_in_the_right_place_between_the_wrong_phones_is_a_miss():
     assert scores("alignment", "a...b...c...d...", "a.......b...c..d")["within_20ms"] == 0
 
 
+def test_wrong_labels_on_the_right_intervals_move_no_boundary():
+    assert scores("alignment", "a...b...c...d...", "b...c..._...a...")["within_10ms"] == 1
+
+
 def test_an_added_pause_counts_by_its_worse_edge():
     errors = boundary_errors(drawn("a......b...."), drawn("a..._...b..."))
     assert errors == pytest.approx([-0.03])

@@ -4,12 +4,11 @@
     groups: {tuning: ["dr[1-3]-*"], others: ["dr[4-8]-*"]}
   floors:
     hmm-aligner: {within_20ms: 0.88}
-- recipe: flat-start
+- recipe: hmm-aligner/flat-start-parts
   corpus: timit-sample
   set: *apart
   floors:
     flat start: {within_20ms: 0.75}
-- {recipe: hmm-aligner/flat-start-parts, corpus: timit-sample}
 - recipe: hmm-aligner/within-words
   corpus: voxangeles
   set: &languages

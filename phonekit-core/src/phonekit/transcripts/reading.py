@@ -1,5 +1,6 @@
 """A recording's transcript, from a text file beside it or from a tier of words."""
 
+import re
 from pathlib import Path
 
 from phonekit.corpus.discovery import Found
@@ -14,18 +15,20 @@ from phonekit.transcripts.ipa import split_ipa
 from phonekit.transcripts.spelling import check_ipa, check_phones
 
 _SUFFIXES = (".lab", ".txt")
+_ENCLOSED = re.compile(r"/([^/]+)/|\[([^\[\]]+)\]")
 
 
 def transcript_beside(found: Found, audio: Recording, silence: frozenset[str]) -> Transcript:
     """The symbols of its `.lab` or else its `.txt`, whichever holds no times."""
-    files = (file for suffix in _SUFFIXES for file in found.labels if file.suffix.lower() == suffix)
+    files = [file for suffix in _SUFFIXES for file in found.labels if file.suffix.lower() == suffix]
     path = next((file for file in files if _is_untimed(file, audio)), None)
     if path is None:
+        timed = f": {files[0].name} has times already" if files else ""
         raise PhonekitError(
-            "It has no transcript. Write its phones, separated by spaces, in a .lab or .txt file "
-            "of the same name, or name a tier of IPA words with --within."
+            f"It has no transcript{timed}. Write its phones alone, separated by spaces, in a .lab "
+            "or .txt file of the same name, or name a tier of IPA words with --within."
         )
-    symbols = tuple(normalised(open_text(path).text).split())
+    symbols = _symbols(normalised(open_text(path).text))
     if not symbols:
         raise PhonekitError(f"{path} is empty. Write the phones in it, separated by spaces.")
     check_phones(symbols, file=path)
@@ -47,6 +50,13 @@ def transcript_within(
     if not stretches:
         raise PhonekitError(f"{place} has no interval with a word in IPA. Name one that has.")
     return Transcript(tuple(x for each in stretches for x in each.labels), stretches, silence)
+
+
+def _symbols(text: str) -> tuple[str, ...]:
+    """Without the commas between them, and the slashes or brackets around them all."""
+    if enclosed := _ENCLOSED.fullmatch(text):
+        text = enclosed[1] or enclosed[2]
+    return tuple(text.replace(",", " ").split())
 
 
 def _is_untimed(path: Path, audio: Recording) -> bool:

@@ -16,17 +16,24 @@ _ENGLISH = re.compile(
     r"[tscwg]h|ck|ou|tion|ing$|[lrt]y$"
     r"|^(of|and|you|your|was|to|is|it|he|we|my|by|had|have|are|for|his|her)$"
 )
+_IPA_ONLY = re.compile("[\u0250-\u02b8ˈˌː]")
 _CURE = "phonekit has no dictionary: convert it with a grapheme-to-phoneme tool"
 
 
 def check_phones(symbols: Sequence[str], *, file: object) -> None:
     """Refuse a transcript in which many symbols are whole words. Few phones have three letters."""
     words = [symbol for symbol in symbols if _is_word(symbol)]
-    if len(words) > 0.2 * len(symbols):
+    if len(words) <= 0.2 * len(symbols):
+        return
+    if ipa := next(filter(_IPA_ONLY.search, words), "")[:40]:
         raise PhonekitError(
-            f"{file} seems to hold words in ordinary spelling, such as '{words[0][:40]}', where "
-            f"phones are needed. {_CURE}, and put a space between the phones, as in 'k æ t'."
+            f"{file} holds whole words in IPA, such as '{ipa}'. "
+            f"Put a space between the phones: '{' '.join(split_ipa(ipa))}'."
         )
+    raise PhonekitError(
+        f"{file} seems to hold words in ordinary spelling, such as '{words[0][:40]}', where "
+        f"phones are needed. {_CURE}, and put a space between the phones, as in 'k æ t'."
+    )
 
 
 def check_ipa(words: Sequence[str], *, file: object) -> None:

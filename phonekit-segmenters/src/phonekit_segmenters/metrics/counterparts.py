@@ -5,15 +5,16 @@ import numpy as np
 from phonekit.data.arrays import IntArray
 from phonekit.data.tier import Tier
 from phonekit_segmenters.metrics.error_rate import paired
+from phonekit_segmenters.metrics.matching import within
 
 
 def counterparts(reference: Tier, predicted: Tier) -> tuple[IntArray, IntArray]:
     """The indices, in each tier, of the intervals that match or stand in for each other.
 
     Tools differ in the pauses that they mark, so phones are paired among themselves. Pauses are
-    paired only if both tiers have the very same labels.
+    paired only if both tiers have the very same labels or times, and then all go in order.
     """
-    if reference.labels == predicted.labels:
+    if reference.labels == predicted.labels or _same_times(reference, predicted):
         return np.arange(len(reference)), np.arange(len(predicted))
     silence = reference.silence | predicted.silence
     wanted, found = (
@@ -24,3 +25,8 @@ def counterparts(reference: Tier, predicted: Tier) -> tuple[IntArray, IntArray]:
         [reference.labels[index] for index in wanted], [predicted.labels[index] for index in found]
     )
     return wanted[ours], found[theirs]
+
+
+def _same_times(one: Tier, other: Tier) -> bool:
+    """As when a classifier has only put labels on the reference's intervals."""
+    return len(one) == len(other) and bool(within(one.starts - other.starts, tolerance=1e-4).all())
