@@ -66,6 +66,18 @@ def test_new_weights_in_a_folder_change_the_cache_key(tmp_path):
     assert front_end.fingerprint() != before
 
 
+def test_a_hub_model_is_keyed_on_its_commit(tmp_path, monkeypatch):
+    model, commit = tiny_model(), "a1" * 20
+    from huggingface_hub import constants
+
+    model.save_pretrained(tmp_path / "models--us--tiny/snapshots" / commit)
+    (tmp_path / "models--us--tiny/refs").mkdir()
+    (tmp_path / "models--us--tiny/refs/main").write_text(commit)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert phonekit.feature("wav2vec2", model="us/tiny").fingerprint() == commit
+
+
 def test_pickled_weights_are_refused(tmp_path):
     model = tiny_model()
     import torch

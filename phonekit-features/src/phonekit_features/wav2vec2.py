@@ -51,7 +51,7 @@ class Wav2Vec2(FrontEnd):
         if (folder := Path(self.model).expanduser()).is_dir():
             files = {file.name: file.stat() for file in sorted(folder.iterdir())}
             return [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files.items()]
-        return _configuration(self.model)._commit_hash
+        return _revision(self.model)
 
     def grid(self, audio: Recording) -> Grid:
         hop, window = _framing(_configuration(self.model))
@@ -79,6 +79,15 @@ def _framing(configuration: Any) -> tuple[int, int]:
     strides, kernels = configuration.conv_stride, configuration.conv_kernel
     window = 1 + sum((size - 1) * math.prod(strides[:i]) for i, size in enumerate(kernels))
     return math.prod(strides), window
+
+
+@cache
+def _revision(name: str) -> str:
+    """The commit of a model on the hub, by which the hub's cache names its folder."""
+    from transformers.utils import cached_file
+
+    with _loading(name):
+        return Path(cached_file(name, "config.json")).parent.name
 
 
 @cache
