@@ -29,7 +29,10 @@ def kept_terms(order: int, *, c0: bool) -> slice:
 
 @cache
 def dct_matrix(size: int) -> FloatArray:
-    """The orthonormal DCT-II of a row `x` is `x @ dct_matrix(len(x))`."""
+    """The orthonormal DCT-II of a row `x` is `x @ dct_matrix(len(x))`.
+
+    Written out, since importing `scipy.fft` takes longer than a command's work on a sentence.
+    """
     terms = np.arange(size)
     matrix = np.cos(np.pi * np.outer(terms + 0.5, terms) / size) * np.sqrt(2 / size)
     matrix[:, 0] /= np.sqrt(2)

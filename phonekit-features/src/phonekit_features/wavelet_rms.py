@@ -14,7 +14,7 @@ from phonekit_features.wavelet_bands import Wavelet, WaveletBands, check_wavelet
 Norm = Literal["peak", "rms", "none"]
 
 _FRAME_MS = 19.98
-"""20 ms, less so much that it rounds to the paper's 220 samples at 11,025 Hz."""
+"""The paper's 220 samples at 11,025 Hz. A full 20 ms would round to 221."""
 
 
 def detail_bands(frames: FloatArray, *, wavelet: str, levels: int, edges: str) -> list[FloatArray]:

@@ -51,9 +51,9 @@ def first_change(
     width, total = max(window // step, 1), (len(y) - order) // step
     moments = np.zeros((1, order + 1, order + 1))
 
-    def cost(starts: IntArray, stops: IntArray) -> FloatArray:
+    def cost(starts: IntArray | int, stops: IntArray | int) -> FloatArray:
         parts = moments[stops] - moments[starts]
-        return log_deviations(parts, (stops - starts) * step, floor=floor)
+        return log_deviations(parts, np.subtract(stops, starts) * step, floor=floor)
 
     for first in range(2 * width, total + 1, _BATCH):
         seen, last = len(moments) - 1, min(first + _BATCH + width, total)
@@ -61,11 +61,11 @@ def first_change(
             more = cumulative_moments(y[seen * step : last * step + order], order=order, step=step)
             moments = np.concatenate([moments, moments[-1] + more[1:]])
         n = np.arange(first, min(first + _BATCH, total + 1))
-        ratios = cost(0 * n, n) - cost(0 * n, n - width) - cost(n - width, n)
+        ratios = cost(0, n) - cost(0, n - width) - cost(n - width, n)
         if (ratios > threshold).any():
             end = min(n[np.argmax(ratios > threshold)] + width, total)
             r = np.arange(width, end - width + 1)
-            return int(r[np.argmin(cost(0 * r, r) + cost(r, 0 * r + end))]) * step + order
+            return int(r[np.argmin(cost(0, r) + cost(r, end))]) * step + order
     return 0
 
 

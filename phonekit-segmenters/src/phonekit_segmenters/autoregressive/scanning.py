@@ -11,17 +11,10 @@ from phonekit.data.audio import BLOCK_SECONDS, Recording, to_samples
 from phonekit.data.tier import Tier
 from phonekit.errors import PhonekitError
 from phonekit.kinds.segmenter import Segmenter
+from phonekit_features.transforms.moments import mean_and_deviation
 
 Test = Callable[[int, int], list[int]]
 """Given a range of a block's samples, the ascending changes up to the one to restart at."""
-
-
-def mean_and_variance(audio: Recording) -> tuple[float, float]:
-    """Of all samples, in two passes of bounded memory."""
-    count = max(audio.length, 1)
-    mean = sum(block.samples.sum(dtype=float) for block in audio.blocks()) / count
-    energy = sum(np.square(block.samples - np.float64(mean)).sum() for block in audio.blocks())
-    return float(mean), float(energy / count)
 
 
 def scan(audio: Recording, prepare: Callable[[FloatArray], Test], *, memory: int) -> Iterator[int]:
@@ -30,14 +23,16 @@ def scan(audio: Recording, prepare: Callable[[FloatArray], Test], *, memory: int
     A test sees at most `memory` samples after its restart, so the result does not depend on
     where the blocks begin. The samples have mean 0 and variance 1, so gain does not matter.
     """
-    mean, variance = mean_and_variance(audio)
+    if not audio.length:
+        return
+    mean, deviation = mean_and_deviation(block.samples for block in audio.blocks())
     size = to_samples(BLOCK_SECONDS, audio.rate) + memory
     start = first = last = 0
-    while variance > 0:
+    while deviation > 0:
         stop = min(start + memory, audio.length)
         if stop > last:
             first, last = start, min(start + size, audio.length)
-            test = prepare((audio.read(first, last) - np.float64(mean)) / np.sqrt(variance))
+            test = prepare((audio.read(first, last) - mean) / deviation)
         changes = [first + change for change in test(start - first, stop - first)]
         yield from changes
         if not changes and stop == audio.length:

@@ -1,47 +1,17 @@
 """The autocorrelation method on a sliding window, fitted again at every sample.
 
 A window's fit depends neither on where the test restarted nor on the direction of time, so it
-is computed once for a block. Levinson's recursion is serial within one window but independent
-between windows: with the windows on the last axis, its inner loops become vector instructions.
+is computed once for a block.
 """
 
 import numpy as np
 from numba import njit
 
 from phonekit.data.arrays import FloatArray
+from phonekit_features.linear_prediction import levinson
 
 _TILE = 128  # windows solved together
 _kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
-
-
-@_kernel
-def levinson(r: FloatArray, a: FloatArray, error: FloatArray) -> None:
-    """Fill `a` with the prediction-error filter of each column of `r`, and `error` with its power.
-
-    `r` and `a` are (order + 1, windows). Row 0 of `a`, which is 1, is not touched.
-    """
-    count = len(error)
-    for t in range(count):
-        error[t] = r[0, t]
-    for m in range(1, len(r)):
-        k, lag = a[m], r[m]
-        for t in range(count):
-            k[t] = lag[t]
-        for i in range(1, m):
-            weight, lag = a[i], r[m - i]
-            for t in range(count):
-                k[t] += weight[t] * lag[t]
-        for t in range(count):
-            k[t] /= -error[t]
-            error[t] *= 1 - k[t] * k[t]
-        for i in range(1, (m + 1) // 2):
-            low, high = a[i], a[m - i]
-            for t in range(count):
-                low[t], high[t] = low[t] + k[t] * high[t], high[t] + k[t] * low[t]
-        if m % 2 == 0:
-            middle = a[m // 2]
-            for t in range(count):
-                middle[t] *= 1 + k[t]
 
 
 @_kernel
