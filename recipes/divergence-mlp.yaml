@@ -20,8 +20,8 @@ classifier:
     method: zero-pad
     frames: 41
     classifier:
-      mlp: {hidden: [100], training: adaptive, standardise: false, epochs: 1000,
-            rate: 1.0, momentum: 0.9, increase: 1.05, decrease: 0.7}
+      mlp: {hidden: [100], training: adaptive, scale: false, epochs: 1000,
+            learning_rate: 1.0, momentum: 0.9, increase: 1.05, decrease: 0.7}
 metrics:
   - match-rate: {tolerance_ms: 90, also_ms: [20]}
 published: {match: 0.993, omission: 0.007, paper_insertion: 0.362, paper_accuracy: 0.297,

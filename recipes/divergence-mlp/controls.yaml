@@ -20,4 +20,5 @@ variants:
                   method: zero-pad
                   frames: 41
                   classifier:
-                    mlp: {hidden: [100], training: adaptive, standardise: false, epochs: 1000, rate: 1.0}
+                    mlp: {hidden: [100], training: adaptive, scale: false, epochs: 1000,
+                          learning_rate: 1.0}

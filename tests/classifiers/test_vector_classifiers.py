@@ -8,7 +8,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import phonekit
 
-NAMES = ["knn", "svm", "logistic", "src", "eye"]
+NAMES = ["knn", "svm", "logistic", "src", "eye", "mlp"]
 
 
 def blobs(classes, dtype=float):

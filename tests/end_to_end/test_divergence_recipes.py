@@ -28,9 +28,8 @@ def test_the_tables_have_the_papers_four_sets(table, method):
         each.system.as_recipe()["classifier"]["pool"]
         for each in read_recipe(f"divergence-mlp/table-{table}").variants
     ]
-    sets = [
-        (pool["classifier"]["mlp"]["rate"], pool["classifier"]["mlp"]["momentum"]) for pool in pools
-    ]
+    networks = [pool["classifier"]["mlp"] for pool in pools]
+    sets = [(each["learning_rate"], each["momentum"]) for each in networks]
     assert sets == [(0.25, 0.5), (0.5, 0.75), (1.0, 0.9), (0.1, 0.9)]
     assert {pool["method"] for pool in pools} == {method}
 

@@ -11,6 +11,7 @@ from phonekit.data.arrays import FloatArray
 
 _TOLERATED_GROWTH = 1.04  # of the error in one epoch, before the adaptive rule undoes the step
 _NO_ERROR = 1e-10  # on separable data the rate would otherwise grow until it overflows
+_SQUARE_UPDATE = 0.001  # Adam's 1 - β2
 
 
 class Network:
@@ -145,8 +146,9 @@ def train_adam(
             fading = (1 + math.cos(math.pi * step / (epochs * batches))) / 2
             step += 1
             mean += (1 - momentum) * (gradient - mean)
-            square += 0.001 * (gradient**2 - square)
-            size = rate * fading * math.sqrt(1 - 0.999**step) / (1 - momentum**step)
+            square += _SQUARE_UPDATE * (gradient**2 - square)
+            size = rate * fading * math.sqrt(1 - (1 - _SQUARE_UPDATE) ** step)
+            size /= 1 - momentum**step
             network.parameters -= size * mean / (np.sqrt(square) + 1e-8)
         curve.append(loss / len(X))
     return curve

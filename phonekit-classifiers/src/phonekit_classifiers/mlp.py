@@ -1,12 +1,17 @@
-"""A multilayer perceptron, trained the modern way or as the divergence paper trains it."""
+"""A multilayer perceptron, trained the modern way or as the divergence paper trains it.
+
+scikit-learn's has neither dropout nor that paper's squared error and adaptive rate.
+"""
 
 import math
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from annotated_types import Gt, Interval, MinLen
+from annotated_types import Ge, Gt, Interval, MinLen
 from scipy.special import log_expit, log_softmax
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit.data.arrays import Array, FloatArray
 from phonekit.kinds.classifier import Classifier
@@ -36,7 +41,7 @@ class Mlp(Classifier):
         Annotated[int, Interval(ge=1, le=1_000_000)] | None,
         "Passes over the data. null: 1,000 for adaptive; for adam, 4 to 100 as the data allow.",
     ] = None
-    rate: Annotated[
+    learning_rate: Annotated[
         Annotated[float, Gt(0)] | None,
         "η: the first learning rate. null: 0.003 for adam, and 1 for adaptive.",
     ] = None
@@ -52,14 +57,16 @@ class Mlp(Classifier):
         Interval(ge=0, le=0.9),
         "For adam: the share of hidden units that each step leaves out; of inputs, half of it.",
     ] = 0.3
-    standardise: Annotated[bool, "Give each input mean 0 and variance 1 in training."] = True
-    seed: Annotated[int, "For the first weights, the batches and dropout."] = 0
+    scale: Annotated[bool, "Give each dimension zero mean and unit variance first."] = True
+    seed: Annotated[int, Ge(0), "For the first weights, the batches and dropout."] = 0
 
     def fit(self, X: FloatArray, y: Array) -> Self:
+        X, y = validate_data(self, X, y)
+        check_classification_targets(y)
         self.classes_, indices = np.unique(y, return_inverse=True)
-        scaler = StandardScaler().fit(X)
-        self.mean_ = (scaler.mean_ * self.standardise).astype(np.float32)
-        self.scale_ = np.where(self.standardise, scaler.scale_, 1).astype(np.float32)
+        if self.scale:
+            scaler = StandardScaler().fit(X)
+            self.mean_, self.deviation_ = np.array([scaler.mean_, scaler.scale_], dtype=np.float32)
         X, targets = self._scaled(X), np.eye(len(self.classes_), dtype=np.float32)[indices]
         random = np.random.default_rng(self.seed)
         network = Network.initial(self._sizes, sigmoid=self._sigmoid, random=random)
@@ -69,7 +76,7 @@ class Mlp(Classifier):
                 X,
                 targets,
                 epochs=self.epochs or _ADAPTIVE_EPOCHS,
-                rate=self.rate or 1.0,
+                rate=self.learning_rate or 1.0,
                 momentum=self.momentum,
                 increase=self.increase,
                 decrease=self.decrease,
@@ -82,7 +89,7 @@ class Mlp(Classifier):
                 targets,
                 epochs=self.epochs or int(np.clip(enough, *_ADAM_EPOCHS)),
                 batch=_BATCH,
-                rate=self.rate or 0.003,
+                rate=self.learning_rate or 0.003,
                 momentum=self.momentum,
                 dropout=self.dropout,
                 random=random,
@@ -91,8 +98,9 @@ class Mlp(Classifier):
         return self
 
     def log_scores(self, X: FloatArray) -> FloatArray:
+        check_is_fitted(self)
         network = Network(self._sizes, self.parameters_, sigmoid=self._sigmoid)
-        sums = network.forward(self._scaled(X))[-1]
+        sums = network.forward(self._scaled(validate_data(self, X, reset=False)))[-1]
         return np.asarray(log_expit(sums) if self._sigmoid else log_softmax(sums, axis=1))
 
     def outputs(self, X: FloatArray) -> FloatArray:
@@ -116,7 +124,8 @@ class Mlp(Classifier):
 
     @property
     def _sizes(self) -> list[int]:
-        return [len(self.mean_), *self.hidden, len(self.classes_)]
+        return [self.n_features_in_, *self.hidden, len(self.classes_)]
 
     def _scaled(self, X: FloatArray) -> FloatArray:
-        return np.asarray((np.asarray(X, dtype=np.float32) - self.mean_) / self.scale_)
+        X = np.asarray(X, dtype=np.float32)
+        return (X - self.mean_) / self.deviation_ if self.scale else X
