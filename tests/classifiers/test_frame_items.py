@@ -80,6 +80,7 @@ def test_a_tier_without_boundaries_cannot_train(intervals):
         ({"train_per_class": 40, "test_per_class": 6}, 40, 6),
         ({"train_per_class": 200, "test_per_class": 40}, 50, 10),
         ({"train_per_class": 100, "test_per_class": 30, "out_of": 500}, 10, 3),
+        ({"test_per_class": 40}, 50, 40),
     ],
 )
 def test_sizes_are_equal_and_scale_down_in_proportion(settings, train, test):
@@ -90,7 +91,7 @@ def test_sizes_are_equal_and_scale_down_in_proportion(settings, train, test):
     for training, size in (True, train), (False, test):
         kept = chosen.draw(labels, np.ones(450), training=training)
         assert Counter(labels[kept]) == {"boundary": size, "phone": size}
-    assert ("notes" in chosen.summary()) == (train != settings["train_per_class"])
+    assert ("notes" in chosen.summary()) == (train != settings.get("train_per_class", train))
 
 
 def test_a_frame_has_the_label_at_its_centre_and_none_in_a_gap():

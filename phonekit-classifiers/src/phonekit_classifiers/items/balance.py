@@ -1,6 +1,5 @@
 """Drawing the same number of items, or the same time, from every class."""
 
-from collections import Counter
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,6 +9,8 @@ from phonekit.data.arrays import Array, BoolArray, FloatArray
 from phonekit.errors import PhonekitError
 from phonekit.kinds.corpus_step import random_for
 from phonekit.kinds.items import Items
+
+_ALL_BUT_ROUNDING = 1 - 1e-9  # a sum of durations may fall just short of the time that it is
 
 
 def draw_quota(
@@ -22,7 +23,7 @@ def draw_quota(
     for label in np.unique(labels):
         members = order[shuffled == label]
         before = np.cumsum(sizes[members]) - sizes[members]
-        kept[members[before < quota * (1 - 1e-9)]] = True
+        kept[members[before < quota * _ALL_BUT_ROUNDING]] = True
     return kept
 
 
@@ -42,16 +43,16 @@ class Balanced(Items):
             )
 
     def draw(self, labels: Array, seconds: FloatArray, *, training: bool) -> BoolArray:
-        quota = self.seconds_per_class or self.per_class
+        quota = self.seconds_per_class or self.per_class or 0
         if not training or not (quota or self.balance) or not len(labels):
             return super().draw(labels, seconds, training=training)
         sizes = seconds if self.seconds_per_class else np.ones(len(labels))
         classes, index = np.unique(labels, return_inverse=True)
-        short = classes[np.bincount(index, sizes) < (quota or 0) * (1 - 1e-9)]
-        self.short_classes_ = short.tolist()
+        totals = np.bincount(index, sizes)
+        self.short_classes_ = classes[totals < quota * _ALL_BUT_ROUNDING].tolist()
         if self.balance:
-            quota = min(quota or len(labels), *Counter(index.tolist()).values())
-        return draw_quota(labels, sizes, quota=quota or 0, random=random_for(self.seed, "draw"))
+            quota = min(quota or len(labels), totals.min())
+        return draw_quota(labels, sizes, quota=quota, random=random_for(self.seed, "draw"))
 
     def summary(self) -> dict[str, Any]:
         if not (short := getattr(self, "short_classes_", None)):

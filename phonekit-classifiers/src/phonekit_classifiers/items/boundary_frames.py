@@ -20,6 +20,7 @@ BOUNDARY_TYPES = ("vv", "uv", "uu")
 
 _TIMIT_PAUSES = ("h#", "pau", "epi", "bcl", "dcl", "gcl", "pcl", "tcl", "kcl")
 _TIMIT_UNVOICED = ("p", "t", "k", "q", "ch", "f", "th", "s", "sh", "hh")
+_USUAL_TRAINING_FRAMES = 20_000
 
 
 def held_boundaries(boundaries: FloatArray, grid: Grid, *, reach: float) -> IntArray:
@@ -40,7 +41,7 @@ def sides_among(tier: Tier, labels: frozenset[str]) -> IntArray:
 class BoundaryFrames(Items):
     """Frames that hold a boundary well inside them, and as many that do not.
 
-    Where the training side has too few, both sides' sizes are scaled down by one factor.
+    Where there are fewer than `train_per_class`, both sides' sizes are scaled down by one factor.
     """
 
     tokens: ClassVar[bool] = False
@@ -50,7 +51,9 @@ class BoundaryFrames(Items):
         Interval(gt=0, le=200),
         "The width of the frame's middle, where a boundary counts: 16 ms less 3 ms at each end.",
     ] = 10.0
-    train_per_class: Annotated[int, Ge(1), "Training frames of each class."] = 20_000
+    train_per_class: Annotated[
+        int | None, Ge(1), "Training frames of each class; by default all there are, up to 20,000."
+    ] = None
     test_per_class: Annotated[int, Ge(1), "Test frames of each class, at most."] = 3_000
     out_of: Annotated[
         int | None,
@@ -88,13 +91,15 @@ class BoundaryFrames(Items):
                     "The training utterances need frames both on and off boundaries. "
                     "Use a tier with several intervals in a recording, such as the phones."
                 )
-            self.factor_ = min(1.0, available / max(self.train_per_class, self.out_of or 0))
-        size = self._scaled(self.train_per_class if training else self.test_per_class)
+            wanted = self.train_per_class or min(available, _USUAL_TRAINING_FRAMES)
+            self.factor_ = min(1.0, available / max(wanted, self.out_of or 0))
+            self.training_size_ = self._scaled(wanted)
+        size = self.training_size_ if training else self._scaled(self.test_per_class)
         random = random_for(self.seed, training)
         return draw_quota(labels, np.ones(len(labels)), quota=min(size, available), random=random)
 
     def summary(self) -> dict[str, Any]:
-        train, test = self._scaled(self.train_per_class), self._scaled(self.test_per_class)
+        train, test = self.training_size_, self._scaled(self.test_per_class)
         summary: dict[str, Any] = {"train_per_class": train, "test_per_class": test}
         if self.factor_ < 1:
             summary["notes"] = [
