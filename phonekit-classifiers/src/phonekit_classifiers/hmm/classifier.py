@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Gt, Interval
+from sklearn.utils.validation import check_is_fitted
 
 from phonekit import parallel
 from phonekit.data.arrays import Array, FloatArray, IntArray, concatenated_ranges
@@ -16,8 +17,8 @@ from phonekit_classifiers.hmm import topology
 from phonekit_classifiers.hmm.em import MixtureEstimator
 from phonekit_classifiers.hmm.gaussians import Mixtures, Scorer, Whitening
 from phonekit_classifiers.hmm.training import (
+    Pass,
     PhoneModel,
-    Step,
     initial_model,
     pooled_covariance,
     viterbi_step,
@@ -103,6 +104,7 @@ class Hmm(TokenClassifier):
 
     def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
         """Each token's log likelihood under each model, plus the weighted log prior."""
+        check_is_fitted(self)
         X, least = _frames(X), topology.shortest_path(self.components_.shape[1], skip=self.skip)
         X, lengths = topology.stretched(X, token_lengths(X, lengths), least=least)
         edges = np.concatenate([[0], np.cumsum(lengths)])
@@ -198,7 +200,7 @@ class Hmm(TokenClassifier):
         tokens: tuple[IntArray, IntArray],
     ) -> tuple[PhoneModel, list[float]]:
         """One class's model of whitened frames, and its log likelihood before each pass."""
-        step: Step = viterbi_step
+        step: Pass = viterbi_step
         if self.training == "baum-welch":
             from phonekit_classifiers.hmm.hmmlearn_bridge import baum_welch_step
 

@@ -27,6 +27,10 @@ class MixtureEstimator:
     def size(self, frames: int) -> int:
         return min(max(frames // self.frames_per_component, 1), self.most)
 
+    def pooled(self, dimensions: int) -> FloatArray:
+        """The covariance pooled over all states, which whitening has made the identity."""
+        return np.eye(dimensions) if self.full else np.ones(dimensions)
+
     def initial(self, X: FloatArray, unwhitened: FloatArray) -> Mixtures:
         """Components around k-means++ centres.
 
@@ -82,7 +86,7 @@ class MixtureEstimator:
 
     def _shrunk(self, counts: FloatArray, means: FloatArray, scatters: FloatArray) -> Mixtures:
         """Each covariance leans on those of the other components, and they on the pooled one."""
-        pooled = np.eye(means.shape[1]) if self.full else np.ones(means.shape[1])
+        pooled = self.pooled(means.shape[1])
         frames, weight = counts.reshape(-1, *[1] * pooled.ndim), self.shrinkage
         others = scatters.sum(axis=0) - scatters
         priors = (others + weight * pooled) / (frames.sum() - frames + weight)
@@ -94,7 +98,9 @@ def mean_and_scatter(X: FloatArray, *, full: bool) -> tuple[FloatArray, FloatArr
     """The rows' mean, and the sum of the outer products (or squares) of their deviations."""
     mean = X.mean(axis=0, dtype=float)
     deviations = X - mean
-    return mean, deviations.T @ deviations if full else np.einsum("ti,ti->i", *[deviations] * 2)
+    if full:
+        return mean, deviations.T @ deviations
+    return mean, np.einsum("ti,ti->i", deviations, deviations)
 
 
 def split_heaviest(mixture: Mixtures) -> Mixtures:

@@ -83,7 +83,7 @@ def baum_welch_step(
     """One iteration by hmmlearn, with priors that shrink covariances toward the pooled one."""
     peer, used = to_hmmlearn(model), _used(model.mixtures)
     dimensions, weight = X.shape[1], estimator.shrinkage
-    pooled = np.eye(dimensions) if estimator.full else np.ones(dimensions)
+    pooled = estimator.pooled(dimensions)
     # Both come to (scatter + weight * pooled) / (frames + weight) in hmmlearn's M-step.
     if estimator.full:
         peer.covars_prior, peer.covars_weight = weight * pooled, weight - dimensions - 2

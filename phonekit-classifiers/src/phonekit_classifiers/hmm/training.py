@@ -22,7 +22,7 @@ class PhoneModel:
     transitions: FloatArray
 
 
-Step = Callable[[PhoneModel, FloatArray, IntArray, MixtureEstimator], tuple[PhoneModel, float]]
+Pass = Callable[[PhoneModel, FloatArray, IntArray, MixtureEstimator], tuple[PhoneModel, float]]
 """One iteration on whitened tokens: the new model, and the old one's log likelihood."""
 
 
@@ -69,14 +69,14 @@ def pooled_covariance(
 
     It leans on the overall variances, so it has full rank however few or collinear the frames are.
     """
-    means, counts, within = [], [], np.zeros(X.shape[1:] * (2 if full else 1))
+    means, frames, within = [], 0, np.zeros(X.shape[1:] * (2 if full else 1))
     for rows, lengths in classes:
         for part in topology.equal_parts(lengths, states):
             mean, scatter = mean_and_scatter(X[rows[part]], full=full)
             within += scatter
             means.append(mean)
-            counts.append(len(part))
-    frames, dimensions = sum(counts), X.shape[1]
+            frames += len(part)
+    dimensions = X.shape[1]
     overall = (np.diag(within) if full else within) / frames + np.var(means, axis=0)
     overall[np.ptp(X, axis=0) == 0] = 1.0
     prior = np.diag(overall) if full else overall
