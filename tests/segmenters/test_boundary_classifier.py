@@ -5,7 +5,8 @@ import phonekit
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
-from phonekit_segmenters.boundary_classifier import best_threshold, hold_out
+from phonekit_segmenters.boundary_classifier import best_threshold
+from phonekit_segmenters.held_out import last_stretch
 from phonekit_segmenters.peaks import Peaks
 
 RATE = 16000
@@ -71,12 +72,13 @@ def test_what_is_held_out(seconds, rest, held):
         Utterance("", None, phonekit.Audio(np.zeros(10 * s), 10), Tier.from_boundaries([], s))
         for s in seconds
     ]
-    assert [[each.audio.duration for each in side] for side in hold_out(whole)] == [rest, held]
+    sides = last_stretch(whole, share=0.2, seconds=30)
+    assert [[each.audio.duration for each in side] for side in sides] == [rest, held]
 
 
 def test_the_threshold_lies_midway_between_false_and_true_peaks():
     peaks = Peaks(np.array([0.1, 0.15, 0.2]), np.array([0.71, 0.29, 0.9]))
-    assert best_threshold([peaks], [np.array([0.1, 0.2])], tolerance=0.02) == 0.5
+    assert best_threshold([np.array([0.1, 0.2])], [peaks], tolerance=0.02) == 0.5
 
 
 def test_other_items_are_refused():

@@ -1,5 +1,6 @@
 import tracemalloc
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,9 +11,10 @@ from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
 from phonekit_classifiers.hmm import topology
+from phonekit_segmenters.held_out import some_speakers
 from phonekit_segmenters.recognition.bigram import log_bigram
 from phonekit_segmenters.recognition.search import best_path
-from phonekit_segmenters.recognition.tuning import best_weights, hold_out
+from phonekit_segmenters.recognition.tuning import best_weights
 
 RATE = 8000
 PITCHES = {"": 0, "low": 400, "mid": 1200, "high": 2800}
@@ -102,6 +104,7 @@ def test_witten_bell_on_paper():
 
 
 def test_tuning_holds_out_whole_speakers_or_whole_recordings_with_their_copies():
+    hold_out = partial(some_speakers, share=0.25, seconds=300)
     rest, held = hold_out([melody(seed, speaker=f"s{seed % 4}") for seed in range(8)])
     assert (len(rest), len(held)) == (6, 2)
     assert not {each.speaker for each in rest} & {each.speaker for each in held}

@@ -15,8 +15,8 @@ from phonekit.kinds.segmenter import CurveSegmenter
 from phonekit_segmenters import span_search
 from phonekit_segmenters.candidates import Selection
 from phonekit_segmenters.fusion import well_inside
-from phonekit_segmenters.lattice import without_short_pauses
 from phonekit_segmenters.metrics.match_rate import MatchRate, rates
+from phonekit_segmenters.pauses import without_short_pauses
 from phonekit_segmenters.span_search import Verdicts, best_path
 
 RATE = 8000
@@ -45,6 +45,7 @@ def test_match_rate_on_paper():
     assert {name: metric.values(counts)[name] for name in expected} == pytest.approx(expected)
     assert metric.details(counts)["tolerance"]["match"] == [1 / 3] * 7 + [2 / 3] * 2
     assert metric.marks(reference, predicted)["misses"].tolist() == [2.5]
+    assert {"omission", "omission_20ms"} <= metric.lower_is_better
 
 
 @pytest.mark.parametrize(

@@ -18,44 +18,25 @@ from phonekit.kinds.component import nested
 from phonekit.kinds.segmenter import CurveSegmenter
 from phonekit.pipeline import Pipeline
 from phonekit_classifiers.items.boundary_frames import BOUNDARY, BoundaryFrames
-from phonekit_classifiers.metrics.r_value import r_value
 from phonekit_segmenters.activity import gated, in_speech
+from phonekit_segmenters.held_out import last_stretch
 from phonekit_segmenters.metrics.boundaries import ToleranceMs
-from phonekit_segmenters.metrics.matching import match
 from phonekit_segmenters.moving import correlate, gaussian
 from phonekit_segmenters.peaks import Peaks, Sensitivity, find_peaks, pick_peaks
+from phonekit_segmenters.thresholds import threshold_scores
 
 _THRESHOLDS = np.arange(1, 50) / 50
 _HELD_SHARE = 0.2
 _HELD_SECONDS = 30.0  # some 350 boundaries, which is plenty for choosing one number
 
 
-def hold_out(utterances: Sequence[Utterance]) -> tuple[list[Utterance], list[Utterance]]:
-    """The speech to fit on, and its last stretch, which is cut inside an utterance if need be."""
-    wanted = min(_HELD_SHARE * sum(each.audio.duration for each in utterances), _HELD_SECONDS)
-    rest, held = list(utterances), []
-    while wanted > 0:
-        last = rest.pop()
-        duration = last.audio.duration
-        if not rest or duration > 2 * _HELD_SECONDS:
-            rest.append(last.excerpt(0.0, duration - wanted))
-            last = last.excerpt(duration - wanted, duration)
-        held.append(last)
-        wanted -= duration
-    return rest, held
-
-
 def best_threshold(
-    peaks: Sequence[Peaks], references: Sequence[FloatArray], *, tolerance: float
+    references: Sequence[FloatArray], peaks: Sequence[Peaks], *, tolerance: float
 ) -> float:
     """The least strength of a peak that gives the highest R-value; on a tie, the middle one."""
-    wanted, scores = max(sum(map(len, references)), 1), []
-    for threshold in _THRESHOLDS:
-        found = [each.above(threshold).times for each in peaks]
-        pairs = zip(references, found, strict=True)
-        hits = sum(len(match(*pair, tolerance=tolerance)[0]) for pair in pairs)
-        scores.append(r_value(hits / wanted, sum(map(len, found)) / wanted - 1))
-    best = _THRESHOLDS[np.equal(scores, max(scores))]
+    scores = threshold_scores(references, peaks, thresholds=_THRESHOLDS, tolerance=tolerance)
+    r_values = np.array([each["r_value"] for each in scores])
+    best = _THRESHOLDS[r_values == r_values.max()]
     return float(best[len(best) // 2])
 
 
@@ -117,7 +98,7 @@ class BoundaryClassifier(CurveSegmenter):
 
     def _chosen_threshold(self, utterances: Sequence[Utterance]) -> float:
         # A classifier that keeps its training frames is too sure of them, so they cannot serve.
-        rest, held = hold_out(utterances)
+        rest, held = last_stretch(utterances, share=_HELD_SHARE, seconds=_HELD_SECONDS)
         self.pipeline.fit(rest)
         curves = parallel.map(
             self.curve,
@@ -126,7 +107,7 @@ class BoundaryClassifier(CurveSegmenter):
             title="Choosing a threshold",
         )
         return best_threshold(
-            [find_peaks(curve) for curve in curves],
             [each.tier.boundaries for each in held],
+            [find_peaks(curve) for curve in curves],
             tolerance=self.tolerance_ms / 1000,
         )

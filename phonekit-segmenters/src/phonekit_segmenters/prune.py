@@ -17,10 +17,8 @@ from phonekit_segmenters.moving import moving_max
 def strongest(times: FloatArray, strengths: FloatArray, *, gap: float) -> BoolArray:
     """Which ascending times remain when each, strongest first, removes those within `gap`."""
     kept, free = np.zeros(len(times), dtype=bool), np.ones(len(times), dtype=bool)
-    firsts, stops = (
-        np.searchsorted(times, times - gap, "right"),
-        np.searchsorted(times, times + gap),
-    )
+    firsts = np.searchsorted(times, times - gap, "right")
+    stops = np.searchsorted(times, times + gap)
     for index in np.argsort(-strengths, kind="stable"):
         if free[index]:
             kept[index], free[firsts[index] : stops[index]] = True, False
@@ -43,7 +41,9 @@ class Prune(Selector):
     ] = 30.0
 
     def segment(self, audio: Recording) -> Tier:
-        candidates, curve = self.candidates(audio), self.evidence.curve(audio)
+        candidates = self.candidates(audio)
+        with self.evidence.blamed():
+            curve = self.evidence.curve(audio)
         times, reach = candidates.boundaries, round(self.reach_ms / 1000 / curve.grid.hop)
         support = moving_max(curve.values[:, 0], reach=reach)[curve.grid.nearest(times)]
         kept = (support >= self.threshold) & strongest(times, support, gap=self.gap_ms / 1000)

@@ -7,8 +7,8 @@ probability times the span's duration.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -25,24 +25,12 @@ from phonekit.kinds.component import nested
 from phonekit.pipeline import Pipeline
 from phonekit_classifiers.items.boundary_frames import BOUNDARY, BoundaryFrames
 from phonekit_classifiers.items.segments import NOT_A_WORD
-from phonekit_segmenters.activity import activity
 from phonekit_segmenters.candidates import Selector
+from phonekit_segmenters.pauses import between_pauses, with_pauses
 from phonekit_segmenters.span_search import Verdicts, best_path
 
 _PAUSE = -1  # in place of a class
 _HOPELESS = -1e9  # finite, so that there is always a path
-
-
-def between_pauses(audio: Recording, *, pause: float) -> FloatArray:
-    """The starts and ends of the stretches of speech that no pause of this length interrupts."""
-    gate = activity(audio)
-    speech = gate.times[gate.values[:, 0] > 0]
-    if not len(speech):
-        return np.empty((0, 2))
-    times = np.concatenate([[0.0], np.minimum(speech, audio.duration), [audio.duration]])
-    gaps = np.flatnonzero(np.diff(times) >= pause)
-    edges = np.column_stack([times[np.r_[0, gaps + 1]], times[np.r_[gaps, -1]]])
-    return edges[edges[:, 1] > edges[:, 0]]
 
 
 def log_probabilities(
@@ -54,6 +42,14 @@ def log_probabilities(
     scores = np.maximum(scores, _HOPELESS, dtype=float)
     # A network's sigmoid outputs are probabilities as they are, and can all be low at once.
     return np.asarray(scores if pipeline.offers("outputs") else log_softmax(scores, axis=1))
+
+
+def boundary_log_odds(pipeline: Pipeline, frames: FrameStream, times: FloatArray) -> FloatArray:
+    """What a classifier of boundary frames says at each time. One that repeats is scored once."""
+    distinct, places = np.unique(times, return_inverse=True)
+    scores = log_probabilities(pipeline, frames, distinct, distinct)
+    column = pipeline.classes.tolist().index(BOUNDARY)
+    return np.asarray((scores[:, column] - scores[:, 1 - column])[places])
 
 
 class WordSearch(Selector):
@@ -99,7 +95,7 @@ class WordSearch(Selector):
         durations = np.concatenate([(tier.ends - tier.starts)[~tier.silent] for tier in tiers])
         # Quantiles, since the search's cost would follow one mislabelled interval.
         self.durations_ = (np.quantile(durations, [0.005, 0.995]) * [0.75, 1.25]).tolist()
-        self.silence_ = sorted(frozenset[str]().union(*(tier.silence for tier in tiers)))
+        self.silence_ = sorted({label for tier in tiers for label in tier.silence})
         return self
 
     def summary(self) -> dict[str, Any]:
@@ -116,9 +112,11 @@ class WordSearch(Selector):
             judge = partial(self._judge, self._frames(audio.excerpt(start, end)), start)
             inner = candidates[slice(*np.searchsorted(candidates, [start + 1e-6, end - 1e-6]))]
             edges, verdicts = best_path(np.r_[start, inner, end], judge, longest=self._longest)
-            spans = zip(edges, edges[1:], verdicts.classes, verdicts.confidences, strict=False)
-            found += [(a, b, classes[index], p) for a, b, index, p in spans if index != _PAUSE]
-        return _with_pauses(found, audio.duration)
+            spans = zip(pairwise(edges), verdicts.classes, verdicts.confidences, strict=True)
+            found += [
+                (*span, classes[code], score) for span, code, score in spans if code != _PAUSE
+            ]
+        return with_pauses(found, audio.duration)
 
     @property
     def _longest(self) -> float:
@@ -134,29 +132,14 @@ class WordSearch(Selector):
     ) -> Verdicts:
         starts, ends = starts - offset, ends - offset
         classes, durations = self.pipeline.classes, ends - starts
-        silent, rival = np.isin(classes, self.silence_), classes == NOT_A_WORD
+        silent, non_word = np.isin(classes, self.silence_), classes == NOT_A_WORD
         scores = log_probabilities(self.pipeline, frames[0], starts, ends)
         fitting = (durations >= self.durations_[0]) & (durations <= self._longest)
-        allowed = np.where(silent | (fitting[:, None] & ~rival), scores, _HOPELESS)
+        allowed = np.where(silent | (fitting[:, None] & ~non_word), scores, _HOPELESS)
         best, top = allowed.argmax(axis=1), allowed.max(axis=1)
         words = ~silent[best] & (top > _HOPELESS)
-        gains = top - scores[:, rival.argmax()] if rival.any() else top * durations
+        gains = top - scores[:, non_word.argmax()] if non_word.any() else top * durations
         gains += self.word_bonus * words
         if self.joins is not None:
-            cuts, which = np.unique(ends, return_inverse=True)
-            column = self.joins.classes.tolist().index(BOUNDARY)
-            both = log_probabilities(self.joins, frames[1], cuts, cuts)
-            gains += self.join_weight * (both[:, column] - both[:, 1 - column])[which]
+            gains += self.join_weight * boundary_log_odds(self.joins, frames[1], ends)
         return Verdicts(gains, np.where(words, best, _PAUSE), np.exp(top))
-
-
-def _with_pauses(words: list[tuple[float, float, str, float]], duration: float) -> Tier:
-    """Ordered words with their scores as a tier, in which each gap is one empty interval."""
-    intervals, scores, now = [], [], 0.0
-    for start, end, label, score in [*words, (duration, duration, "", 1.0)]:
-        for interval, rating in ((now, start, ""), 1.0), ((start, end, label), score):
-            if interval[1] > interval[0]:
-                intervals.append(interval)
-                scores.append(rating)
-        now = end
-    return replace(Tier.from_intervals("words", intervals, end=duration), scores=np.array(scores))

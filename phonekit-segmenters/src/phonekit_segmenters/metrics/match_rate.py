@@ -1,21 +1,14 @@
 """Match, omission, insertion and accuracy, as the divergence paper's Table 4 has them."""
 
-from collections.abc import Hashable
-from typing import Annotated, Any, ClassVar
+from typing import Annotated
 
-from phonekit.data.arrays import FloatArray
 from phonekit.data.tier import Tier
-from phonekit.kinds.metric import Counts, TierMetric, ratio
+from phonekit.kinds.metric import Counts, ratio
 from phonekit_segmenters.candidates import Selection
-from phonekit_segmenters.metrics.boundaries import (
-    Boundaries,
-    Milliseconds,
-    ToleranceMs,
-    scored_times,
-)
-from phonekit_segmenters.metrics.matching import match
+from phonekit_segmenters.metrics.boundaries import Boundaries, Milliseconds, ToleranceMs
 
-_CURVE_MS = list(range(10, 100, 10))
+_PAPERS_MS = range(10, 100, 10)
+_ERRORS = ("omission", "insertion", "paper_insertion")
 
 
 def rates(*, matches: float, references: float, points: float, dropped: float) -> dict[str, float]:
@@ -29,47 +22,35 @@ def rates(*, matches: float, references: float, points: float, dropped: float) -
     }
 
 
-class MatchRate(TierMetric):
+class MatchRate(Boundaries):
     """Match, omission, insertion and accuracy, and the share of its candidates a system dropped."""
 
-    lower_is_better: ClassVar[frozenset[str]] = frozenset(
-        {"omission", "insertion", "paper_insertion"}
-    )
     tolerance_ms: ToleranceMs = 90.0
     also_ms: Annotated[
         tuple[Milliseconds, ...], "More tolerances, whose values are named like `match_20ms`."
     ] = ()
 
+    @property
+    def lower_is_better(self) -> frozenset[str]:  # type: ignore[override]
+        suffixes = ["", *(f"_{ms:g}ms" for ms in self.also_ms)]
+        return frozenset(name + suffix for name in _ERRORS for suffix in suffixes)
+
     def count(self, reference: Tier, predicted: Tier) -> Counts:
-        wanted, found = scored_times(reference, predicted)
-        counts: dict[Hashable, float] = {
-            "references": len(wanted),
-            "points": len(found),
-            "dropped": predicted.dropped if isinstance(predicted, Selection) else 0,
-        }
-        for ms in {self.tolerance_ms, *self.also_ms, *_CURVE_MS}:
-            counts["matches", ms] = len(match(wanted, found, tolerance=ms / 1000)[0])
-        return counts
+        dropped = predicted.dropped if isinstance(predicted, Selection) else 0
+        return {**super().count(reference, predicted), "dropped": dropped}
 
     def values(self, counts: Counts) -> dict[str, float]:
-        values = self._at(self.tolerance_ms, counts)
-        values["dropped"] = ratio(counts["dropped"], counts["points"] + counts["dropped"])
-        for ms in self.also_ms:
-            values |= {f"{name}_{ms:g}ms": value for name, value in self._at(ms, counts).items()}
-        return values
+        dropped = ratio(counts["dropped"], counts["predicted"] + counts["dropped"])
+        return super().values(counts) | {"dropped": dropped}
 
-    def details(self, counts: Counts) -> dict[str, Any]:
-        points = [self._at(ms, counts) for ms in _CURVE_MS]
-        curves = {name: [point[name] for point in points] for name in points[0]}
-        return {"tolerance": {"ms": _CURVE_MS, **curves}}
-
-    def marks(self, reference: Tier, predicted: Tier) -> dict[str, FloatArray]:
-        return Boundaries(tolerance_ms=self.tolerance_ms).marks(reference, predicted)
+    @property
+    def _curve_ms(self) -> list[float]:
+        return sorted({self.tolerance_ms, *_PAPERS_MS})
 
     def _at(self, ms: float, counts: Counts) -> dict[str, float]:
         return rates(
-            matches=counts["matches", ms],
-            references=counts["references"],
-            points=counts["points"],
+            matches=counts["hits", ms],
+            references=counts["reference"],
+            points=counts["predicted"],
             dropped=counts["dropped"],
         )

@@ -1,44 +1,18 @@
-"""Choosing the bigram's weight and the insertion penalty on speech that was not trained on."""
+"""Choosing the bigram's weight and the insertion penalty by the error that they lead to."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import product
 
 import numpy as np
 
 from phonekit import parallel
 from phonekit.data.arrays import FloatArray
-from phonekit.data.utterance import Utterance
 
-_HELD_OUT_SHARE = 0.25
-_HELD_OUT_SECONDS = 300.0  # enough for two numbers, and it bounds the scores held in memory
 _WEIGHTS = 2.0 ** np.arange(-6, 10)  # classifiers' scores come on any scale
 _NEARBY = 2.0 ** np.linspace(-1.5, 0.5, 5)
 _PENALTIES = np.arange(-3.0, 4.0)
 _AS_GOOD = 1.02  # times the least error
 _USUAL_PENALTY = -1.0  # the bigram itself charges for every label
-
-
-def hold_out(utterances: Sequence[Utterance]) -> tuple[list[Utterance], list[Utterance]]:
-    """Utterances to train on and others to tune on, apart by speaker if there are several.
-
-    The first list is empty if all is one recording.
-    """
-    by_speaker = len({each.speaker for each in utterances}) > 1
-    groups: dict[str, list[Utterance]] = {}
-    for each in utterances:
-        recording = each.id.partition("@")[0]  # its copies and excerpts stay with it
-        groups.setdefault((by_speaker and each.speaker) or recording, []).append(each)
-    names = sorted(groups)
-    shuffled = [groups[names[i]] for i in np.random.default_rng(0).permutation(len(names))]
-    seconds = np.cumsum([sum(each.audio.duration for each in group) for group in shuffled])
-    wanted = min(_HELD_OUT_SHARE * seconds[-1], _HELD_OUT_SECONDS)
-    count = max(int(np.searchsorted(seconds, wanted, side="right")), 1)
-    held, left = [], _HELD_OUT_SECONDS
-    for each in (each for group in shuffled[:count] for each in group):
-        if left >= 1:
-            held.append(each if each.audio.duration <= left else each.excerpt(0, left))
-        left -= each.audio.duration
-    return [each for group in shuffled[count:] for each in group], held
 
 
 def best_weights(
