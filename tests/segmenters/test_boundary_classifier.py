@@ -5,6 +5,7 @@ import phonekit
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
+from phonekit_features.corpus_steps.speed import Speed
 from phonekit_segmenters.boundary_classifier import best_threshold
 from phonekit_segmenters.held_out import last_stretch
 from phonekit_segmenters.peaks import Peaks
@@ -69,11 +70,19 @@ def test_it_learns_from_a_single_recording():
 )
 def test_what_is_held_out(seconds, rest, held):
     whole = [
-        Utterance("", None, phonekit.Audio(np.zeros(10 * s), 10), Tier.from_boundaries([], s))
-        for s in seconds
+        Utterance(str(n), None, phonekit.Audio(np.zeros(10 * s), 10), Tier.from_boundaries([], s))
+        for n, s in enumerate(seconds)
     ]
     sides = last_stretch(whole, share=0.2, seconds=30)
     assert [[each.audio.duration for each in side] for side in sides] == [rest, held]
+
+
+def test_no_copy_of_what_is_held_out_is_fitted_on():
+    rest, held = last_stretch(Speed()([melody(0), melody(1)]), share=0.2, seconds=30)
+    assert [each.id for each in rest] == ["0@speed0.9", "0", "0@speed1.1"]
+    assert [each.id for each in held] == ["1"]
+    (head,), (tail,) = last_stretch(Speed()([melody(0)]), share=0.2, seconds=30)
+    assert head.audio.duration == pytest.approx(4 * tail.audio.duration, rel=1e-3)
 
 
 def test_the_threshold_lies_midway_between_false_and_true_peaks():

@@ -4,7 +4,7 @@ Each function holds out a `share` of the speech, or `seconds` if that is less, a
 utterances to fit on and those held out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
@@ -16,18 +16,24 @@ _SHORTEST_SECONDS = 1.0
 
 
 def last_stretch(utterances: Sequence[Utterance], *, share: float, seconds: float) -> Sides:
-    """The end of the speech. A long utterance is cut, and so is the only one left to fit on."""
-    wanted = min(share * _duration(utterances), seconds)
-    rest, held = list(utterances), []
+    """The end of the speech. A long utterance is cut, and so is the only one left to fit on.
+
+    Copies of what is held out, as at other speeds, are on neither side.
+    """
+    copies: dict[Hashable, list[Utterance]] = {}
+    for each in utterances:
+        copies.setdefault((_recording(each), each.tier.labels), []).append(each)
+    rest, held = list(copies.values()), []
+    wanted = min(share * _duration([_original(group) for group in rest]), seconds)
     while wanted > 0:
-        last = rest.pop()
+        last = _original(rest.pop())
         duration = last.audio.duration
         if not rest or duration > 2 * seconds:
-            rest.append(last.excerpt(0.0, duration - wanted))
+            rest.append([last.excerpt(0.0, duration - wanted)])
             last = last.excerpt(duration - wanted, duration)
         held.append(last)
         wanted -= duration
-    return rest, held
+    return [each for group in rest for each in group], held
 
 
 def some_speakers(utterances: Sequence[Utterance], *, share: float, seconds: float) -> Sides:
@@ -38,8 +44,7 @@ def some_speakers(utterances: Sequence[Utterance], *, share: float, seconds: flo
     by_speaker = len({each.speaker for each in utterances}) > 1
     groups: dict[str, list[Utterance]] = {}
     for each in utterances:
-        recording = each.id.partition("@")[0]
-        groups.setdefault((by_speaker and each.speaker) or recording, []).append(each)
+        groups.setdefault((by_speaker and each.speaker) or _recording(each), []).append(each)
     names = sorted(groups)
     shuffled = [groups[names[i]] for i in np.random.default_rng(0).permutation(len(names))]
     totals = np.cumsum([_duration(group) for group in shuffled])
@@ -50,6 +55,15 @@ def some_speakers(utterances: Sequence[Utterance], *, share: float, seconds: flo
             held.append(each if each.audio.duration <= left else each.excerpt(0, left))
         left -= each.audio.duration
     return [each for group in shuffled[count:] for each in group], held
+
+
+def _recording(utterance: Utterance) -> str:
+    """The ids of a recording's copies and excerpts go on after an @."""
+    return utterance.id.partition("@")[0]
+
+
+def _original(copies: Sequence[Utterance]) -> Utterance:
+    return min(copies, key=lambda each: len(each.id))
 
 
 def _duration(utterances: Sequence[Utterance]) -> float:
