@@ -96,7 +96,6 @@ def test_state_scores_equal_scipy_far_from_the_origin_and_on_unlike_scales(covar
         ]
         expected = logsumexp(densities, b=mixture.weights[:, None], axis=0)
         assert scores[:, code, state] == pytest.approx(expected, abs=1e-3)
-    assert fitted.state_scores(X, np.array([1])) == pytest.approx(scores[:, 1:], abs=1e-4)
 
 
 @pytest.mark.parametrize("covariance", COVARIANCES)

@@ -16,12 +16,17 @@ from phonekit_features.tapers import Taper, taper
 Bands = Annotated[int, Interval(ge=1, le=256), "The number of mel bands."]
 
 
+def mel_edges(*, bands: int, low: float, high: float) -> FloatArray:
+    """`low`, each band's centre and `high` in Hz, evenly spaced in mel: log(1 + f / 700)."""
+    return np.geomspace(700 + low, 700 + high, bands + 2) - 700
+
+
 def mel_triangles(*, bands: int, size: int, rate: int, low: float, high: float) -> FloatArray:
     """Triangles of height 1, evenly spaced in mel, on the bins of an FFT: (bands, bins).
 
     A side is at least one bin wide, so a narrow band interpolates between two and is never empty.
     """
-    edges = np.geomspace(700 + low, 700 + high, bands + 2) - 700  # mel is log(1 + f / 700)
+    edges = mel_edges(bands=bands, low=low, high=high)
     widths = np.maximum(np.diff(edges), rate / size)[:, None]
     offsets = np.fft.rfftfreq(size, 1 / rate) - edges[1:-1, None]
     return np.asarray(np.maximum(1 + np.minimum(offsets / widths[:-1], -offsets / widths[1:]), 0))

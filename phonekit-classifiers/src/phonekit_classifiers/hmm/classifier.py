@@ -116,16 +116,15 @@ class Hmm(TokenClassifier):
         scores += self.prior_weight * np.log(self.tokens_ / self.tokens_.sum())
         return scores
 
-    def state_scores(self, X: FloatArray, classes: IntArray | None = None) -> FloatArray:
-        """(frames, classes, states): log densities, for all of `classes_` or some by index."""
-        X, states = _frames(X), self.components_.shape[1]
+    def state_scores(self, X: FloatArray) -> FloatArray:
+        """(frames, classes, states): each frame's log density in each state."""
+        X = _frames(X)
         if X.shape[1] != self.means_.shape[1]:
             raise PhonekitError(
                 f"The HMMs were trained on {self.means_.shape[1]} dimensions, not {X.shape[1]}. "
                 "Use the same features as in training."
             )
-        scores = self._scorer(X, None if classes is None else self._states_of(classes))
-        return scores.reshape(len(X), scores.shape[1] // states, states)
+        return self._scorer(X).reshape(len(X), *self.components_.shape)
 
     def log_transitions(self) -> FloatArray:
         """(classes, states + 1, states + 1). The last row enters, the last column leaves."""
@@ -133,8 +132,8 @@ class Hmm(TokenClassifier):
 
     def model(self, label: Any) -> PhoneModel:
         """One class's mixtures and transitions."""
-        code = self.classes_.tolist().index(label)
-        mixtures = self._mixtures.take(self._states_of(np.array([code])))
+        code, states = self.classes_.tolist().index(label), self.components_.shape[1]
+        mixtures = self._mixtures.take(code * states + np.arange(states))
         return PhoneModel(mixtures, self.transitions_[code])
 
     def to_hmmlearn(self) -> "dict[Any, ExitingGMMHMM]":
@@ -172,9 +171,6 @@ class Hmm(TokenClassifier):
     @cached_property
     def _scorer(self) -> Scorer:
         return Scorer(self._mixtures)
-
-    def _states_of(self, classes: IntArray) -> IntArray:
-        return np.arange(self.components_.size).reshape(self.components_.shape)[classes].ravel()
 
     def _estimator(self, dimensions: int) -> MixtureEstimator:
         full = self.covariance == "full" or (

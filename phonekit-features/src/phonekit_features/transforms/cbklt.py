@@ -69,10 +69,7 @@ class Cbklt(Learned):
         float, Interval(gt=0, le=1), "The share of the eigenvalues' sum that must be kept."
     ] = 0.99
     pieces: Annotated[
-        int,
-        Interval(ge=1, le=10),
-        "Each run of a label is cut into so many parts, a class each. Successive tokens of one "
-        "label are one run, so it suits phones in sentences and not a list of isolated words.",
+        int, Interval(ge=1, le=10), "Each run of a label is cut into so many parts, a class each."
     ] = 1
 
     def fit(self, values: FloatArray, labels: Array) -> None:
