@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,9 @@ import soundfile
 from scipy.signal import resample_poly
 
 import phonekit
-from phonekit import Tier
+from phonekit import Tier, parallel
+from phonekit.batch.engine import Product, Task, process
+from phonekit.corpus.discovery import find_recordings
 from toys import RATE, write_corpus, write_tones
 
 TONES = [(0.0, 0.2, "lo"), (0.2, 0.4, "mid"), (0.4, 0.6, "hi"), (0.6, 0.8, "lo")]
@@ -64,12 +67,7 @@ def new_tier(path):
 
 
 def test_every_encoding_and_rate_gives_the_originals_seconds(cli, demo, tmp_path):
-    source = min(
-        each
-        for each in (demo / "sentences").rglob("*")
-        if each.suffix in (".wav", ".flac", ".opus", ".ogg")
-    )
-    samples, rate = soundfile.read(source)
+    samples, rate = soundfile.read(min((demo / "sentences").rglob("*.flac")))
     (folder := tmp_path / "mixed").mkdir()
     for name, (new, options) in {**ENCODINGS, "plain.wav": (16_000, {})}.items():
         soundfile.write(folder / name, resample_poly(samples, new, rate), new, **options)
@@ -174,6 +172,32 @@ def test_one_speakers_references_meet_that_speakers_predictions(cli, ticks, tmp_
     shutil.move("mine/bob", "someone")
     done = cli("score", "someone", "grids")
     assert (done.code, "may be for a." in done.err) == (1, True)
+
+
+def test_a_test_folder_meets_its_own_predictions_where_training_has_the_names(cli, ticks, tmp_path):
+    write_tones(tmp_path / "mine" / "wav" / "a.wav", ms=300)
+    write_tones(tmp_path / "mine" / "test set" / "wav" / "a.wav")
+    ticks("mine", "--out", "grids")
+    done = cli("score", "mine/test set", "grids")
+    assert (done.code, f1(done)) == (0, 1)
+
+
+def test_two_commands_at_once_keep_each_others_outputs(tones, tmp_path):
+    recordings = find_recordings([tones / "ann"])
+    other = Task(lambda found, audio: Product(b"made"), ".x", "the same")
+
+    def overtaken(found, audio):
+        process(recordings, other, tmp_path / "out")
+        return Product(b"made")
+
+    with parallel.running(jobs=1):
+        report = process(recordings, replace(other, make=overtaken), tmp_path / "out")
+    assert (report.made, report.kept, report.failed) == (0, 2, [])
+
+
+def test_boundaries_in_a_format_that_needs_labels_come_with_a_word(cli, ticks, tones):
+    ticks(tones, "--out", "grids")
+    assert "became 'sil'" in cli("convert", "grids", "all.ctm", "--tier", "segments").err
 
 
 @pytest.mark.parametrize("out", ["textgrids", "first try"])

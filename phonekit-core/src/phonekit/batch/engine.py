@@ -68,7 +68,7 @@ def process(recordings: Sequence[Found], task: Task, out: Path) -> Report:
         name = found.id + task.suffix
         if isinstance(result, PhonekitError):
             report.failed.append(Problem(str(found.audio), str(result)))
-        elif result[0] == old_key:
+        elif result[0] == (old_key or report.journal.key_of(name)):
             report.kept += 1
         elif result[1] is None or (out / name).exists():
             report.failed.append(_in_the_way(out / name, "another input or model made it"))

@@ -12,7 +12,7 @@ import numpy as np
 
 from phonekit.corpus.discovery import Labelled
 from phonekit.corpus.label_sets import find_labels, without_versions
-from phonekit.corpus.layout import NameIndex, folder_speaker, key_of
+from phonekit.corpus.layout import NameIndex, key_of
 from phonekit.corpus.loading import some, words_only_note
 from phonekit.corpus.provenance import without_our_output
 from phonekit.corpus.reading import read_each
@@ -144,15 +144,19 @@ def _partners(
 ) -> dict[str, Labelled]:
     """Each reference's prediction, by name. `folder` holds the references."""
     index, ids = NameIndex(each.id for each in references), {each.id for each in references}
-    partners = {each.id: each for each in predictions if each.id in ids}
-    loose = [each for each in predictions if each.id not in ids]
-    # The references may be one speaker's, and the predictions everyone's, under the same names.
-    speaker = folder_speaker(f"{folder.as_posix()}/")
-    theirs = {each.id for each in loose if speaker in key_of(each.id)[:-1]}
+    # The references may be one speaker's or split's, and the predictions all, under the same names.
+    part = key_of(f"{folder.as_posix()}/")[-2:-1]
+    theirs, ours = (
+        {each.id for each in side if set(part) & set(key_of(each.id)[:-1])}
+        for side in (predictions, references)
+    )
+    meant = theirs if theirs and not ours else {each.id for each in predictions}
+    partners = {each.id: each for each in predictions if each.id in ids and each.id in meant}
+    loose = [each for each in predictions if each.id not in partners]
     claims: dict[str, list[Labelled]] = defaultdict(list)
     spare = []
     for each in loose:
-        owners = index.find(each.id) if not theirs or each.id in theirs else []
+        owners = index.find(each.id) if each.id in meant else []
         if len(owners) > 1:
             why = f"It may be for {owners[0]} or {owners[1]}. Give it the reference's folders."
             result.failed.append(Problem(each.label_file, why))

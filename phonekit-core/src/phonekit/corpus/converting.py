@@ -93,6 +93,8 @@ def _read(
         chosen = [select_tier(tiers, wanted, file=found.label_file)]
         if not settings.tier and (len(tiers) > 1 or holds(chosen[0], "words") != wants_words):
             notes.append(f"A {out.suffix} file holds one tier: {chosen[0].name!r} was taken.")
+    if not writer_of(out).many_tiers and any(len(t) > 1 and not any(t.labels) for t in chosen):
+        notes.append(f"A {out.suffix} file needs labels: those of {chosen[0].name!r} became 'sil'.")
     notes += [note for tier in chosen for note in tier.notes]
     if for_analysis or settings.label_map:
         tiers, chosen = ([_normalised(tier) for tier in each] for each in (tiers, chosen))
