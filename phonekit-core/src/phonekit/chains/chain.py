@@ -93,6 +93,10 @@ class Chain(Component):
             frames = step.stream(frames)
         return frames
 
+    def bounded(self, audio: Recording) -> FrameStream:
+        """The frames in bounded memory: whole and cached for short audio, and else streamed."""
+        return self(audio) if audio.duration <= BLOCK_SECONDS else self.stream(audio)
+
     def warm(self, audio: Recording) -> None:
         """Put into the cache what can be computed before any fit."""
         audio = self._signal(audio)

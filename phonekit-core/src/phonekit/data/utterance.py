@@ -50,6 +50,11 @@ class Utterance:
             raise PhonekitError(f"{self.id} has no timed labels, and this system needs them.")
         return self.reference
 
+    @property
+    def original_id(self) -> str:
+        """The id of what it is a copy or an excerpt of. Theirs go on after an @."""
+        return self.id.partition("@")[0]
+
     @cached_property
     def labels_digest(self) -> str:
         tiers = self.tiers if self.reference is None else (self.reference, *self.tiers)

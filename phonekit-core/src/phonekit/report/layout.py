@@ -1,6 +1,7 @@
 """What the tables of a run hold, whatever they are printed on."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ SYNTHETIC = (
     "The speech is synthetic (the demo corpus): these scores show that the system works, "
     "not how well it does on real speech."
 )
+_AT_TOLERANCE = re.compile(r"(.+)_([\d.]+)ms")
+_FEW_TOLERANCES = 2
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,8 @@ def tables(results: Results) -> list[Table]:
         found = [_one_system(results, rows[0])]
     else:
         found = [_comparison(results, rows), _other_scores(results, rows)]
-    return [table for table in [*found, _conditions(results, rows)] if table.columns]
+    found += [*_by_tolerance(results, rows), _conditions(results, rows)]
+    return [table for table in found if table.columns]
 
 
 def remarks(results: Results) -> list[str]:
@@ -137,12 +141,29 @@ def _other_scores(results: Results, rows: list[Row]) -> Table:
     columns = []
     for name in _score_names(rows):
         if name != results.headline:
-            published = [Cell(number(line.published.get(name))) for line in lines]
-            columns.append(Column(name, [_cell(line, name) for line in lines]))
-            if any(cell.value for cell in published):
-                columns.append(Column("published", published, aside=True))
+            columns += _with_published(name, [(line, name) for line in lines])
     names = [*(row.variant for row in rows), *baselines]
     return Table("Other scores", "system", names, columns, len(baselines), minor=True)
+
+
+def _by_tolerance(results: Results, rows: list[Row]) -> list[Table]:
+    """For scores at many tolerances, a table for each system with a line for each tolerance."""
+    swept = _swept(_all_names(rows)).values()
+    scores = dict.fromkeys(score for score, _ in swept)
+    tolerances = sorted({ms for _, ms in swept}, key=float)
+    found = []
+    for system, row in ({row.variant: row for row in rows} | _shown_baseline(results)).items():
+        columns = []
+        for score in scores:
+            columns += _with_published(score, [(row, f"{score}_{ms}ms") for ms in tolerances])
+        found.append(Table(f"{system}, by tolerance", "ms", tolerances, columns, minor=True))
+    return found
+
+
+def _with_published(head: str, scores: list[tuple[Row, str]]) -> list[Column]:
+    published = [Cell(number(row.published.get(name))) for row, name in scores]
+    own = Column(head, [_cell(row, name) for row, name in scores])
+    return [own, *_filled([Column("published", published, aside=True)])]
 
 
 def _conditions(results: Results, rows: list[Row]) -> Table:
@@ -168,8 +189,22 @@ def _shown_baseline(results: Results) -> dict[str, Row]:
     return {f"baseline{whose}: {first.variant}": first}
 
 
-def _score_names(rows: Iterable[Row]) -> list[str]:
+def _all_names(rows: Iterable[Row]) -> list[str]:
     return list(dict.fromkeys(name for row in rows for name in (*row.metrics, *row.published)))
+
+
+def _score_names(rows: Iterable[Row]) -> list[str]:
+    """Those that have no place in the tables by tolerance."""
+    names = _all_names(rows)
+    swept = _swept(names)
+    return [name for name in names if name not in swept]
+
+
+def _swept(names: list[str]) -> dict[str, tuple[str, str]]:
+    """Names like `f1_10ms` beside `f1`, split in two, if they come at more than a few values."""
+    matches = map(_AT_TOLERANCE.fullmatch, names)
+    found = {m[0]: (m[1], m[2]) for m in matches if m and m[1] in names}
+    return found if len({ms for _, ms in found.values()}) > _FEW_TOLERANCES else {}
 
 
 def _cell(scores: Scores | None, name: str, *, best: bool = False) -> Cell:
