@@ -170,7 +170,12 @@ BUNDLED = [each.name for each in registry().entries("recipe") if each.target.suf
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_recipe_means_the_same_once_it_is_filled_in(name, recipe):
-    bundled = read_recipe(name)
+    try:
+        bundled = read_recipe(name)
+    except PhonekitError as error:
+        if "'neural' extra" not in str(error):
+            raise
+        pytest.skip("needs the neural extra")
     again = read_recipe(recipe(dump_yaml(bundled.filled())))
     assert bundled.heading.description
     for first, second in zip(bundled.variants, again.variants, strict=True):

@@ -47,7 +47,11 @@ class Utterance:
     def tier(self) -> Tier:
         """The reference, for code that cannot do without one."""
         if self.reference is None:
-            raise PhonekitError(f"{self.id} has no timed labels, and this system needs them.")
+            raise PhonekitError(
+                f"{self.id} has no timed labels to learn from or to score against. Put a label "
+                "file beside each recording, or name the label in corpus.names; 'phonekit check' "
+                "shows what is found. To label recordings, use 'phonekit segment' or 'align'."
+            )
         return self.reference
 
     @property

@@ -101,7 +101,7 @@ def read_model(file: IO[bytes], name: object, changes: Changes = (), digest: str
         recipe, state = dict(saved["recipe"]), dict(saved["state"])
         return _built(recipe, changes, state, dict(saved["training"] or {}), digest)
     except RecipeError as error:
-        raise PhonekitError(f"{name}: {error}") from error
+        raise PhonekitError(str(error) if any(changes) else f"{name}: {error}") from error
     except (KeyError, TypeError, ValueError) as error:
         raise damaged(name, error) from error
 
