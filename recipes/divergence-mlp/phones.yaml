@@ -8,5 +8,5 @@ variants:
   divergence, refitted every 1 ms: {segmenter.divergence.refit_ms: 1}
   divergence, order 2: {segmenter.divergence.order: 2}
   GLR: {segmenter: glr}
-  GLR, threshold 100: {segmenter: {glr: {threshold: 100}}}
+  GLR, threshold 50: {segmenter: {glr: {threshold: 50}}}
   divergence pruned by spectral change: {segmenter: prune}

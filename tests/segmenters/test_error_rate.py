@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from phonekit.data.tier import Tier
-from phonekit_segmenters.metrics.error_rate import ErrorRate, paired
+from phonekit_segmenters.metrics.counterparts import paired
+from phonekit_segmenters.metrics.error_rate import ErrorRate
 
 
 def tier(labels, silence=("",)):

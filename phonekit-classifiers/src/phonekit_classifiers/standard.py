@@ -96,4 +96,7 @@ class Logistic(Adapted):
     scale: Scale = True
 
     def template(self) -> Any:
-        return _scaled(LogisticRegression(C=self.c, max_iter=self.iterations), self.scale)
+        model = LogisticRegression(max_iter=self.iterations)
+        # scikit-learn 1.10 replaces C with its inverse, and does not install on Python 3.11.
+        penalty = {"alpha": 1 / self.c} if "alpha" in model.get_params() else {"C": self.c}
+        return _scaled(model.set_params(**penalty), self.scale)

@@ -3,6 +3,8 @@
 A class is given as itself or as `"module:Class"`, which is imported on first use.
 """
 
+# mypy: disable-error-code="empty-body"
+
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,8 +18,6 @@ Classes = Mapping[str, str | type]
 
 
 class Hooks:
-    # mypy: disable-error-code="empty-body"
-
     @hookspec
     def phonekit_features(self) -> Classes:
         """Subclasses of `SignalStep`, `FrontEnd` or `Transform`."""

@@ -1,5 +1,6 @@
 """Features, items and a classifier as one system."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +10,7 @@ import numpy as np
 
 from phonekit import parallel
 from phonekit.chains.chain import Chain
-from phonekit.data.arrays import Array, FloatArray, IntArray
+from phonekit.data.arrays import Array, FloatArray, IntArray, batches
 from phonekit.data.audio import Recording
 from phonekit.data.frames import Frames
 from phonekit.data.utterance import Utterance
@@ -60,7 +61,9 @@ class Pipeline(Component):
         tokens = parallel.map(self._training_tokens, jobs, seconds=seconds, title="Features")
         X, lengths = map(np.concatenate, zip(*tokens, strict=True))
         del tokens
-        with self.classifier.blamed():
+        with self.classifier.blamed(), warnings.catch_warnings():
+            # scikit-learn takes many rare labels, as in a tier of words, for a regression.
+            warnings.filterwarnings("ignore", "The number of unique classes")
             if isinstance(self.classifier, TokenClassifier):
                 self.classifier.fit(X, labels, lengths)
             else:
@@ -122,8 +125,7 @@ class Pipeline(Component):
 
     def _apply(self, method: str, frames: Frames, starts: FloatArray, ends: FloatArray) -> Array:
         outputs: list[Any] = []
-        for first in range(0, len(starts), _SPANS_AT_ONCE):
-            batch = slice(first, first + _SPANS_AT_ONCE)
+        for batch in batches(len(starts), _SPANS_AT_ONCE):
             X, lengths = self._tokens(frames, starts[batch], ends[batch])
             with self.classifier.blamed():
                 if isinstance(self.classifier, Pool):

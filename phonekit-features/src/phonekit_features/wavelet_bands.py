@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import pywt
 
-from phonekit.data.arrays import FloatArray
+from phonekit.data.arrays import FloatArray, batches
 from phonekit.errors import PhonekitError, suggest
 
 Wavelet = Annotated[str, "A discrete wavelet of PyWavelets, such as haar, db8, sym6 or coif5."]
@@ -38,9 +38,8 @@ class WaveletBands:
 
     def __call__(self, windows: FloatArray) -> FloatArray:
         """(frames, samples) -> (frames, bands)"""
-        rows = max(_TILE_SAMPLES // windows.shape[1], 1)
-        tiles = (windows[first : first + rows] for first in range(0, len(windows), rows))
-        return np.concatenate([self._mean_squares(tile.copy()) for tile in tiles])
+        tiles = batches(len(windows), max(_TILE_SAMPLES // windows.shape[1], 1))
+        return np.concatenate([self._mean_squares(windows[tile].copy()) for tile in tiles])
 
     def _mean_squares(self, frames: FloatArray) -> FloatArray:
         if self._matrix is None:

@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from phonekit import parallel
 from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import BLOCK_SECONDS, Recording
+from phonekit.data.audio import Recording
 from phonekit.data.frames import Frames
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
@@ -74,8 +74,7 @@ class BoundaryClassifier(CurveSegmenter):
         return self
 
     def curve(self, audio: Recording) -> Frames:
-        features = self.pipeline.features
-        frames = features(audio) if audio.duration <= BLOCK_SECONDS else features.stream(audio)
+        frames = self.pipeline.features.bounded(audio)
         # The classifier has seen little silence, and its answers there are chance.
         speech = in_speech(audio, frames.times)
         chances, first = np.zeros(frames.grid.count, dtype=np.float32), 0

@@ -22,7 +22,7 @@ def last_stretch(utterances: Sequence[Utterance], *, share: float, seconds: floa
     """
     copies: dict[Hashable, list[Utterance]] = {}
     for each in utterances:
-        copies.setdefault((_recording(each), each.tier.labels), []).append(each)
+        copies.setdefault((each.original_id, each.tier.labels), []).append(each)
     rest, held = list(copies.values()), []
     wanted = min(share * _duration([_original(group) for group in rest]), seconds)
     while wanted > 0:
@@ -44,7 +44,7 @@ def some_speakers(utterances: Sequence[Utterance], *, share: float, seconds: flo
     by_speaker = len({each.speaker for each in utterances}) > 1
     groups: dict[str, list[Utterance]] = {}
     for each in utterances:
-        groups.setdefault((by_speaker and each.speaker) or _recording(each), []).append(each)
+        groups.setdefault((by_speaker and each.speaker) or each.original_id, []).append(each)
     names = sorted(groups)
     shuffled = [groups[names[i]] for i in np.random.default_rng(0).permutation(len(names))]
     totals = np.cumsum([_duration(group) for group in shuffled])
@@ -55,11 +55,6 @@ def some_speakers(utterances: Sequence[Utterance], *, share: float, seconds: flo
             held.append(each if each.audio.duration <= left else each.excerpt(0, left))
         left -= each.audio.duration
     return [each for group in shuffled[count:] for each in group], held
-
-
-def _recording(utterance: Utterance) -> str:
-    """The ids of a recording's copies and excerpts go on after an @."""
-    return utterance.id.partition("@")[0]
 
 
 def _original(copies: Sequence[Utterance]) -> Utterance:

@@ -16,7 +16,7 @@ from annotated_types import Ge, Gt, Interval
 from scipy.special import log_softmax
 
 from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import BLOCK_SECONDS, Recording
+from phonekit.data.audio import Recording
 from phonekit.data.frames import FrameStream
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
@@ -123,9 +123,7 @@ class WordSearch(Selector):
         return float(self.longest_ms / 1000 if self.longest_ms else self.durations_[1])
 
     def _frames(self, audio: Recording) -> list[FrameStream]:
-        chains = [each.features for each in (self.pipeline, self.joins) if each is not None]
-        short = audio.duration <= BLOCK_SECONDS
-        return [chain(audio) if short else chain.stream(audio) for chain in chains]
+        return [each.features.bounded(audio) for each in (self.pipeline, self.joins) if each]
 
     def _judge(
         self, frames: list[FrameStream], offset: float, starts: FloatArray, ends: FloatArray

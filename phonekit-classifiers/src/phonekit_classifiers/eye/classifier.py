@@ -12,12 +12,12 @@ from phonekit.data.arrays import Array, BoolArray, FloatArray
 from phonekit.errors import PhonekitError
 from phonekit.kinds.classifier import Classifier
 from phonekit_classifiers.eye.envelopes import (
-    batches,
     envelopes,
     log_densities,
     mask_scores,
     masks_up_to,
     offsets,
+    row_batches,
 )
 
 
@@ -93,5 +93,5 @@ class Eye(Classifier):
         check_is_fitted(self)
         X = validate_data(self, X, dtype=float, reset=False)[:, self.mask_]
         means, deviations = self.means_[:, self.mask_], self.deviations_[:, self.mask_]
-        for batch in batches(len(X), values_per_row=means.size):
+        for batch in row_batches(len(X), values_per_row=means.size):
             yield offsets(X[batch], means, deviations)

@@ -1,11 +1,12 @@
 """Envelopes of one deviation around each class's mean, and what masks of their bands achieve."""
 
+from collections.abc import Iterator
 from itertools import combinations
 from math import comb
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray
+from phonekit.data.arrays import BoolArray, FloatArray, IntArray, batches
 
 MEASURES = ("acceptance", "false_acceptance", "accuracy")
 
@@ -34,10 +35,9 @@ def log_densities(distances: FloatArray, deviations: FloatArray) -> FloatArray:
     return np.asarray(-0.5 * distances**2 - np.log(deviations.T[:, None]))
 
 
-def batches(rows: int, *, values_per_row: int) -> list[slice]:
+def row_batches(rows: int, *, values_per_row: int) -> Iterator[slice]:
     """Runs of rows whose offsets fit in the processor's cache."""
-    size = max(_VALUES_AT_ONCE // values_per_row, 1)
-    return [slice(first, first + size) for first in range(0, rows, size)]
+    return batches(rows, max(_VALUES_AT_ONCE // values_per_row, 1))
 
 
 def masks_up_to(bands: int, *, off: int) -> BoolArray:
@@ -63,7 +63,7 @@ def mask_scores(
     classes, scores = len(means), np.zeros((len(masks), len(MEASURES)))
     sizes = np.bincount(owners)
     weights = 1 / (sizes[owners] * classes)
-    for batch in batches(len(X), values_per_row=max(means.size, len(masks) * classes)):
+    for batch in row_batches(len(X), values_per_row=max(means.size, len(masks) * classes)):
         distances, own = offsets(X[batch], means, deviations), owners[batch]
         # A product with the masks adds up the bands that each leaves on.
         inside = np.tensordot(masks.astype(np.float32), distances > width, 1) == 0

@@ -1,6 +1,5 @@
 """The classifier: the class whose model gives a token the highest likelihood."""
 
-from collections.abc import Mapping
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -99,7 +98,7 @@ class Hmm(TokenClassifier):
         passes = max(map(len, curves))
         totals = np.sum([curve + curve[-1:] * (passes - len(curve)) for curve in curves], axis=0)
         self.curve_: list[float] = (totals / len(X) + whitening.log_jacobian).tolist()
-        self.__dict__.pop("_scorer", None)
+        self.clear_cached()
         return self
 
     def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
@@ -159,10 +158,6 @@ class Hmm(TokenClassifier):
             "curves": {"log likelihood per frame": self.curve_} if self.curve_ else {},
             "notes": notes,
         }
-
-    def set_state(self, state: Mapping[str, Any]) -> None:
-        self.__dict__.pop("_scorer", None)
-        super().set_state(state)
 
     @property
     def _mixtures(self) -> Mixtures:

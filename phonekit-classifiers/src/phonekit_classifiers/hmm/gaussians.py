@@ -11,7 +11,7 @@ from functools import cached_property
 import numba
 import numpy as np
 
-from phonekit.data.arrays import FloatArray, IntArray, concatenated_ranges
+from phonekit.data.arrays import FloatArray, IntArray, batches, concatenated_ranges
 
 _BLOCK_FRAMES = 256  # so that a block's terms and scores stay in the processor's cache
 _NEGLIGIBLE = -40.0  # lower log ratios add nothing to a sum, and their exponentials are slow
@@ -140,7 +140,7 @@ def responsibilities(mixture: Mixtures, X: FloatArray) -> FloatArray:
 
 
 def blocks(frames: int) -> Iterator[slice]:
-    return (slice(start, start + _BLOCK_FRAMES) for start in range(0, frames, _BLOCK_FRAMES))
+    return batches(frames, _BLOCK_FRAMES)
 
 
 @numba.njit(cache=True, nogil=True)

@@ -6,7 +6,7 @@ chain and the last column leaves it.
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray, concatenated_ranges
+from phonekit.data.arrays import BoolArray, FloatArray, IntArray, concatenated_ranges, parts_of_rows
 
 
 def left_to_right(states: int, *, skip: bool) -> BoolArray:
@@ -27,10 +27,8 @@ def stretched(X: FloatArray, lengths: IntArray, *, least: int) -> tuple[FloatArr
     if not (lengths < least).any():
         return X, lengths
     longer = np.maximum(lengths, least)
-    token = np.repeat(np.arange(len(lengths)), longer)
-    steps = concatenated_ranges(np.zeros_like(longer), longer)
-    offsets = (2 * steps + 1) * lengths[token] // (2 * longer[token])
-    return X[(np.cumsum(lengths) - lengths)[token] + offsets], longer
+    firsts = np.cumsum(lengths) - lengths
+    return X[firsts.repeat(longer) + parts_of_rows(longer, lengths)], longer
 
 
 def equal_parts(lengths: IntArray, states: int) -> list[IntArray]:

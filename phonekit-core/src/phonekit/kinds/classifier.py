@@ -1,6 +1,5 @@
 """Classifiers: scikit-learn estimators that give a log score for each class."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, ClassVar, Protocol, Self, runtime_checkable
 
@@ -83,7 +82,7 @@ class Adapted(Classifier):
         return self.template().fit(self.X_, self.y_)
 
     def fit(self, X: FloatArray, y: Array) -> Self:
-        self.__dict__.pop("_fitted", None)
+        self.clear_cached()
         self.X_, self.y_ = validate_data(self, X, y)
         self.classes_ = self._fitted.classes_
         return self
@@ -96,10 +95,6 @@ class Adapted(Classifier):
             margins = np.asarray(self._fitted.decision_function(X))
             return np.column_stack([-margins, margins]) / 2 if margins.ndim == 1 else margins
         return np.where(self._fitted.predict(X)[:, None] == self.classes_, 0.0, -1.0)
-
-    def set_state(self, state: Mapping[str, Any]) -> None:
-        self.__dict__.pop("_fitted", None)
-        super().set_state(state)
 
     def __getstate__(self) -> dict[str, Any]:
         return dict(vars(self))  # a worker should not have to fit again
@@ -114,4 +109,4 @@ class Foreign(Adapted):
         return clone(self.estimator)
 
     def fingerprint(self) -> object:
-        return class_digest(type(self.estimator)), self.estimator.get_params()
+        return class_digest(self.estimator), self.estimator.get_params()

@@ -86,7 +86,13 @@ class Component:
         return {k: v for k, v in vars(self).items() if k.endswith("_") and not k.startswith("_")}
 
     def set_state(self, state: Mapping[str, Any]) -> None:
+        self.clear_cached()
         vars(self).update(state)
+
+    def clear_cached(self) -> None:
+        """Forget its cached properties, as `fit` must if any rests on what was learned."""
+        for name in list(filter(self._is_cached, vars(self))):
+            del vars(self)[name]
 
     def summary(self) -> dict[str, Any]:
         """What was really fitted, as JSON for the results.

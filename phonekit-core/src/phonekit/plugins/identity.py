@@ -24,14 +24,17 @@ def identity(component: Component) -> str:
         # A constructor may keep what it was given under any name.
         public = {k: v for k, v in component.__getstate__().items() if not k.startswith("_")}
         settings = _setting(own.get("_given", {}) | public)
-        own["_identity"] = digest_of(
-            class_digest(type(component)), settings, component.fingerprint()
-        )
+        own["_identity"] = digest_of(class_digest(component), settings, component.fingerprint())
     return str(own["_identity"])
 
 
+def class_digest(component: object) -> str:
+    kind: type = type(component)
+    return _class_digest(kind)
+
+
 @cache
-def class_digest(kind: type) -> str:
+def _class_digest(kind: type) -> str:
     """A hash of the source of the packages that define a class and its bases.
 
     Only core's is kept from class to class: a plugin that is reloaded has new classes.

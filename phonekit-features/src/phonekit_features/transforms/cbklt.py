@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 from annotated_types import Ge, Interval
 
-from phonekit.data.arrays import Array, FloatArray, IntArray
+from phonekit.data.arrays import Array, FloatArray, IntArray, parts_of_rows
 from phonekit.errors import PhonekitError
 from phonekit_features.transforms.learned import Learned
 from phonekit_features.transforms.moments import divisor, row_blocks
@@ -19,10 +19,7 @@ def part_classes(labels: Array, *, parts: int) -> IntArray:
     codes = np.unique(labels, return_inverse=True)[1]
     firsts = np.flatnonzero(np.diff(codes, prepend=-1))
     lengths = np.diff(firsts, append=len(codes))
-    positions = np.arange(len(codes)) - np.repeat(firsts, lengths)
-    return np.asarray(
-        codes * parts + (2 * positions + 1) * parts // np.repeat(2 * lengths, lengths)
-    )
+    return np.asarray(codes * parts + parts_of_rows(lengths, parts))
 
 
 def class_scatter(values: FloatArray, labels: Array) -> tuple[FloatArray, FloatArray, FloatArray]:

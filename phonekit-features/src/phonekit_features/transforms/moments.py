@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
+from phonekit.data.arrays import FloatArray, batches
 
 _ROWS = 8192
 
 
 def row_blocks(count: int) -> Iterator[slice]:
-    return (slice(start, start + _ROWS) for start in range(0, count, _ROWS))
+    return batches(count, _ROWS)
 
 
 def mean_and_deviation(blocks: Iterable[FloatArray]) -> tuple[FloatArray, FloatArray]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray, concatenated_ranges
+from phonekit.data.arrays import BoolArray, FloatArray, IntArray, parts_of_rows
 from phonekit_segmenters.alignment.expectations import PARTS
 from phonekit_segmenters.alignment.forward_backward import States
 
@@ -44,12 +44,11 @@ def chain_of(slots: Slots, *, frames: int) -> tuple[States, IntArray]:
     sizes = 1 + ((sizes - 1) * min(0.75 * spare / max(wanted, 1), 1)).astype(np.intp)
 
     slot = np.repeat(np.arange(len(sizes)), sizes)
-    place = concatenated_ranges(np.zeros_like(sizes), sizes)
-    column = slots.codes[slot] * PARTS + ((place + 0.5) * PARTS / sizes[slot]).astype(np.intp)
+    column = slots.codes[slot] * PARTS + parts_of_rows(sizes, PARTS)
     stay = np.maximum(1 - sizes / slots.frames, _LEAST_STAY)[slot]
     leave = np.concatenate([[0.0, 1.0], 1 - stay])
     required = ~optional[slot]
     step = leave[1:-1] * np.where(required, 1.0, slots.odds[slot])
     skip = leave[:-2] * np.concatenate([[False], ~required[:-1]])
     needs = required.sum() - np.cumsum(required)
-    return States(column, stay, step, skip, place == 0, needs), slot
+    return States(column, stay, step, skip, np.diff(slot, prepend=-1) > 0, needs), slot

@@ -5,14 +5,14 @@ A state's mean is a sum of one vector for each trait of its phone, fitted by rid
 rare or unheard one that of phones like it. Covariances are shared by broad families.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from annotated_types import Gt
 
-from phonekit.data.arrays import FloatArray, IntArray, concatenated_ranges
+from phonekit.data.arrays import FloatArray, IntArray, concatenated_ranges, parts_of_rows
 from phonekit.kinds.component import Component
 from phonekit_classifiers.hmm.gaussians import Mixtures, Scorer
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
@@ -42,11 +42,9 @@ class TiedModels(Component):
         self, sounds: Sequence[Sound], X: FloatArray, codes: IntArray, lengths: IntArray, hop: float
     ) -> None:
         """Learn from tokens of `lengths` rows, whose `codes` say which of the sounds each is."""
-        self._forget()
+        self.clear_cached()
         self.sounds_: list[Any] = [[s.label, s.manner, sorted(s.traits), s.long] for s in sounds]
-        places = concatenated_ranges(np.zeros_like(lengths), lengths) + 0.5
-        parts = (places * PARTS / np.repeat(lengths, lengths)).astype(np.intp)
-        states = np.repeat(codes, lengths) * PARTS + parts
+        states = np.repeat(codes, lengths) * PARTS + parts_of_rows(lengths, PARTS)
 
         self.centre_ = X.mean(axis=0, dtype=float)
         counts = np.bincount(states, minlength=len(sounds) * PARTS)
@@ -92,14 +90,6 @@ class TiedModels(Component):
         if unheard := [sound for sound in sounds if sound not in codes]:
             scores[:, ~known] = self._scorer(unheard)(X).reshape(len(X), -1, PARTS)
         return scores
-
-    def set_state(self, state: Mapping[str, Any]) -> None:
-        self._forget()
-        super().set_state(state)
-
-    def _forget(self) -> None:
-        for name in ("codes", "_trained_scorer"):
-            vars(self).pop(name, None)
 
     @cached_property
     def _trained_scorer(self) -> Scorer:

@@ -72,7 +72,7 @@ def first_change(
 class Glr(ChangeDetector):
     """Cuts where two models explain the segment so far much better than one."""
 
-    threshold: Annotated[float, Gt(0), "The log likelihood ratio that marks a change."] = 50.0
+    threshold: Annotated[float, Gt(0), "The log likelihood ratio that marks a change."] = 100.0
     step_ms: Annotated[
         float, Interval(ge=0.1, le=20), "The time between tests, and the boundaries' resolution."
     ] = 2.0

@@ -1,11 +1,22 @@
 """Which predicted interval stands for which reference interval, going by their labels."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from phonekit.data.arrays import IntArray
 from phonekit.data.tier import Tier
-from phonekit_segmenters.metrics.error_rate import paired
+from phonekit_segmenters.metrics.error_rate import edits
 from phonekit_segmenters.metrics.matching import within
+
+
+def paired(reference: Sequence[str], predicted: Sequence[str]) -> tuple[IntArray, IntArray]:
+    """The positions, in each sequence, of the labels that match or stand in for each other."""
+    steps = edits(reference, predicted)
+    deleted = [step.src_pos for step in steps if step.tag == "delete"]
+    inserted = [step.dest_pos for step in steps if step.tag == "insert"]
+    ours, theirs = np.arange(len(reference)), np.arange(len(predicted))
+    return np.delete(ours, deleted), np.delete(theirs, inserted)
 
 
 def counterparts(reference: Tier, predicted: Tier) -> tuple[IntArray, IntArray]:

@@ -5,10 +5,8 @@ from collections.abc import Hashable, Sequence
 from itertools import groupby
 from typing import Annotated, ClassVar
 
-import numpy as np
 from rapidfuzz.distance import Editops, Levenshtein
 
-from phonekit.data.arrays import IntArray
 from phonekit.data.tier import Tier
 from phonekit.kinds.metric import Counts, TierMetric
 
@@ -20,15 +18,6 @@ def edits(reference: Sequence[Hashable], predicted: Sequence[Hashable]) -> Edito
     # RapidFuzz compares hashes, and is quickest on small integers.
     codes = {label: code for code, label in enumerate(dict.fromkeys([*reference, *predicted]))}
     return Levenshtein.editops([codes[x] for x in reference], [codes[x] for x in predicted])
-
-
-def paired(reference: Sequence[str], predicted: Sequence[str]) -> tuple[IntArray, IntArray]:
-    """The positions, in each sequence, of the labels that match or stand in for each other."""
-    steps = edits(reference, predicted)
-    deleted = [step.src_pos for step in steps if step.tag == "delete"]
-    inserted = [step.dest_pos for step in steps if step.tag == "insert"]
-    ours, theirs = np.arange(len(reference)), np.arange(len(predicted))
-    return np.delete(ours, deleted), np.delete(theirs, inserted)
 
 
 class ErrorRate(TierMetric):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phonekit.data.arrays import BoolArray, FloatArray
-from phonekit.data.audio import BLOCK_SECONDS, Recording
+from phonekit.data.audio import Recording
 from phonekit.data.frames import Frames, FrameStream, Grid
 from phonekit.data.tier import Tier
 from phonekit.errors import PhonekitError
@@ -71,8 +71,7 @@ class Decoder:
 
     def score(self, audio: Recording) -> Scored:
         """The blocks are computed as they are read."""
-        features = self.pipeline.features
-        frames = features(audio) if audio.duration <= BLOCK_SECONDS else features.stream(audio)
+        frames = self.pipeline.features.bounded(audio)
         return Scored(self._blocks(audio, frames), frames.grid, audio.duration)
 
     def decode(self, scored: Scored, weight: float, penalty: float) -> Tier:
