@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -142,3 +143,13 @@ def test_each_part_is_met_once(saved):
         *("", "features/", "features/steps.0/", "features/steps.1/"),
         *("items/", "classifier/", "classifier/classifier/"),
     ]
+
+
+@pytest.mark.parametrize("version", range(1, archive.FORMAT + 1))
+def test_a_model_of_each_format_version_still_gives_what_it_gave(version, demo):
+    stored = Path(__file__).parent / "stored" / f"format-{version}-recogniser"
+    then = json.loads(stored.with_suffix(".json").read_text())
+    audio = phonekit.read_audio(min((demo / "sentences" / "awb").glob("*.flac")))
+    now = phonekit.load_model(stored.with_suffix(".model")).system(audio)
+    assert " ".join(now.labels) == then["labels"]
+    assert now.boundaries == pytest.approx(then["boundaries"], abs=1e-4)

@@ -180,3 +180,11 @@ def test_the_recipe_of_a_demo_run_runs_again_to_the_same_numbers(tmp_path):
     first = phonekit.run("spectral-change", overrides={"corpus.include": "rms"}, out=tmp_path)
     again = phonekit.run(tmp_path / "recipe.yaml")
     assert (again.synthetic, again.rows[0].metrics) == (True, first.rows[0].metrics)
+
+
+@pytest.mark.parametrize(("prepare", "files"), [([], 0), ([{"speed": [1.25]}], 8)])
+def test_audio_that_a_corpus_step_made_is_saved_beside_its_labels(tones, tmp_path, prepare, files):
+    recipe = {"segmenter": "ticks", "rate": 8000, "prepare": prepare}
+    phonekit.run(recipe, corpus=tones, out=tmp_path / "out", jobs=1)
+    saved = [phonekit.read_audio(file).duration for file in (tmp_path / "out").rglob("*.wav")]
+    assert saved == [pytest.approx(0.64)] * files

@@ -5,7 +5,6 @@ Each environment is new, and borrows only the third-party libraries of the one t
 
 import json
 import shutil
-import subprocess
 import sys
 import sysconfig
 import tomllib
@@ -15,14 +14,10 @@ from pathlib import Path
 
 import pytest
 
+from shell import call
+
 ROOT = Path(__file__).parents[2]
 MEMBERS = [f"phonekit-{part}" for part in ("core", "features", "classifiers", "segmenters")]
-
-
-def call(*command, cwd):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,6 @@
 """What `phonekit new-plugin` writes installs, is listed, passes its tests and runs."""
 
 import json
-import subprocess
 import sysconfig
 import tomllib
 import venv
@@ -9,14 +8,9 @@ import venv
 import pytest
 
 from phonekit.scaffold.package import Names, write_package
+from shell import call
 
 KINDS = ["feature", "classifier", "segmenter", "metric"]
-
-
-def call(*command, cwd):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,12 @@
 """Real worker processes, local and on a Dask cluster, and what their deaths and ours leave."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -108,6 +110,15 @@ def test_a_cluster_gives_the_local_numbers_and_outlives_its_workers(
 
     assert cli("features", "plp", tones, "--out", tmp_path / "f", "--scheduler", address).code == 0
     assert len(list((tmp_path / "f").rglob("*.npz"))) == 8
+
+    spoken = tmp_path / "spoken"
+    spoken.mkdir()
+    for audio in sorted((demo / "sentences" / "slt").glob("*.flac"))[:2]:
+        phones = audio.with_suffix(".phn").read_text().split()[2::3]
+        Path(shutil.copy(audio, spoken)).with_suffix(".lab").write_text(" ".join(phones))
+    assert cli("align", spoken, "--out", tmp_path / "there", "--scheduler", address).code == 0
+    assert cli("align", spoken, "--out", tmp_path / "here", "--jobs", 1).code == 0
+    assert contents(tmp_path / "there") == contents(tmp_path / "here") != {}
 
     out = tmp_path / "killed"
     process = segment(tones, "--out", out, "--scheduler", address, "--set", "pause_s=0.5")

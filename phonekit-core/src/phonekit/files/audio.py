@@ -150,6 +150,24 @@ class AudioFile(Recording):
         return PhonekitError(f"{self.path} {what}")
 
 
+def is_whole_file(audio: Recording) -> bool:
+    """Whether a recording is a file from start to end, however it is resampled or filtered."""
+    source = getattr(audio, "source", None)
+    if isinstance(source, Recording) and source.duration == audio.duration:
+        return is_whole_file(source)
+    return isinstance(audio, AudioFile)
+
+
+def write_audio(path: Path, audio: Recording) -> None:
+    """As 16-bit WAV, block by block."""
+    with (
+        path.open("wb") as stream,
+        soundfile.SoundFile(stream, "w", audio.rate, 1, format="WAV") as file,
+    ):
+        for block in audio.blocks():
+            file.write(block.samples)
+
+
 def read_audio(path: str | Path, *, rate: int | None = None, channel: int | None = None) -> Audio:
     """A whole file as mono float32, at its own rate or at `rate`. Channels count from 1."""
     file = AudioFile(path, channel)

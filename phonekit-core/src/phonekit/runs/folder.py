@@ -10,6 +10,7 @@ from typing import Any
 
 from phonekit.atomic import PARTIAL_SUFFIX, check_writable, write_text
 from phonekit.errors import PhonekitError
+from phonekit.files.audio import is_whole_file, write_audio
 from phonekit.files.labels import write_labels
 from phonekit.files.tables import write_csv
 from phonekit.recipe.yaml_text import dump_yaml
@@ -98,6 +99,8 @@ def _write_prediction(prediction: Prediction, folder: Path, *, synthetic: bool) 
     name = "predicted (synthetic speech)" if synthetic else "predicted"
     tiers = [utterance.tier, replace(prediction.tier, name=name)]
     write_labels(folder / f"{utterance.id}.TextGrid", tiers)
+    if not is_whole_file(utterance.audio):  # made by a corpus step, so there is no other copy
+        write_audio(folder / f"{utterance.id}.wav", utterance.audio)
 
 
 def _as_json(value: Any) -> Any:
