@@ -44,20 +44,15 @@ class Journal:
         with self._path.open("a", encoding="utf-8") as file:
             file.write(f"\n{line}")  # the break comes first, to close a line that was cut short
 
-    def facts(self) -> Iterator[dict[str, Any]]:
-        """The latest line of each file that is still as it was written."""
-        self._catch_up()
+    def facts(self, kind: str) -> Iterator[tuple[str, Any]]:
+        """Each file that is still as it was written, with its facts of one kind if it has any."""
         due = dict(self._known)
-        for line, _ in self._lines(0):
+        for line in self._lines():
             name = line["name"]
-            if due.get(name) == (line["hash"], line["key"]) and self.key_of(name):
+            if due.get(name) == (line["hash"], line["key"]):
                 del due[name]
-                yield line
-
-    def _catch_up(self) -> None:
-        """Take in the new lines, also those of another command that writes here at once."""
-        for line, offset in self._lines(self._offset):
-            self._known[line["name"]], self._offset = (line["hash"], line["key"]), offset
+                if line.get(kind) and self.key_of(name):
+                    yield name, line[kind]
 
     def _lines(self, offset: int) -> Iterator[tuple[dict[str, Any], int]]:
         """Each whole line from an offset on, with the offset after it."""

@@ -14,16 +14,14 @@ from phonekit.plugins.identity import file_digest
 
 def write_problems(report: Report) -> Path | None:
     rows = [("failed", problem.file, problem.reason) for problem in report.failed]
-    for line in sorted(
-        (f for f in report.journal.facts() if f.get("notes")), key=lambda f: f["name"]
-    ):
-        rows += [("check", line["name"], note) for note in line["notes"]]
+    for name, notes in sorted(report.journal.facts("notes")):
+        rows += [("check", name, note) for note in notes]
     return _write(report.journal, "problems", ("status", "file", "reason"), rows or None)
 
 
 def write_boundaries(journal: Journal) -> Path | None:
     """Every boundary that has a confidence, the most doubtful first."""
-    rated = {f["name"]: np.array(f["boundaries"]) for f in journal.facts() if f.get("boundaries")}
+    rated = {name: np.array(pairs) for name, pairs in journal.facts("boundaries")}
     if not rated:
         return None
     names = sorted(rated)
