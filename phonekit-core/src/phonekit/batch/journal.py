@@ -46,13 +46,19 @@ class Journal:
 
     def facts(self, kind: str) -> Iterator[tuple[str, Any]]:
         """Each file that is still as it was written, with its facts of one kind if it has any."""
+        self._catch_up()
         due = dict(self._known)
-        for line in self._lines():
+        for line, _ in self._lines(0):
             name = line["name"]
             if due.get(name) == (line["hash"], line["key"]):
                 del due[name]
                 if line.get(kind) and self.key_of(name):
                     yield name, line[kind]
+
+    def _catch_up(self) -> None:
+        """Take in the new lines, also those of another command that writes here at once."""
+        for line, offset in self._lines(self._offset):
+            self._known[line["name"]], self._offset = (line["hash"], line["key"]), offset
 
     def _lines(self, offset: int) -> Iterator[tuple[dict[str, Any], int]]:
         """Each whole line from an offset on, with the offset after it."""
