@@ -11,5 +11,11 @@ augment:
       least_agreement: 0.45
       stops: [p, t, k, b, d, g, ch, jh, pp, tt, kk, bb, dd, gg, c]
 segmenter:
-  boundary-net: {pretrained: false, steps: 6000, learning_rate: 0.004, dropout: 0, tempo: 1.4}
+  boundary-net:
+    pretrained: false
+    steps: 6000
+    learning_rate: 0.004
+    dropout: 0
+    tempo: 1.4
+    threshold: 0.24  # set on people's labels, since the held-out ones are a model's
 metrics: [boundaries]

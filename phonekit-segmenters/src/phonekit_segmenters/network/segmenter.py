@@ -11,8 +11,8 @@ from annotated_types import Ge, Interval
 
 from phonekit import parallel
 from phonekit.chains.chain import Chain
-from phonekit.data.audio import BLOCK_SECONDS, Recording
-from phonekit.data.frames import Frames, FrameStream
+from phonekit.data.audio import Recording
+from phonekit.data.frames import Frames
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError, missing_extra
@@ -49,6 +49,10 @@ class BoundaryNet(CurveSegmenter):
     held_out: Annotated[
         float, Interval(gt=0, le=0.5), "The share of the training speech that sets the threshold."
     ] = 0.1
+    threshold: Annotated[
+        Annotated[float, Interval(gt=0, lt=1)] | None,
+        "The peak strength that has confidence 0.5. By default the best on the held-out share.",
+    ] = None
     seed: Annotated[int, Ge(0), "For the held-out part, the first weights and the crops."] = 0
 
     def __post_init__(self) -> None:
@@ -80,7 +84,7 @@ class BoundaryNet(CurveSegmenter):
             seed=self.seed,
         )
         self.graph_: bytes = export.to_onnx(network)
-        vars(self).pop("_runtime", None)
+        self.clear_cached()
         parts = np.array_split(losses, min(len(losses), _CURVE_POINTS))
         self.losses_ = [round(float(part.mean()), 4) for part in parts]
         self.threshold_: float = _USUAL_THRESHOLD
@@ -93,15 +97,16 @@ class BoundaryNet(CurveSegmenter):
         return self
 
     def curve(self, audio: Recording) -> Frames:
-        return self._runtime.curve(spectrogram.stream(audio), self._extra(audio))
+        extra = None if self.features is None else self.features.bounded(audio)
+        return self._runtime.curve(spectrogram.stream(audio), extra)
 
     def segment(self, audio: Recording) -> Tier:
-        curve = self.curve(audio)
-        peaks = pick_peaks(curve, threshold=self.threshold_, sensitivity=self.sensitivity)
+        curve, threshold = self.curve(audio), self.threshold or self.threshold_
+        peaks = pick_peaks(curve, threshold=threshold, sensitivity=self.sensitivity)
         return peaks.tier(audio.duration)
 
     def summary(self) -> dict[str, Any]:
-        summary = {"threshold": self.threshold_, "curves": {"loss": self.losses_}}
+        summary = {"held_out_threshold": self.threshold_, "curves": {"loss": self.losses_}}
         if self.held_out_f1_ is None:
             note = "There was too little speech to hold any out, so the threshold is a usual one."
             return summary | {"notes": [note]}
@@ -115,13 +120,6 @@ class BoundaryNet(CurveSegmenter):
                 "'phonekit segment' without --model, or phonekit.segmenter() without a name."
             )
         return Runtime(self.graph_)
-
-    def _extra(self, audio: Recording) -> FrameStream | None:
-        if self.features is None:
-            return None
-        # Whole files go through the feature cache; long ones would not fit in memory.
-        short = audio.duration <= BLOCK_SECONDS
-        return self.features(audio) if short else self.features.stream(audio)
 
     def _starting_point(self) -> "BoundaryNet":
         system = Pretrained(file=self.start).model.system
