@@ -63,7 +63,7 @@ def type_in_words(annotation: Any) -> str:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         bounds = [
-            f"{sign} {getattr(note, name):g}"
+            f"{sign} {getattr(note, name):,}"
             for note in arguments[1:]
             for name, sign in _BOUNDS.items()
             if getattr(note, name, None) is not None
@@ -75,7 +75,8 @@ def type_in_words(annotation: Any) -> str:
         inner = type_in_words(arguments[-1 if hasattr(origin, "keys") else 0])
         return f"{'mapping to' if hasattr(origin, 'keys') else 'list of'} {inner}"
     if origin is not None:
-        return " or ".join(dict.fromkeys(map(type_in_words, arguments)))
+        alternatives = " or ".join(map(type_in_words, arguments)).split(" or ")
+        return " or ".join(dict.fromkeys(alternatives))
     words = {
         type(None): "null",
         str: "text",

@@ -22,7 +22,7 @@ class Protocol(Component):
     kind: ClassVar[str] = "section"
     corpus: Annotated[CorpusSettings, "How the corpus is read."] = nested({})
     split: Annotated[Split, "What is trained on and what is tested on."] = nested({})
-    seed: Annotated[int, Interval(ge=0, lt=2**31), "Seeds the split and every component."] = 0
+    seed: Annotated[int, Interval(ge=0, le=10**9), "Seeds the split and every component."] = 0
     repeats: Annotated[int, Interval(ge=1, le=100), "Runs with successive seeds, pooled."] = 1
     rate: Rate = DEFAULT_RATE
     prepare: Annotated[Sequence[CorpusStep], "Steps for each side of the split."] = ()
