@@ -15,9 +15,9 @@ import sys
 from pathlib import Path
 
 import yaml
-from phonekit.report.tables import markdown_table
 
 import phonekit
+from phonekit.report.tables import markdown_table
 
 
 def measure(entry: dict, data: Path) -> list[str]:
