@@ -92,15 +92,16 @@ def test_every_format_beside_audio_of_any_rate_serves_every_command(cli, tmp_pat
         sound(
             path.with_suffix(".flac"), 16_000 if in_samples else (8_000, 22_050, 96_000)[number % 3]
         )
-    assert f"in {4 * len(SAME_THREE)} intervals" in cli("check", folder).out
+    # The tier goes by number, or the .wrd file would be left out for holding words.
+    assert f"in {4 * len(SAME_THREE)} intervals" in cli("check", folder, "--tier", 1).out
     model = put(tmp_path / "grid.yaml", "segmenter: grid")
     assert cli("segment", folder, "--out", made, "--model", model).code == 0
     for path in made.glob("*.TextGrid"):
         own, new = phonekit.read_labels(path)
         assert (list(own), new.end) == (PHONES, 0.5)
-    assert f"{len(SAME_THREE)} utterances" in cli("score", folder, made).out
+    assert f"{len(SAME_THREE)} utterances" in cli("score", folder, made, "--tier", 1).out
     recipe = {"features": ["mfcc"], "items": "segments", "classifier": "knn"}
-    results = phonekit.run(recipe, corpus=folder, jobs=1)
+    results = phonekit.run(recipe, corpus=folder, overrides={"corpus.tier": 1}, jobs=1)
     assert (results.corpus["utterances"], results.skipped) == (len(SAME_THREE), [])
     assert "Speakers are unknown" in " ".join([results.protocol, *results.notes])
 

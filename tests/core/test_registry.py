@@ -82,7 +82,7 @@ def test_list_shows_a_plugin_file_and_its_parameters(cli, toys):
     assert "(toys.py) The rate of zero crossings" in cli("list", "features", "--plugin", toys).out
     described = cli("list", "crossings").out
     assert "feature from toys.py" in described
-    assert "hop_ms = 10.0  (number ≥ 0.5, ≤ 1000)" in described
+    assert "hop_ms = 10.0  (number ≥ 0.5, ≤ 1,000)" in described
     assert "Did you mean 'mfcc'" in cli("list", "mfc").err
 
 
