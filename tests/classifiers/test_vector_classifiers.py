@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.datasets import make_blobs
+from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import phonekit
@@ -73,3 +74,11 @@ def test_the_svm_samples_a_large_set_and_keeps_every_class():
     assert len(fitted.classes_) == 10
     assert len(fitted.X_) <= 15
     assert "max_rows" in fitted.summary()["notes"][0]
+
+
+def test_the_svms_scores_are_scikit_learns_one_against_the_rest():
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 5, 200)
+    X = rng.normal(size=(200, 3)) + y[:, None]
+    ours = phonekit.classifier("svm", scale=False).fit(X, y).log_scores(X)
+    np.testing.assert_allclose(ours, SVC(C=3).fit(X, y).decision_function(X), atol=1e-9)

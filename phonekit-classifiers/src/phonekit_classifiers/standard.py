@@ -71,7 +71,19 @@ class Svm(Adapted):
     seed: Annotated[int, Ge(0), "Seeds that sample."] = 0
 
     def template(self) -> Any:
-        return _scaled(SVC(C=self.c, kernel=self.kernel, gamma=self.gamma or "scale"), self.scale)
+        gamma = self.gamma or "scale"
+        model = SVC(C=self.c, kernel=self.kernel, gamma=gamma, decision_function_shape="ovo")
+        return _scaled(model, self.scale)
+
+    def log_scores(self, X: FloatArray) -> FloatArray:
+        """scikit-learn's votes with their tie-break, without its loop over the pairs of classes."""
+        margins = super().log_scores(X)
+        if len(self.classes_) == 2:
+            return margins
+        first, second = np.eye(len(self.classes_))[np.array(np.triu_indices(len(self.classes_), 1))]
+        lead = margins @ (first - second)
+        votes = (margins >= 0) @ first + (margins < 0) @ second
+        return np.asarray(votes + lead / (3 * (np.abs(lead) + 1)))
 
     def fit(self, X: FloatArray, y: Array) -> Self:
         X, y = validate_data(self, X, y)

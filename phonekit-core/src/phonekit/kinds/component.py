@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
@@ -117,15 +117,23 @@ class Component:
         """The error for a broken contract."""
         return PluginError(f"The {self.title} {what}.")
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def blamed(self) -> AbstractContextManager[None]:
         """Report what goes wrong inside under this component's name and package."""
-        try:
-            yield
-        except PhonekitError:
-            raise
-        except Exception as error:
-            raise self.fault(raised(error)) from error
+        return _Blame(self)
+
+
+class _Blame:
+    """Not a generator, which would cost a short recording's features a few percent."""
+
+    def __init__(self, component: Component) -> None:
+        self._component = component
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Exception) and not isinstance(error, PhonekitError):
+            raise self._component.fault(raised(error)) from error
 
 
 def _held(name: str, value: Any) -> Iterator[tuple[str, Component]]:

@@ -97,7 +97,7 @@ class FrontEnd(Step):
     def stream(self, audio: Recording) -> FrameStream:
         """The frames, computed block by block as they are read."""
         audio = checked_audio(audio).at(self.rate)
-        if self.context_ms is None or not self.knows_grid or audio.duration <= self.block_seconds:
+        if audio.duration <= self.block_seconds or self.context_ms is None or not self.knows_grid:
             return self._computed(audio.loaded())
         grid = self.grid(audio)
         margin = math.ceil((self.context_ms / 1000 + grid.window) / grid.hop)
@@ -114,7 +114,8 @@ class FrontEnd(Step):
     def _computed(self, chunk: Audio) -> Frames:
         with self.blamed():
             frames = self.compute(chunk)
-            return Frames(self.checked(frames.values, rows=frames.grid.count, ndim=2), frames.grid)
+            values = self.checked(frames.values, rows=frames.grid.count, ndim=2)
+        return frames if values is frames.values else Frames(values, frames.grid)
 
 
 class Framewise(FrontEnd):
@@ -136,20 +137,22 @@ class Framewise(FrontEnd):
 
     def grid(self, audio: Recording) -> Grid:
         audio = audio.at(self.rate)
-        count, hop, window = self._framing(audio)
-        return Grid(count, hop / audio.rate, window / audio.rate, window / audio.rate / 2)
+        return _framing(self.window_ms, self.hop_ms, audio.rate, audio.length)[0]
 
     def compute(self, chunk: Audio) -> Frames:
-        count, hop, window = self._framing(chunk)
+        grid, hop, window = _framing(self.window_ms, self.hop_ms, chunk.rate, chunk.length)
         padded = np.concatenate([chunk.samples, np.zeros(hop + window, np.float32)])
-        shape, strides = (count, window), (hop * padded.itemsize, padded.itemsize)
+        shape, strides = (grid.count, window), (hop * padded.itemsize, padded.itemsize)
         windows = np.ndarray(shape, padded.dtype, padded.data.toreadonly(), strides=strides)
-        return Frames(self.measure(windows, chunk.rate), self.grid(chunk))
+        return Frames(self.measure(windows, chunk.rate), grid)
 
-    def _framing(self, audio: Recording) -> tuple[int, int, int]:
-        hop = max(to_samples(self.hop_ms / 1000, audio.rate), 1)
-        window = max(to_samples(self.window_ms / 1000, audio.rate), 1)
-        return 1 + max(-(-(audio.length - window) // hop), 0), hop, window
+
+def _framing(window_ms: float, hop_ms: float, rate: int, length: int) -> tuple[Grid, int, int]:
+    """The grid, with its hop and window in samples."""
+    hop = max(to_samples(hop_ms / 1000, rate), 1)
+    window = max(to_samples(window_ms / 1000, rate), 1)
+    count = 1 + max(-(-(length - window) // hop), 0)
+    return Grid(count, hop / rate, window / rate, window / rate / 2), hop, window
 
 
 class Transform(Step):
