@@ -6,7 +6,9 @@ import itertools
 import os
 import tempfile
 from pathlib import Path
+from unittest import mock
 
+import phonekit
 import processes
 import speech
 from processes import Cost
@@ -68,6 +70,27 @@ def scaling(many: dict[str, Cost], hour: dict[str, Cost]) -> None:
     show(f"`segment`, {5 * FILES:,} files on two cores", two, "one core", one.seconds, goal=1.7)
 
 
+def aligning(folder: str, size: str, seconds: float) -> None:
+    for grid in Path(folder).rglob("*.TextGrid"):
+        grid.with_suffix(".txt").write_text(" ".join(phonekit.read_labels(grid)[0].labels))
+    show(
+        f"`align`, {size}",
+        processes.phonekit("align", folder, "--out", out()),
+        "the audio",
+        seconds,
+    )
+
+
+def first_use() -> None:
+    """After installing, numba has yet to compile. One short file does not need it."""
+    with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=str(Path("kernels").absolute())):
+        for when in ("the first time", "the second"):
+            show(
+                f"`segment`, 6 minutes, {when}",
+                processes.phonekit("segment", "minutes", "--out", out()),
+            )
+
+
 def runs() -> None:
     line = ("run", "hmm-front-ends", "--corpus", "tenth")
     first = show(f"`run`, {FILES // 10} files", processes.phonekit(*line, "--out", out()))
@@ -84,10 +107,15 @@ if __name__ == "__main__":
         os.chdir(scratch)
         os.environ["PHONEKIT_CACHE"] = str(Path(scratch, "cache"))
         processes.phonekit("train", "hmm-front-ends", "--out", "phones.model")
-        one = speech.write_short_files(Path("one"), 1)
+        sizes = {
+            "one": ("one file", speech.write_short_files(Path("one"), 1)),
+            "many": (f"{FILES:,} files", speech.write_short_files(Path("many"), FILES)),
+            "hour": ("an hour", speech.write_long_file(Path("hour/long.wav"), 60)),
+        }
         start_up()
-        commands("one", "one file", one)
-        many = commands("many", f"{FILES:,} files", speech.write_short_files(Path("many"), FILES))
-        hour = commands("hour", "an hour", speech.write_long_file(Path("hour/long.wav"), 60))
+        _, many, hour = (commands(folder, *size) for folder, size in sizes.items())
         scaling(many, hour)
+        first_use()
         runs()
+        for folder, size in sizes.items():
+            aligning(folder, *size)

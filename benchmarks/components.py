@@ -18,8 +18,8 @@ from phonekit.corpus.loading import load_corpus
 from phonekit.corpus.settings import CorpusSettings
 from phonekit.plugins.registry import registry
 
-SLOW = {"wav2vec2", "boundary-net"}
-"""These are timed in segmenter.py: one needs a download, and the other minutes to fit."""
+NEURAL = {"wav2vec2", "boundary-net"}
+"""These are timed in neural.py."""
 
 
 def row(what: str, call: Callable[[], object], seconds: float) -> None:
@@ -40,7 +40,7 @@ def on_each_size(name: str, call: Callable[[Audio], object], sizes: dict[str, Au
 def steps(sizes: dict[str, Audio]) -> None:
     mfcc = phonekit.feature("mfcc")
     frames = {audio: mfcc(audio) for audio in sizes.values()}
-    for name in sorted(set(registry().names("feature")) - SLOW - {"stack"}):
+    for name in sorted(set(registry().names("feature")) - NEURAL - {"stack"}):
         step = phonekit.feature(name)
         if isinstance(step, SignalStep | FrontEnd):
             on_each_size(name, step, sizes)
@@ -58,7 +58,7 @@ def systems(sizes: dict[str, Audio], training: list[phonekit.Utterance]) -> None
         row(f"`{name}`, fit on MFCC segments", partial(pipeline.fit, training), seconds)
         row(f"`{name}`, classifying them", partial(pipeline.decide, training), seconds)
     minute = Audio(sizes["ten minutes"].samples[: 60 * speech.RATE], speech.RATE)
-    for name in sorted(set(registry().names("segmenter")) - SLOW):
+    for name in sorted(set(registry().names("segmenter")) - NEURAL):
         segmenter = phonekit.segmenter(name).fit(training[:20])
         if isinstance(segmenter, Aligner):
             first = training[0]
