@@ -188,3 +188,12 @@ def test_audio_that_a_corpus_step_made_is_saved_beside_its_labels(tones, tmp_pat
     phonekit.run(recipe, corpus=tones, out=tmp_path / "out", jobs=1)
     saved = [phonekit.read_audio(file).duration for file in (tmp_path / "out").rglob("*.wav")]
     assert saved == [pytest.approx(0.64)] * files
+
+
+@pytest.mark.parametrize(("other", "kept"), [("ʕ", ("q", "ʕ")), ("ix", ("ih",))])
+def test_timits_folding_drops_q_only_among_timits_labels(tmp_path, other, kept):
+    write_tones(tmp_path / "u.wav").with_suffix(".phn").write_text(
+        f"0 6400 q\n6400 12800 {other}\n", "utf-8"
+    )
+    results = phonekit.run({"segmenter": "ticks", "corpus": {"fold": "timit-39"}}, corpus=tmp_path)
+    assert results.predictions[0].utterance.tier.labels == kept

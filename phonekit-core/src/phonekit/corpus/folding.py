@@ -23,6 +23,12 @@ def label_map(fold: str | Path | LabelMap | None) -> LabelMap:
     return {normalised(old): new and normalised(new) for old, new in (fold or {}).items()}
 
 
+def only_drops(mapping: LabelMap, labels: set[str]) -> list[str]:
+    """The labels that a map drops, if it renames none: they are then of another alphabet."""
+    met = sorted(label for label in labels & mapping.keys() if label)
+    return [] if any(mapping[label] is not None for label in met) else met
+
+
 @lru_cache(maxsize=16)
 def _parsed(text: str, path: Path) -> LabelMap:
     """Read from YAML's nodes, so that `no`, `2` and `~` stay the labels that they are."""

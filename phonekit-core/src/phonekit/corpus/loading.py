@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from phonekit.corpus.discovery import Found, Labelled, no_audio, survey
+from phonekit.corpus.folding import only_drops
 from phonekit.corpus.patterns import name_fields
 from phonekit.corpus.provenance import without_our_output
 from phonekit.corpus.reading import read_each
@@ -89,6 +90,15 @@ def read_folder(folder: Path, settings: CorpusSettings) -> Contents:
         words = words_among_phones([each.source for each in loaded])
         loaded = [_unlabelled(e) if only else e for e, only in zip(loaded, words, strict=True)]
         notes += _notes_on_tiers([each.source for each in loaded if each.source is not None])
+    labels = {label for each in loaded if each.source for label in each.source.labels}
+    named = isinstance(settings.fold, str) and not Path(settings.fold).suffix
+    if named and (lost := only_drops(settings.label_map, labels)):
+        unfolded = replace(settings, fold=None)
+        loaded = [_with_settings(each, unfolded) for each in loaded]
+        notes.append(
+            f"{settings.fold} is not applied: these labels are of another alphabet, and it would "
+            f"only drop {', '.join(lost)}."
+        )
     strays = [each for each in found.strays if settings.selects(each.id, None)]
     usable = {each.id for each, _, _ in read}
     failed = [each for each, _ in chosen if each.id not in usable]
@@ -102,6 +112,13 @@ def unused_files(stray: Labelled) -> list[Path]:
 
 def words_only_note(ids: Sequence[str]) -> str:
     return f"Recordings left out for having words but no phones (see --tier): {some(ids)}."
+
+
+def _with_settings(loaded: Loaded, settings: CorpusSettings) -> Loaded:
+    if loaded.source is None:
+        return loaded
+    old = loaded.utterance
+    return replace(loaded, utterance=with_reference(old, loaded.source, old.tiers, settings))
 
 
 def _unlabelled(loaded: Loaded) -> Loaded:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from phonekit.data.tier import Tier
-from phonekit.data.utterance import Utterance
+from phonekit.data.utterance import Transcript, Utterance
 from phonekit.kinds.baseline import TierBaseline
 from phonekit.kinds.metric import TierMetric
 from phonekit.plugins.registry import registry
@@ -29,7 +29,9 @@ def score_tiers(
     for utterance, predicted in pairs:
         for span in utterance.labelled_spans() or [(0.0, 0.0)]:
             reference, tier = utterance.tier.excerpt(*span), predicted.excerpt(*span)
-            even = counted(metrics, reference, baseline(tier, labels, None))
+            # A tool that has every label right was most likely given them, and so is the baseline.
+            given = Transcript(tier.labels) if _spoken(tier) == _spoken(reference) != [] else None
+            even = counted(metrics, reference, baseline(tier, labels, given))
             outcome.add(TEST, utterance, counted(metrics, reference, tier), even)
         scores = values(metrics, outcome.tallies[TEST].counts[utterance.id])
         marked = marks(metrics, utterance, predicted)
@@ -49,3 +51,7 @@ def score_tiers(
         versions=versions(),
         predictions=outcome.predictions,
     )
+
+
+def _spoken(tier: Tier) -> list[str]:
+    return [label for label in tier.labels if label not in tier.silence]
