@@ -65,6 +65,9 @@ def scaling(many: dict[str, Cost], hour: dict[str, Cost]) -> None:
             tenth = processes.phonekit(name, *options, folder, "--out", out())
             what = f"`{name}`, a tenth of the {'files' if folder == 'tenth' else 'hour'}"
             show(what, tenth, "all", whole.seconds)
+    speech.write_long_file(Path("day/long.wav"), 600)
+    day = processes.phonekit("segment", "day", "--out", out())
+    show("`segment`, ten hours", day, "an hour, ×10", 10 * hour["segment"].seconds)
     speech.write_short_files(Path("more"), 5 * FILES)
     one, two = (processes.phonekit("segment", "more", "--out", out(), cpus=n) for n in (1, 2))
     show(f"`segment`, {5 * FILES:,} files on two cores", two, "one core", one.seconds, goal=1.7)
