@@ -3,10 +3,15 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import settings
 
 import phonekit_recipes
 from phonekit.plugins.registry import registry
 from toys import write_corpus
+
+# The same examples on every run, and no test that depends on the clock.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -108,7 +108,7 @@ def test_each_bad_file_is_listed_with_its_cause_and_the_rest_is_done(cli, tmp_pa
             assert any(name in line and cause in line for line in report.splitlines()), name
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150)
 @given(
     format=st.sampled_from(["WAV", "NIST", "FLAC", "AIFF"]),
     at=st.integers(0, 200),

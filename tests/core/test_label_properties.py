@@ -17,7 +17,7 @@ from phonekit.files.labels import read_listings
 from phonekit.files.repairs import Repairs
 
 RATE = 16_000
-quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=40)
 
 SIGNS = "abAB2@~'\"\\,;=+-#%!<>[]. ãʃːبَ中😀"
 any_text = st.text(SIGNS + "\n\t", max_size=6)
@@ -120,7 +120,7 @@ edits = st.tuples(
 )
 
 
-@settings(quick, max_examples=600)
+@settings(max_examples=600)
 @given(data=st.data(), changes=st.lists(edits, min_size=1, max_size=3))
 def test_a_damaged_file_gives_sound_tiers_or_our_own_error(folder, originals, data, changes):
     name = data.draw(st.sampled_from(sorted(originals)))

@@ -55,7 +55,7 @@ def signal_both_ways(name, rate):
 
 
 @pytest.mark.parametrize("name", SIGNAL_STEPS)
-@settings(deadline=None, max_examples=25)
+@settings(max_examples=25)
 @given(rate=rates, place=st.floats(0, 1), length=st.integers(1, 3000))
 def test_any_range_of_a_signal_step_equals_the_whole(name, rate, place, length):
     stream, whole = signal_both_ways(name, rate)
@@ -65,7 +65,7 @@ def test_any_range_of_a_signal_step_equals_the_whole(name, rate, place, length):
 
 
 @pytest.mark.parametrize("name", FRONT_ENDS)
-@settings(deadline=None, max_examples=10, derandomize=True)
+@settings(max_examples=10)
 @given(
     rate=rates,
     block_seconds=st.floats(0.05, 0.3),
@@ -85,7 +85,7 @@ def test_a_front_end_in_blocks_equals_the_whole(name, rate, block_seconds, windo
 
 
 @pytest.mark.parametrize("name", TRANSFORMS)
-@settings(deadline=None, max_examples=10)
+@settings(max_examples=10)
 @given(hop=st.floats(0.5, 10), count=st.integers(61, 200))
 def test_a_transform_in_blocks_equals_the_whole(name, hop, count):
     values = np.random.default_rng(count).normal(3, 2, (count, 4)).astype(np.float32)

@@ -14,7 +14,7 @@ import phonekit_features
 from phonekit_features.spectra.filterbank import Filterbank, fft_size
 
 
-@settings(deadline=None, max_examples=40)
+@settings(max_examples=40)
 @given(
     length=st.integers(8, 600),
     count=st.integers(1, 20),

@@ -35,7 +35,7 @@ PAIR = (
 milliseconds = st.lists(st.integers(0, 300), unique=True, max_size=25).map(sorted).map(np.array)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(milliseconds, milliseconds, st.integers(1, 40), st.sampled_from([0, 36_000]))
 def test_matching_is_maximal_whatever_the_rounding(reference, predicted, tolerance, offset):
     near = np.abs(reference[:, None] - predicted) <= tolerance  # exact, in whole milliseconds

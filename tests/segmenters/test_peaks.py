@@ -14,7 +14,7 @@ def curve(*values):
 
 
 @pytest.mark.filterwarnings("ignore:some peaks have a prominence of 0")
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(st.lists(st.integers(0, 5), min_size=1, max_size=40), st.integers(1, 12))
 def test_peaks_and_prominences_are_scipys(values, reach):
     values = np.array(values, dtype=float)
