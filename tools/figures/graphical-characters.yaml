@@ -5,3 +5,4 @@
     all six bands: {accuracy: 0.17}
 - {recipe: graphical-characters/masks, corpus: arctic-bdl}
 - {recipe: graphical-characters/limits, corpus: arctic-bdl}
+- {recipe: graphical-characters/reconstruction, corpus: arctic-bdl}

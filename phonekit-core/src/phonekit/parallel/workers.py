@@ -145,7 +145,10 @@ def _run_batch(context: Context, plugins: list[Path], function: bytes, items: by
 
 @lru_cache(maxsize=2)
 def _unpickled(function: bytes, thread: int) -> Any:
-    """Kept from batch to batch, with whatever its components set up on first use."""
+    """Kept from batch to batch, with whatever its components set up on first use.
+
+    `thread` gives each of a Dask worker's threads its own copy.
+    """
     return pickle.loads(function)
 
 
