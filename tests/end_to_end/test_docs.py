@@ -2,6 +2,9 @@
 
 A page's blocks run in order in one scratch folder. One that starts with `# name.yaml` or
 `# name.py` is saved as that file. `<!-- not run -->` before a block leaves it out.
+
+`released_examples/` holds the examples of each release's manual. They must keep running, and are
+never edited.
 """
 
 import re
@@ -60,7 +63,14 @@ def scratch(tmp_path, demo, monkeypatch, own_registry):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.stem)
+def pages_with_examples():
+    """Today's pages, and the released ones whose examples differ from today's."""
+    released = sorted(Path(__file__).with_name("released_examples").rglob("*.md"))
+    pages = {tuple(examples(page)): page for page in [*released, *PAGES]}
+    return [page for code, page in pages.items() if code]
+
+
+@pytest.mark.parametrize("page", pages_with_examples(), ids=lambda p: f"{p.parent.name}/{p.stem}")
 def test_the_examples_run(page, scratch, cli):
     names = {"__name__": __name__}
     for language, code in examples(page):
