@@ -1,9 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PACKAGES := phonekit-core phonekit-features phonekit-classifiers phonekit-segmenters
+PACKAGES := phonekit-core phonekit-features phonekit-classifiers phonekit-segmenters phonekit-app
 PROJECTS := pyproject.toml $(PACKAGES:%=%/pyproject.toml)
-# The root package pins the other four, so all five go to pip in one call.
+# The root package pins the other five, so all six go to pip in one call.
 INSTALL := $(BIN)/python -m pip install --quiet $(PACKAGES:%=--editable %) --editable
 
 .PHONY: install demo test lint reference figures bench

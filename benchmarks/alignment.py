@@ -13,9 +13,9 @@ import phonekit
 import processes
 import speech
 from phonekit import Transcript, Utterance
-from phonekit.corpus.loading import load_corpus
-from phonekit.corpus.settings import CorpusSettings
-from phonekit.files.selection import select_tier
+from phonekit_app.corpus.loading import load_corpus
+from phonekit_app.corpus.settings import CorpusSettings
+from phonekit_app.formats.tier_names import select_tier
 
 MEMORY_GOAL_MB = 1000
 

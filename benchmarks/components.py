@@ -14,9 +14,9 @@ import numpy as np
 import phonekit
 import speech
 from phonekit import Aligner, Audio, FrontEnd, SignalStep, Transcript, Transform
-from phonekit.corpus.loading import load_corpus
-from phonekit.corpus.settings import CorpusSettings
 from phonekit.plugins.registry import registry
+from phonekit_app.corpus.loading import load_corpus
+from phonekit_app.corpus.settings import CorpusSettings
 
 NEURAL = {"wav2vec2", "boundary-net"}
 """These are timed in neural.py."""

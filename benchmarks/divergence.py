@@ -10,9 +10,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 import phonekit
-from phonekit.corpus.loading import load_corpus
-from phonekit.corpus.settings import CorpusSettings
-from phonekit.recipe.reading import read_recipe
+from phonekit.recipe.variants import read_recipe
+from phonekit_app.corpus.loading import load_corpus
+from phonekit_app.corpus.settings import CorpusSettings
 from speech import RATE, sentences
 
 

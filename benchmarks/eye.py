@@ -5,9 +5,9 @@ import harness  # isort: skip
 from dataclasses import replace
 
 import phonekit
-from phonekit.corpus.loading import load_corpus
-from phonekit.corpus.settings import CorpusSettings
-from phonekit.pipeline import Pipeline
+from phonekit.compose.pipeline import Pipeline
+from phonekit_app.corpus.loading import load_corpus
+from phonekit_app.corpus.settings import CorpusSettings
 
 RATE = 11_025
 SYSTEM = {

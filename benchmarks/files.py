@@ -15,10 +15,10 @@ import soundfile
 
 import phonekit
 from phonekit import parallel
-from phonekit.corpus.discovery import find_recordings
-from phonekit.corpus.loading import load_corpus
-from phonekit.corpus.settings import CorpusSettings
-from phonekit.files.audio import AudioFile
+from phonekit_app.corpus.discovery import find_recordings
+from phonekit_app.corpus.loading import load_corpus
+from phonekit_app.corpus.settings import CorpusSettings
+from phonekit_app.formats.audio import AudioFile
 
 RATE = 16_000
 

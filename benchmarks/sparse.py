@@ -9,9 +9,9 @@ from sklearn.preprocessing import normalize
 from spgl1 import spg_lasso
 
 import phonekit
-from phonekit.chains.chain import Chain
-from phonekit.corpus.loading import load_corpus
-from phonekit.corpus.settings import CorpusSettings
+from phonekit.compose.chain import Chain
+from phonekit_app.corpus.loading import load_corpus
+from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_classifiers.sparse.lasso import lasso
 from phonekit_classifiers.sparse.library_solvers import RealMatrix
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from phonekit.hookspecs import hookimpl
+from phonekit import hookimpl
 
 _FOLDER = Path(__file__).resolve().parent
 

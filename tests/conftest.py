@@ -40,7 +40,7 @@ def demo():
 @pytest.fixture
 def cli(capsys):
     """Run a command in this process, and return its `code`, `out` and `err`."""
-    from phonekit.cli.app import main
+    from phonekit_app.cli.app import main
 
     def run(*arguments):
         capsys.readouterr()

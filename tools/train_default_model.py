@@ -18,9 +18,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import phonekit
-from phonekit.corpus.discovery import find_recordings
+from phonekit_app.corpus.discovery import find_recordings
 
-SHIPPED = Path(__file__).parents[1] / "phonekit-segmenters/src/phonekit_segmenters/default.model"
+SHIPPED = (
+    Path(__file__).parents[1]
+    / "phonekit-segmenters/src"
+    / "phonekit_segmenters/network/default.model"
+)
 RATE = 16000
 TRANSCRIPTS = {  # where each corpus keeps them, and what a line looks like
     "etc/*.transcription": r"(?:<s> )?(?P<words>.+?)(?: </s>)? \((?P<name>\S+)\)",  # AN4

@@ -4,13 +4,15 @@ import inspect
 from collections.abc import Iterator
 from pathlib import Path
 
-from phonekit.corpus.settings import CorpusSettings
-from phonekit.plugins.catalogue import KINDS, default_in_words, plural, summary, type_in_words
-from phonekit.plugins.parameters import parameters
-from phonekit.plugins.registry import COMPONENT_HOOKS, OWN_PACKAGES, registry
-from phonekit.recipe.protocol import Protocol
-from phonekit.recipe.reading import Heading
-from phonekit.runs.split import Split
+from phonekit.host import OWN_PACKAGES, Heading, Protocol, Split, parameters, registry
+from phonekit_app.commands.catalogue import (
+    default_in_words,
+    listed_kinds,
+    plural,
+    summary,
+    type_in_words,
+)
+from phonekit_app.corpus.settings import CorpusSettings
 
 INTRODUCTION = """# Reference
 
@@ -35,10 +37,12 @@ def settings(*classes: type) -> str:
 def parts() -> Iterator[str]:
     yield from (INTRODUCTION, "## Recipe keys", settings(Heading, Protocol))
     yield from ("### `corpus`", settings(CorpusSettings), "### `split`", settings(Split))
-    for kind in KINDS:
+    for kind in listed_kinds():
         yield f"## {plural(kind).replace('-', ' ').capitalize()}"
         entries = [entry for entry in registry().entries(kind) if entry.package in OWN_PACKAGES]
-        if kind not in COMPONENT_HOOKS or not any(parameters(entry.load()) for entry in entries):
+        if kind not in registry().component_kinds or not any(
+            parameters(entry.load()) for entry in entries
+        ):
             yield table(["name", "what it is"], [[f"`{e.name}`", summary(e)] for e in entries])
             continue
         for entry in entries:

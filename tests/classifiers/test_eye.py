@@ -4,7 +4,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import phonekit
 from phonekit.errors import PhonekitError
-from phonekit.report import canvas
+from phonekit_app.report import canvas
 from phonekit_classifiers.eye.envelopes import masks_up_to
 from phonekit_classifiers.eye.figures import Characters
 

@@ -6,7 +6,7 @@ import soxr
 
 import phonekit
 from phonekit import Audio, Chain, Recording, parallel
-from phonekit.chains.cache import Cache
+from phonekit.data.cache import Cache
 from phonekit.plugins.registry import registry
 
 

@@ -3,7 +3,7 @@ import pytest
 from phonekit import PhonekitError
 from phonekit.plugins.registry import registry
 from phonekit.recipe.layers import overridden
-from phonekit.recipe.reading import read_recipe
+from phonekit.recipe.variants import read_recipe
 from phonekit.recipe.yaml_text import dump_yaml, parse_yaml
 
 BASE = """\

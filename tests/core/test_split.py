@@ -3,7 +3,7 @@ import pytest
 
 import phonekit
 from phonekit import Audio, PhonekitError, Utterance
-from phonekit.runs.split import Split
+from phonekit.recipe.split import Split
 
 
 def corpus(*ids):

@@ -5,7 +5,7 @@ import pytest
 
 import phonekit
 from phonekit import Tier
-from phonekit.cli.output import SOME_FAILED
+from phonekit_app.cli.output import SOME_FAILED
 
 
 @pytest.fixture

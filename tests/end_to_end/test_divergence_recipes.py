@@ -3,7 +3,7 @@
 import pytest
 
 import phonekit
-from phonekit.recipe.reading import read_recipe
+from phonekit.recipe.variants import read_recipe
 
 NETWORK = "classifier.pool.classifier.mlp"
 

@@ -12,8 +12,8 @@ from scipy.signal import resample_poly
 
 import phonekit
 from phonekit import Tier, parallel
-from phonekit.batch.engine import Product, Task, process
-from phonekit.corpus.discovery import find_recordings
+from phonekit_app.commands.batch.engine import Product, Task, process
+from phonekit_app.corpus.discovery import find_recordings
 from toys import RATE, write_corpus, write_tones
 
 TONES = [(0.0, 0.2, "lo"), (0.2, 0.4, "mid"), (0.4, 0.6, "hi"), (0.6, 0.8, "lo")]

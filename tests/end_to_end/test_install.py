@@ -17,7 +17,7 @@ import pytest
 from shell import call
 
 ROOT = Path(__file__).parents[2]
-MEMBERS = [f"phonekit-{part}" for part in ("core", "features", "classifiers", "segmenters")]
+MEMBERS = [f"phonekit-{part}" for part in ("core", "features", "classifiers", "segmenters", "app")]
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +108,6 @@ except phonekit.PhonekitError as error:
 @pytest.mark.parametrize("package", USES)
 def test_a_part_works_alone_and_says_what_a_recipe_lacks(package, wheels, install):
     python = install("--find-links", wheels[package].parent, wheels[package])
-    assert "stack" in python("-m", "phonekit", "list")
     said = python("-c", SCRIPT.format(USES[package]))
     assert "Unknown segmenter 'divergence'" in said
     assert "phonekit-segmenters" in said

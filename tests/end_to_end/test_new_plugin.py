@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from phonekit.scaffold.package import Names, write_package
+from phonekit_app.commands.scaffold.package import Names, write_package
 from shell import call
 
 KINDS = ["feature", "classifier", "segmenter", "metric"]

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from core.made_up_results import AWKWARD, everything
-from phonekit.report.page import write_report
+from app.made_up_results import AWKWARD, everything
+from phonekit_app.report.page import write_report
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")

@@ -7,8 +7,8 @@ import pytest
 import soundfile
 
 import phonekit
-from phonekit.corpus.loading import load_corpus
-from phonekit.corpus.settings import CorpusSettings
+from phonekit_app.corpus.loading import load_corpus
+from phonekit_app.corpus.settings import CorpusSettings
 
 gather = runpy.run_path(Path(__file__).parents[2] / "tools/train_default_model.py")["gather"]
 

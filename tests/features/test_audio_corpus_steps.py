@@ -8,9 +8,10 @@ from synthetic_speech import speech, tone
 
 from phonekit import Audio, build
 from phonekit.data.tier import Tier
-from phonekit.data.utterance import Stretch, Transcript, Utterance
-from phonekit.files.audio import AudioFile
+from phonekit.data.transcript import Stretch, Transcript
+from phonekit.data.utterance import Utterance
 from phonekit.kinds.corpus_step import CorpusStep
+from phonekit_app.formats.audio import AudioFile
 
 
 def utterance(audio, name="a"):

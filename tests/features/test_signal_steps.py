@@ -22,7 +22,7 @@ def white(seconds, rate=16000, seed=0):
 
 
 def test_unit_power():
-    assert feature("unit-power")(Audio([0, 4, 0, 0], 8000)).samples.tolist() == [0, 2, 0, 0]
+    assert feature("unit-power")(Audio([0.0, 4, 0, 0], 8000)).samples.tolist() == [0, 2, 0, 0]
 
 
 def test_preemphasis_equals_scipys_filter():

@@ -5,8 +5,8 @@ import pytest
 
 import phonekit
 from phonekit import Audio, PhonekitError, Stretch, Transcript, Utterance
-from phonekit.corpus.loading import load_corpus
-from phonekit.corpus.settings import CorpusSettings
+from phonekit_app.corpus.loading import load_corpus
+from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_segmenters.alignment.training_set import chosen
 from phonekit_segmenters.metrics.alignment import boundary_errors
 

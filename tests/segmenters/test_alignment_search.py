@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from phonekit_segmenters.alignment import timing
-from phonekit_segmenters.alignment.alphabets import alphabet_of
 from phonekit_segmenters.alignment.chain import Slots, chain_of
 from phonekit_segmenters.alignment.forward_backward import occupancy
-from phonekit_segmenters.alignment.phonetics import Notation, sound_of
 from phonekit_segmenters.alignment.tied_models import TiedModels
+from phonekit_segmenters.phonetics.alphabets import alphabet_of
+from phonekit_segmenters.phonetics.traits import Notation, sound_of
 
 
 def slots_of(codes, frames, odds=0.0):

@@ -12,8 +12,8 @@ import phonekit
 from phonekit import Audio
 from phonekit.data.audio import Recording
 from phonekit.errors import PhonekitError
-from phonekit_segmenters.autoregressive import glr, scanning
-from phonekit_segmenters.autoregressive.short_model import short_model
+from phonekit_segmenters.boundaries.autoregressive import glr, scanning
+from phonekit_segmenters.boundaries.autoregressive.short_model import short_model
 
 RATE = 16_000
 BOTH = pytest.mark.parametrize("name", ["divergence", "glr"])

@@ -6,9 +6,9 @@ from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
 from phonekit_features.corpus_steps.speed import Speed
-from phonekit_segmenters.boundary_classifier import best_threshold
-from phonekit_segmenters.held_out import last_stretch
-from phonekit_segmenters.peaks import Peaks
+from phonekit_segmenters.boundaries.boundary_classifier import best_threshold
+from phonekit_segmenters.boundaries.held_out import last_stretch
+from phonekit_segmenters.boundaries.peaks import Peaks
 
 RATE = 16000
 PIPELINE = {"features": [{"mfcc": {"hop_ms": 5}}, {"context": {"step": 2}}], "classifier": "knn"}

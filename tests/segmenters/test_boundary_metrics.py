@@ -9,9 +9,9 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 
 import phonekit
 from phonekit.data.tier import Tier
-from phonekit.data.utterance import Stretch, Transcript
+from phonekit.data.transcript import Stretch, Transcript
 from phonekit.kinds.metric import Metric
-from phonekit_segmenters.even_grid import EvenGrid
+from phonekit_segmenters.boundaries.even_grid import EvenGrid
 from phonekit_segmenters.metrics.matching import match
 
 

@@ -6,13 +6,13 @@ import pytest
 
 import phonekit
 from phonekit import Audio, Frames, Grid, PhonekitError, Tier, Utterance
+from phonekit_segmenters.boundaries.peaks import Peaks
 from phonekit_segmenters.network.augmentation import augmented
 from phonekit_segmenters.network.examples import Crops, Example
 from phonekit_segmenters.network.inputs import sampled
 from phonekit_segmenters.network.pseudo_labels import agreement
 from phonekit_segmenters.network.runtime import NETWORK_REACH, Runtime
 from phonekit_segmenters.network.threshold import best_threshold, hold_out
-from phonekit_segmenters.peaks import Peaks
 
 RATE = 16000
 

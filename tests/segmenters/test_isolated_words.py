@@ -8,8 +8,8 @@ import pytest
 
 from phonekit import Audio, Tier
 from phonekit.data.utterance import Utterance
-from phonekit_segmenters.join_words import JoinWords
-from phonekit_segmenters.trim_words import TrimWords
+from phonekit_segmenters.words.join_words import JoinWords
+from phonekit_segmenters.words.trim_words import TrimWords
 
 
 def word(label, speaker, samples, rate=8000):

@@ -6,7 +6,7 @@ from scipy import ndimage, signal
 
 from phonekit import Frames, Grid
 from phonekit_segmenters import moving
-from phonekit_segmenters.peaks import find_peaks, local_maxima, pick_peaks, prominences
+from phonekit_segmenters.boundaries.peaks import find_peaks, local_maxima, pick_peaks, prominences
 
 
 def curve(*values):

@@ -11,7 +11,7 @@ from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
 from phonekit_classifiers.hmm import topology
-from phonekit_segmenters.held_out import some_speakers
+from phonekit_segmenters.boundaries.held_out import some_speakers
 from phonekit_segmenters.recognition.bigram import log_bigram
 from phonekit_segmenters.recognition.search import best_path
 from phonekit_segmenters.recognition.tuning import best_weights

@@ -5,8 +5,8 @@ import pytest
 
 import phonekit
 from phonekit import Audio, PhonekitError, Segmenter, Tier, Utterance
+from phonekit_segmenters.boundaries.peaks import Peaks
 from phonekit_segmenters.network.pseudo_labels import SnapLabels, snapped
-from phonekit_segmenters.peaks import Peaks
 
 
 def peaks(found):

@@ -11,7 +11,7 @@ import soxr
 import phonekit
 import phonekit_segmenters
 from phonekit import Audio
-from phonekit_segmenters.activity import in_speech
+from phonekit_segmenters.boundaries.activity import in_speech
 from phonekit_segmenters.network.pseudo_labels import agreement
 
 RATE = 16000
@@ -122,7 +122,7 @@ def test_sensitivity_only_adds_boundaries(name, speech):
 
 
 def test_the_default_is_small_and_imports_nothing_heavy():
-    assert Path(phonekit_segmenters.__file__).with_name("default.model").stat().st_size < 2e6
+    assert Path(phonekit_segmenters.__path__[0], "network/default.model").stat().st_size < 2e6
     script = (
         "import sys, phonekit; phonekit.segmenter()(phonekit.Audio([0.0] * 9000, 44100)); "
         "print(*{'scipy', 'sklearn', 'numba', 'onnx', 'torch'} & set(sys.modules), end='.')"

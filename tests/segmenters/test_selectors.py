@@ -13,11 +13,11 @@ from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
 from phonekit.kinds.segmenter import CurveSegmenter
 from phonekit_segmenters import span_search
-from phonekit_segmenters.candidates import Selection
-from phonekit_segmenters.fusion import well_inside
+from phonekit_segmenters.boundaries.candidates import Selection
 from phonekit_segmenters.metrics.match_rate import MatchRate, rates
-from phonekit_segmenters.pauses import without_short_pauses
-from phonekit_segmenters.span_search import Verdicts, best_path
+from phonekit_segmenters.words.fusion import well_inside
+from phonekit_segmenters.words.pauses import without_short_pauses
+from phonekit_segmenters.words.span_search import Verdicts, best_path
 
 RATE = 8000
 SECOND = Audio(np.zeros(RATE), RATE)

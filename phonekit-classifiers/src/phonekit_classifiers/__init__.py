@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from phonekit.hookspecs import Classes, hookimpl
+from phonekit import Classes, hookimpl
 
 
 @hookimpl

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit, softmax
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 
 _TOLERATED_GROWTH = 1.04  # of the error in one epoch, before the adaptive rule undoes the step
 _NO_ERROR = 1e-10  # on separable data the rate would otherwise grow until it overflows

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from phonekit.kinds.baseline import ItemBaseline
-from phonekit.kinds.metric import Decisions
+from phonekit import Decisions, ItemBaseline
 from phonekit_classifiers.items.segments import NOT_A_WORD
 
 

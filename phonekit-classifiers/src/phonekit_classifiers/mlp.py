@@ -13,8 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from phonekit.data.arrays import Array, FloatArray
-from phonekit.kinds.classifier import Classifier
+from phonekit import Array, Classifier, FloatArray
 from phonekit_classifiers.backpropagation import Network, train_adam, train_adaptive
 
 _BATCH = 128

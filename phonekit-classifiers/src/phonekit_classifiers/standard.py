@@ -12,9 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.validation import validate_data
 
-from phonekit.data.arrays import Array, FloatArray
-from phonekit.kinds.classifier import Adapted
-from phonekit.kinds.corpus_step import random_for
+from phonekit import Adapted, Array, FloatArray, random_for
 
 Scale = Annotated[bool, "Give each dimension zero mean and unit variance first."]
 Cost = Annotated[float, Gt(0), "The cost of a training error: scikit-learn's C."]

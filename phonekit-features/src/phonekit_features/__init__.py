@@ -1,6 +1,6 @@
 """Signal steps, front ends, transforms and the corpus steps that change audio."""
 
-from phonekit.hookspecs import Classes, hookimpl
+from phonekit import Classes, hookimpl
 
 
 @hookimpl

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 
 FLOOR = 1e-20
 """The least energy. It lies far below 24-bit noise, so a change of gain only shifts a logarithm."""

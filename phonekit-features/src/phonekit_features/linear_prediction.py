@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 from phonekit_features.cepstra import FLOOR
 
 WHITE_NOISE = 1e-9

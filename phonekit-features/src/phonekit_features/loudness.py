@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 
 
 def equal_loudness(hz: FloatArray) -> FloatArray:

@@ -3,8 +3,7 @@
 import numpy as np
 from numba import njit
 
-from phonekit.data.arrays import FloatArray
-from phonekit.kinds.feature import Framewise
+from phonekit import FloatArray, Framewise
 from phonekit_features.cepstra import Order, WithC0, kept_terms
 from phonekit_features.linear_prediction import all_pole_cepstra
 from phonekit_features.tapers import Taper, taper

@@ -6,9 +6,7 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Ge, Gt, Interval
 
-from phonekit.data.arrays import FloatArray
-from phonekit.errors import PhonekitError
-from phonekit.kinds.feature import Framewise
+from phonekit import FloatArray, Framewise, PhonekitError
 from phonekit_features.cepstra import Order, WithC0, dct_matrix, floored_log, kept_terms
 from phonekit_features.spectra.filterbank import Filterbank, fft_size
 from phonekit_features.tapers import Taper, taper

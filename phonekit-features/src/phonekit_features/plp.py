@@ -7,8 +7,7 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.data.arrays import FloatArray
-from phonekit.kinds.feature import Framewise
+from phonekit import FloatArray, Framewise
 from phonekit_features.cepstra import FLOOR, Order, WithC0, kept_terms
 from phonekit_features.linear_prediction import all_pole_cepstra
 from phonekit_features.loudness import equal_loudness

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 
 Taper = Annotated[Literal["hamming", "hann", "rectangular"], "The shape of the window."]
 

@@ -11,10 +11,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from annotated_types import Ge, MinLen
 
-from phonekit.data.audio import Audio, Recording
-from phonekit.data.frames import Frames, Grid
-from phonekit.errors import PhonekitError, missing_extra
-from phonekit.kinds.feature import FrontEnd
+from phonekit import Audio, Frames, FrontEnd, Grid, PhonekitError, Recording, missing_extra
 from phonekit_features.torch_threads import one_torch_thread
 
 _RATE = 16000

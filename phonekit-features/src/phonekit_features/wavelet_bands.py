@@ -6,8 +6,7 @@ from typing import Annotated
 import numpy as np
 import pywt
 
-from phonekit.data.arrays import FloatArray, batches
-from phonekit.errors import PhonekitError, suggest
+from phonekit import FloatArray, PhonekitError, batches, suggest
 
 Wavelet = Annotated[str, "A discrete wavelet of PyWavelets, such as haar, db8, sym6 or coif5."]
 

@@ -7,8 +7,7 @@ import numpy as np
 import pywt
 from annotated_types import Interval
 
-from phonekit.data.arrays import FloatArray
-from phonekit.kinds.feature import Framewise, HopMs, WindowMs
+from phonekit import FloatArray, Framewise, HopMs, WindowMs
 from phonekit_features.wavelet_bands import Wavelet, WaveletBands, check_wavelet
 
 Norm = Literal["peak", "rms", "none"]

@@ -8,9 +8,7 @@ import numpy as np
 import pywt
 from annotated_types import Interval
 
-from phonekit.data.arrays import FloatArray
-from phonekit.errors import PhonekitError
-from phonekit.kinds.feature import Framewise, HopMs, WindowMs
+from phonekit import FloatArray, Framewise, HopMs, PhonekitError, WindowMs
 from phonekit_features.cepstra import dct_matrix, floored_log
 from phonekit_features.loudness import equal_loudness
 from phonekit_features.wavelet_bands import Wavelet, WaveletBands, check_wavelet

@@ -8,9 +8,7 @@ from annotated_types import Ge, Gt, MinLen
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from phonekit.data.arrays import Array, BoolArray, FloatArray
-from phonekit.errors import PhonekitError
-from phonekit.kinds.classifier import Classifier
+from phonekit import Array, BoolArray, Classifier, FloatArray, PhonekitError
 from phonekit_classifiers.eye.envelopes import (
     envelopes,
     log_densities,

@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray, batches
+from phonekit import BoolArray, FloatArray, IntArray, batches
 
 MEASURES = ("acceptance", "false_acceptance", "accuracy")
 

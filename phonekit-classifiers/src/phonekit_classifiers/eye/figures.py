@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, cast
 
 from matplotlib.figure import Figure
 
-from phonekit.kinds.figure import ReportFigure
-from phonekit.results import Results
+from phonekit import ReportFigure, Results
 
 if TYPE_CHECKING:
-    from phonekit.pipeline import Pipeline
+    from phonekit import Pipeline
 
 
 class Characters(ReportFigure):

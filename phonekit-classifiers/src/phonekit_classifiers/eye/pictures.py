@@ -9,10 +9,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from phonekit.data.arrays import Array, FloatArray
-from phonekit.data.utterance import Utterance
-from phonekit.pipeline import Pipeline
-from phonekit.report import canvas
+from phonekit import Array, FloatArray, Pipeline, Utterance
+from phonekit_app.report import canvas
 from phonekit_classifiers.eye.classifier import Eye
 from phonekit_classifiers.eye.envelopes import MEASURES
 from phonekit_classifiers.items.frames import holding_intervals

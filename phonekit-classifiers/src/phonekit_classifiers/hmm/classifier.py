@@ -8,10 +8,16 @@ import numpy as np
 from annotated_types import Ge, Gt, Interval
 from sklearn.utils.validation import check_is_fitted
 
-from phonekit import parallel
-from phonekit.data.arrays import Array, FloatArray, IntArray, concatenated_ranges
-from phonekit.errors import PhonekitError
-from phonekit.kinds.classifier import TokenClassifier, token_lengths
+from phonekit import (
+    Array,
+    FloatArray,
+    IntArray,
+    PhonekitError,
+    TokenClassifier,
+    concatenated_ranges,
+    parallel,
+    token_lengths,
+)
 from phonekit_classifiers.hmm import topology
 from phonekit_classifiers.hmm.em import MixtureEstimator
 from phonekit_classifiers.hmm.gaussians import Mixtures, Scorer, Whitening

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 from phonekit_classifiers.hmm.gaussians import Mixtures, blocks, quadratic_terms, responsibilities
 
 VARIANCE_FLOOR = 1e-3  # of the pooled variance; digital silence would otherwise have none

@@ -11,7 +11,7 @@ from functools import cached_property
 import numba
 import numpy as np
 
-from phonekit.data.arrays import FloatArray, IntArray, batches, concatenated_ranges
+from phonekit import FloatArray, IntArray, batches, concatenated_ranges
 
 _BLOCK_FRAMES = 256  # so that a block's terms and scores stay in the processor's cache
 _NEGLIGIBLE = -40.0  # lower log ratios add nothing to a sum, and their exponentials are slow

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from hmmlearn.hmm import GMMHMM
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray
+from phonekit import BoolArray, FloatArray, IntArray
 from phonekit_classifiers.hmm import topology
 from phonekit_classifiers.hmm.em import VARIANCE_FLOOR, MixtureEstimator
 from phonekit_classifiers.hmm.gaussians import Mixtures

@@ -6,7 +6,7 @@ chain and the last column leaves it.
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray, concatenated_ranges, parts_of_rows
+from phonekit import BoolArray, FloatArray, IntArray, concatenated_ranges, parts_of_rows
 
 
 def left_to_right(states: int, *, skip: bool) -> BoolArray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray
+from phonekit import BoolArray, FloatArray, IntArray
 from phonekit_classifiers.hmm import topology
 from phonekit_classifiers.hmm.em import MixtureEstimator, mean_and_scatter
 from phonekit_classifiers.hmm.gaussians import Mixtures, log_densities

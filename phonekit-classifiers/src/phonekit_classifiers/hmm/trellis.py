@@ -5,7 +5,7 @@ import math
 import numba
 import numpy as np
 
-from phonekit.data.arrays import FloatArray, IntArray
+from phonekit import FloatArray, IntArray
 
 
 @numba.njit(cache=True, nogil=True)

@@ -5,10 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 from annotated_types import Ge, Gt
 
-from phonekit.data.arrays import Array, BoolArray, FloatArray
-from phonekit.errors import PhonekitError
-from phonekit.kinds.corpus_step import random_for
-from phonekit.kinds.items import Items
+from phonekit import Array, BoolArray, FloatArray, Items, PhonekitError, random_for
 
 _ALL_BUT_ROUNDING = 1 - 1e-9  # a sum of durations may fall just short of the time that it is
 

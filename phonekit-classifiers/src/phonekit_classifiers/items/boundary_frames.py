@@ -5,12 +5,18 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from annotated_types import Ge, Interval
 
-from phonekit.data.arrays import Array, BoolArray, FloatArray, IntArray
-from phonekit.data.frames import Grid
-from phonekit.data.tier import Tier
-from phonekit.errors import PhonekitError
-from phonekit.kinds.corpus_step import random_for
-from phonekit.kinds.items import Items, Spans
+from phonekit import (
+    Array,
+    BoolArray,
+    FloatArray,
+    Grid,
+    IntArray,
+    Items,
+    PhonekitError,
+    Spans,
+    Tier,
+    random_for,
+)
 from phonekit_classifiers.items.balance import draw_quota
 from phonekit_classifiers.items.frames import frame_spans
 

@@ -4,10 +4,7 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from phonekit.data.arrays import Array, IntArray
-from phonekit.data.frames import Grid
-from phonekit.data.tier import Tier
-from phonekit.kinds.items import Spans
+from phonekit import Array, Grid, IntArray, Spans, Tier
 from phonekit_classifiers.items.balance import Balanced
 
 

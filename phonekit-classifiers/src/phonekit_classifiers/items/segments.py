@@ -5,11 +5,7 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.frames import Grid
-from phonekit.data.tier import Tier
-from phonekit.kinds.corpus_step import random_for
-from phonekit.kinds.items import Spans
+from phonekit import FloatArray, Grid, Spans, Tier, random_for
 from phonekit_classifiers.items.balance import Balanced
 
 NOT_A_WORD = "<not a word>"

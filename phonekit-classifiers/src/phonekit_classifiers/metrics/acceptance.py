@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any, ClassVar
 
-from phonekit.kinds.metric import Counts, Decisions, ItemMetric, ratio
+from phonekit import Counts, Decisions, ItemMetric, ratio
 from phonekit_classifiers.metrics.accuracy import count_by_label, share_by_label
 
 

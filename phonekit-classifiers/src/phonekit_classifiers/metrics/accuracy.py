@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Any
 
-from phonekit.data.arrays import Array
-from phonekit.kinds.metric import Counts, Decisions, ItemMetric, ratio
+from phonekit import Array, Counts, Decisions, ItemMetric, ratio
 
 
 def count_by_label(name: str, labels: Array) -> Counter[Hashable]:

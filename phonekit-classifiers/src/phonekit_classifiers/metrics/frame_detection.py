@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Annotated
 
-from phonekit.errors import PhonekitError
-from phonekit.kinds.metric import Counts, Decisions, ItemMetric, ratio
+from phonekit import Counts, Decisions, ItemMetric, PhonekitError, ratio
 from phonekit_classifiers.items.boundary_frames import BOUNDARY, BOUNDARY_TYPES
 from phonekit_classifiers.metrics.r_value import r_value
 

@@ -3,7 +3,7 @@
 import math
 from typing import ClassVar
 
-from phonekit.kinds.metric import Counts, Decisions, ItemMetric, ratio
+from phonekit import Counts, Decisions, ItemMetric, ratio
 
 
 class NetworkFit(ItemMetric):

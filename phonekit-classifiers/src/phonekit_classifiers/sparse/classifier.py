@@ -9,8 +9,7 @@ from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from phonekit.data.arrays import Array, FloatArray, IntArray
-from phonekit.kinds.classifier import Classifier
+from phonekit import Array, Classifier, FloatArray, IntArray
 from phonekit_classifiers.sparse.lasso import lasso
 from phonekit_classifiers.sparse.library_solvers import (
     matching_pursuit,

@@ -9,7 +9,7 @@ the optimality condition of the whole problem.
 import numpy as np
 from scipy.sparse import csr_array
 
-from phonekit.data.arrays import FloatArray, IntArray
+from phonekit import FloatArray, IntArray
 from phonekit_classifiers.sparse.wolfe import improve, kernel
 
 _CANDIDATES = 128

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 
 
 class RealMatrix(LinearOperator):  # type: ignore[misc]

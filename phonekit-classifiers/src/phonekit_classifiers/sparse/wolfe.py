@@ -7,7 +7,7 @@ atom `d`. So the Lasso asks for the hull's point nearest to `x`, and that point'
 import numpy as np
 from numba import njit
 
-from phonekit.data.arrays import FloatArray, IntArray
+from phonekit import FloatArray, IntArray
 
 _GAP = 1e-7  # of the squared residual: the most that another vertex may still promise to gain
 _TINY = 1e-13  # rounding error in sums of products of unit vectors

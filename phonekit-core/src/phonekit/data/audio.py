@@ -5,6 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -81,7 +82,7 @@ class Audio(Recording):
     offset: int = 0
 
     def __post_init__(self) -> None:
-        samples = np.asarray(self.samples, dtype=np.float32)
+        samples = _as_float(self.samples)
         if samples.ndim != 1:
             raise PhonekitError(
                 f"Audio takes one channel, not an array of shape {samples.shape}. "
@@ -106,6 +107,21 @@ class Audio(Recording):
 
     def loaded(self) -> "Audio":
         return super().loaded() if self.offset else self
+
+
+def _as_float(samples: Any) -> FloatArray:
+    """Samples as float32, with an integer array's full scale brought to ±1."""
+    array = np.asarray(samples)
+    if array.dtype.kind not in "iu" or not array.any():
+        return np.asarray(array, dtype=np.float32)
+    if array.itemsize > 4:  # no sound format has these, so they tell no scale
+        raise PhonekitError(
+            "Audio takes floats from -1 to 1, or integers of 8, 16 or 32 bits, not of 64. "
+            "Divide them by their full scale, or give them their real type, such as int16."
+        )
+    full_scale = 2.0 ** (8 * array.itemsize - 1)
+    zero = full_scale if array.dtype.kind == "u" else 0.0
+    return np.asarray((array - zero) / full_scale, dtype=np.float32)
 
 
 def checked_audio(audio: object) -> Recording:

@@ -17,6 +17,18 @@ class Interval(NamedTuple):
     label: str
 
 
+class Flag(NamedTuple):
+    """A place that the user should check, from `start` to `end` seconds.
+
+    `kind` is a word that the segmenter defines, and `text` says what is wrong.
+    """
+
+    start: float
+    end: float
+    kind: str
+    text: str
+
+
 @dataclass(frozen=True, eq=False)
 class Tier:
     """Ordered intervals between `start` and `end` seconds.
@@ -40,6 +52,12 @@ class Tier:
     """Whether this is a point tier, where `starts` equals `ends`."""
     notes: tuple[str, ...] = ()
     """What the user should check, in the words of the segmenter that made it."""
+    parent: "Tier | None" = None
+    """The tier of larger units over this one, as words are over phones."""
+    fit: float | None = None
+    """From 0 to 1, how well an aligner found the audio to agree with its transcript."""
+    flags: tuple[Flag, ...] = ()
+    """The places that the user should check."""
 
     @classmethod
     def from_intervals(
@@ -88,6 +106,7 @@ class Tier:
     def joined(cls, parts: Sequence["Tier"], *, start: float, end: float) -> "Tier":
         """Ordered parts of one time line as one tier. The parts' own edges count as certain."""
         scores = [part.scores for part in parts if part.scores is not None]
+        parents = [part.parent for part in parts if part.parent is not None]
         tier = replace(
             parts[0],
             starts=np.concatenate([part.starts for part in parts]),
@@ -98,6 +117,9 @@ class Tier:
             confidences=None,
             scores=np.concatenate(scores) if len(scores) == len(parts) else None,
             notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+            parent=cls.joined(parents, start=start, end=end) if parents else None,
+            fit=min((part.fit for part in parts if part.fit is not None), default=None),
+            flags=tuple(flag for part in parts for flag in part.flags),
         )
         rated = [part for part in parts if part.confidences is not None]
         if not rated:
@@ -125,6 +147,12 @@ class Tier:
         return digest_of(self.name, self.starts.tobytes(), self.ends.tobytes(), self.labels)
 
     @property
+    def related(self) -> dict[str, "Tier"]:
+        """This tier and those over it by name, the largest units first."""
+        above = {} if self.parent is None else self.parent.related
+        return above | {self.name: self}
+
+    @property
     def silent(self) -> BoolArray:
         """Which intervals are silence."""
         return np.array([label in self.silence for label in self.labels], dtype=bool)
@@ -144,6 +172,8 @@ class Tier:
             end=end - start,
             confidences=None if self.confidences is None else self.confidences[inner],
             scores=None if self.scores is None else self.scores[kept],
+            parent=None if self.parent is None else self.parent.excerpt(start, end),
+            flags=_shifted([f for f in self.flags if f.end >= start and f.start <= end], -start),
         )
 
     def placed(self, start: float, end: float) -> "Tier":
@@ -152,4 +182,16 @@ class Tier:
         def moved(times: FloatArray) -> FloatArray:
             return np.where(times >= self.end, end, times - self.start + start)
 
-        return replace(self, starts=moved(self.starts), ends=moved(self.ends), start=start, end=end)
+        return replace(
+            self,
+            starts=moved(self.starts),
+            ends=moved(self.ends),
+            start=start,
+            end=end,
+            parent=None if self.parent is None else self.parent.placed(start, end),
+            flags=_shifted(self.flags, start - self.start),
+        )
+
+
+def _shifted(flags: Iterable[Flag], seconds: float) -> tuple[Flag, ...]:
+    return tuple(f._replace(start=f.start + seconds, end=f.end + seconds) for f in flags)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from phonekit.data.tier import Tier
-from phonekit.data.utterance import Transcript
+from phonekit.data.transcript import Transcript
 from phonekit.kinds.component import Component
 from phonekit.kinds.metric import Decisions
 

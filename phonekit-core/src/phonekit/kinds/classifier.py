@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from phonekit.data.arrays import Array, FloatArray, IntArray
 from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component
-from phonekit.plugins.identity import class_digest
+from phonekit.kinds.identity import class_digest
 
 
 class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -12,12 +12,12 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.chains.streams import BlockStream, Processed
 from phonekit.data.arrays import Array, FloatArray
 from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, checked_audio, to_samples
 from phonekit.data.frames import Frames, FrameStream, Grid
 from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component
+from phonekit.kinds.streams import BlockStream, Processed
 
 WindowMs = Annotated[float, Interval(ge=1, le=1000), "The length of a frame."]
 HopMs = Annotated[float, Interval(ge=0.5, le=1000), "The time from one frame to the next."]

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
+from phonekit.data.text import decode
 from phonekit.data.tier import Tier
 from phonekit.errors import PhonekitError
-from phonekit.files.text import decode
 from phonekit.kinds.component import Component
 
 UNNAMED = "labels"

@@ -8,7 +8,8 @@ import numpy as np
 from phonekit.data.audio import Recording, checked_audio
 from phonekit.data.frames import Frames
 from phonekit.data.tier import Tier
-from phonekit.data.utterance import Transcript, Utterance
+from phonekit.data.transcript import Transcript
+from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component
 
@@ -22,6 +23,11 @@ class Segmenter(Component):
     def learns(self) -> bool:
         """Whether it must be fitted before it can segment."""
         return type(self).fit is not Segmenter.fit
+
+    @property
+    def needs_transcript(self) -> bool:
+        """Whether it must be called with a transcript, as an aligner is."""
+        return False
 
     def fit(self, utterances: Sequence[Utterance]) -> Self:
         return self
@@ -57,6 +63,10 @@ class CurveSegmenter(Segmenter):
 
 class Aligner(Segmenter):
     """A segmenter that times a known sequence of labels. Define `align`."""
+
+    @property
+    def needs_transcript(self) -> bool:
+        return True
 
     def align(self, audio: Recording, transcript: Transcript) -> Tier:
         raise NotImplementedError

@@ -10,9 +10,9 @@ from typing import IO, Any
 from phonekit.atomic import replacing
 from phonekit.data.audio import digest_of
 from phonekit.errors import PhonekitError, Problem
+from phonekit.kinds.identity import file_digest, identity
 from phonekit.models.archive import damaged, read_archive, write_archive
 from phonekit.models.changes import Changes, changed, trained_shape
-from phonekit.plugins.identity import file_digest, identity
 from phonekit.plugins.parameters import Parameter
 from phonekit.plugins.place import Place, RecipeError
 from phonekit.recipe.layers import flattened, locate

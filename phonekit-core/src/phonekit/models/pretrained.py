@@ -9,10 +9,11 @@ from typing import Annotated, Any
 from phonekit.data.audio import Recording
 from phonekit.data.frames import Frames
 from phonekit.data.tier import Tier
+from phonekit.data.transcript import Transcript
 from phonekit.errors import PhonekitError
+from phonekit.kinds.identity import file_digest
 from phonekit.kinds.segmenter import CurveSegmenter, Segmenter
 from phonekit.models.model import Model, read_model
-from phonekit.plugins.identity import file_digest
 from phonekit.plugins.registry import registry
 from phonekit.recipe.layers import locate
 
@@ -31,8 +32,15 @@ class Pretrained(CurveSegmenter):
             raise PhonekitError(f"{self.file} holds a classifier, and a segmenter is needed.")
         return model
 
+    @property
+    def needs_transcript(self) -> bool:
+        return bool(self.model.system.needs_transcript)
+
     def segment(self, audio: Recording) -> Tier:
-        tier: Tier = self.model.system(audio.at(self.model.rate))
+        return self._tier(audio, None)
+
+    def _tier(self, audio: Recording, transcript: Transcript | None) -> Tier:
+        tier: Tier = self.model.system(audio.at(self.model.rate), transcript)
         return tier
 
     def curve(self, audio: Recording) -> Frames:

@@ -10,7 +10,7 @@ from typing import Any
 from phonekit.errors import suggest
 from phonekit.plugins.parameters import parameters
 from phonekit.plugins.place import Place
-from phonekit.plugins.registry import COMPONENT_HOOKS, registry
+from phonekit.plugins.registry import registry
 
 
 def merge(base: Any, override: Any, place: Place) -> Any:
@@ -63,7 +63,7 @@ def _name(value: Any) -> str | None:
 
 
 def _kinds(name: str) -> set[str]:
-    return {kind for kind in COMPONENT_HOOKS if registry().has(kind, name)}
+    return {kind for kind in registry().component_kinds if registry().has(kind, name)}
 
 
 def _replaces(name: str, value: Any) -> bool:

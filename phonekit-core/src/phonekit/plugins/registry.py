@@ -1,4 +1,4 @@
-"""What the installed plugins offer, by kind and name."""
+"""The registry: what the installed plugins offer, by kind and name."""
 
 import importlib.util
 import logging
@@ -9,44 +9,30 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import pluggy
 
 from phonekit.errors import PhonekitError, PluginError, raised, suggest
-from phonekit.hookspecs import Hooks
+from phonekit.plugins.hookspecs import HOOKS, Classes
 
 log = logging.getLogger("phonekit")
 
-COMPONENT_HOOKS = {
-    "feature": "phonekit_features",
-    "classifier": "phonekit_classifiers",
-    "segmenter": "phonekit_segmenters",
-    "metric": "phonekit_metrics",
-    "items": "phonekit_items",
-    "corpus-step": "phonekit_corpus_steps",
-    "baseline": "phonekit_baselines",
-    "format": "phonekit_formats",
-    "figure": "phonekit_figures",
-}
-HOOKS = COMPONENT_HOOKS | {
-    "recipe": "phonekit_recipes",
-    "label-map": "phonekit_label_maps",
-    "subset": "phonekit_subsets",
-    "default": "phonekit_defaults",
-}
 OWN_PACKAGES = (
     "phonekit-core",
     "phonekit-features",
     "phonekit-classifiers",
     "phonekit-segmenters",
+    "phonekit-app",
     "phonekit",
 )
+"""The project's distributions, which messages name when one is missing."""
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One registered name."""
+    """One registered `name` of a `kind`: the `package` that offers it, and its `target`."""
 
     kind: str
     name: str
@@ -57,7 +43,7 @@ class Entry:
         return f"{self.kind} '{self.name}' (from {self.package})"
 
     def load(self) -> Any:
-        """The component's class, imported now."""
+        """Return the target, importing it now if it is given as `"module:name"`."""
         if not isinstance(self.target, str):
             return self.target
         try:
@@ -69,38 +55,49 @@ class Entry:
 
 
 class Registry:
-    """Every plugin's names. A broken plugin is reported and the rest work."""
+    """Every installed plugin's names. A broken plugin is reported, and the rest work.
+
+    Attributes:
+        hooks: The hook of each kind, with those that plugins have declared.
+        packages: The plugins that are loaded.
+        files: Those of them that are single files.
+    """
 
     def __init__(self) -> None:
-        self.files: list[Path] = []
+        self.hooks = dict(HOOKS)
         self.packages: set[str] = set()
-        self._entries: dict[str, dict[str, list[Entry]]] = {k: defaultdict(list) for k in HOOKS}
-        for point in entry_points(group="phonekit"):
-            package = point.dist.name if point.dist else point.name
-            try:
-                self.register(point.load(), package)
-            except Exception as error:
-                log.warning("The plugin %s failed to load and is left out: %r", package, error)
+        self.files: list[Path] = []
+        self._entries: dict[str, dict[str, list[Entry]]] = defaultdict(dict)
+        self._warned: set[str] = set()
+        # A plugin may use a hook that another declares, so what fails at first is tried again.
+        for point in [each for each in entry_points(group="phonekit") if self._load(each)]:
+            if failure := self._load(point):
+                log.warning("%s", failure)
 
     def register(self, plugin: object, package: str) -> int:
-        """Take all of a plugin's names or, if one of its hooks fails, none. Returns how many."""
+        """Add all of a plugin's names or, if one of its hooks fails, none. Return how many."""
         manager = pluggy.PluginManager("phonekit")
-        manager.add_hookspecs(Hooks)
+        manager.add_hookspecs(_namespace(self.hooks))
         manager.register(plugin, package)
+        declared = {k: v for new in manager.hook.phonekit_hooks() for k, v in new.items()}
+        if unknown := {kind: hook for kind, hook in declared.items() if kind not in self.hooks}:
+            manager.add_hookspecs(_namespace(unknown))
         manager.check_pending()
+        hooks = self.hooks | unknown
         entries = [
             Entry(kind, name, package, target)
-            for kind, hook in HOOKS.items()
-            for names in getattr(manager.hook, hook)()
+            for kind, hook in hooks.items()
+            for names in getattr(manager.hook, hook.__name__)()
             for name, target in names.items()
         ]
+        self.hooks = hooks
         self.packages.add(package)
         for entry in entries:
-            self._entries[entry.kind][entry.name].append(entry)
+            self._entries[entry.kind].setdefault(entry.name, []).append(entry)
         return len(entries)
 
     def register_file(self, path: Path) -> None:
-        """Run one Python file as a plugin."""
+        """Run one Python file, and add its names."""
         path = path.resolve()
         if path in self.files:
             return
@@ -121,17 +118,25 @@ class Registry:
             )
         self.files.append(path)
 
+    @property
+    def component_kinds(self) -> list[str]:
+        """The kinds whose hooks register classes, which a recipe builds by name."""
+        return [k for k, hook in self.hooks.items() if hook.__annotations__["return"] == Classes]
+
     def names(self, kind: str) -> list[str]:
+        """Return the names of a kind, sorted."""
         return sorted(self._entries[kind])
 
     def entries(self, kind: str) -> list[Entry]:
-        """All of a kind by name, clashing ones too."""
+        """Return the entries of a kind, sorted by name. A name that clashes has several."""
         return [entry for name in self.names(kind) for entry in self._entries[kind][name]]
 
     def has(self, kind: str, name: str) -> bool:
+        """Return whether any plugin registers this name."""
         return name in self._entries[kind]
 
     def entry(self, kind: str, name: str) -> Entry:
+        """Return the one entry of a name. An unknown name, or one that clashes, is an error."""
         if not self.has(kind, name):
             hint = suggest(name, self.names(kind))
             raise PhonekitError(f"Unknown {kind} '{name}'. {hint}{self._missing_packages()}")
@@ -144,10 +149,36 @@ class Registry:
         return first
 
     def default(self, role: str) -> Any:
-        """What plays a role, such as the model of `phonekit segment`, unless the user says."""
+        """Return what plays a role when the user names nothing."""
+        return self._default(role).target
+
+    def provider(self, role: str) -> Any:
+        """Return the function or class that plays a role, imported now."""
+        return self._default(role).load()
+
+    def _default(self, role: str) -> Entry:
+        """A plugin file wins over a package, and another's package over ours; then by name."""
         if not self.has("default", role):
             raise PhonekitError(f"No plugin offers a default {role}.{self._missing_packages()}")
-        return self.entry("default", role).target
+        files = {file.name for file in self.files}
+        chosen, *others = sorted(
+            self._entries["default"][role],
+            key=lambda e: (e.package not in files, e.package in OWN_PACKAGES, e.package),
+        )
+        rivals = [other.package for other in others if other.target != chosen.target]
+        if rivals and role not in self._warned:
+            self._warned.add(role)
+            log.warning("The default %s is from %s, not %s.", role, chosen.package, rivals[0])
+        return chosen
+
+    def _load(self, point: Any) -> str | None:
+        """Register an entry point, and return what went wrong if anything did."""
+        package = point.dist.name if point.dist else point.name
+        try:
+            self.register(point.load(), package)
+        except Exception as error:
+            return f"The plugin {package} failed to load and is left out: {error!r}"
+        return None
 
     def _missing_packages(self) -> str:
         missing = [package for package in OWN_PACKAGES if package not in self.packages]
@@ -156,5 +187,14 @@ class Registry:
 
 @cache
 def registry() -> Registry:
-    """This process's registry, loaded on first use."""
+    """Return this process's registry, which is loaded on first use.
+
+    >>> registry().entry("feature", "stack").package
+    'phonekit-core'
+    """
     return Registry()
+
+
+def _namespace(hooks: dict[str, Any]) -> Any:
+    """Hook declarations in the form that pluggy takes: the attributes of one object."""
+    return SimpleNamespace(**{hook.__name__: hook for hook in hooks.values()})

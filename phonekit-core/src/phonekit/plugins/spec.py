@@ -10,7 +10,7 @@ from phonekit.kinds.component import Component, Nested
 from phonekit.plugins.overrides import merge
 from phonekit.plugins.parameters import REQUIRED, SEED_NAMES, Parameter, parameters
 from phonekit.plugins.place import Place, plain
-from phonekit.plugins.registry import COMPONENT_HOOKS, Entry, registry
+from phonekit.plugins.registry import Entry, registry
 
 C = TypeVar("C", bound=Component)
 
@@ -65,10 +65,12 @@ def resolve(base: type[Component], value: Any, place: Place) -> Any:
         return _adopted(value)
     if base.kind == "chain":
         return Spec(base, _settings(base, {"steps": value}, place, inline=True), None, place)
-    if base.kind not in COMPONENT_HOOKS:
+    if base.kind not in registry().hooks:
         if not isinstance(value, Mapping):
             raise place.error("Expected a mapping of settings, as 'key: value'.")
-        return Spec(base, _settings(base, value, place), None, place)
+        extended = registry().has("default", base.kind)  # a plugin may add settings to a section
+        cls = registry().provider(base.kind) if extended else base
+        return Spec(cls, _settings(cls, value, place), None, place)
     name, given = _name_and_settings(base.kind, value, place)
     place /= name
     with place.marked():

@@ -6,21 +6,21 @@ from typing import Annotated, ClassVar
 
 from annotated_types import Interval
 
-from phonekit.corpus.settings import CorpusSettings
 from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component, nested
 from phonekit.kinds.corpus_step import CorpusStep
 from phonekit.kinds.feature import SignalStep
 from phonekit.kinds.metric import Metric
+from phonekit.recipe.corpus import CorpusSection
+from phonekit.recipe.split import Split
 from phonekit.recipe.system import DEFAULT_RATE, Rate
-from phonekit.runs.split import Split
 
 
 class Protocol(Component):
     """A recipe's keys besides its system and its rows."""
 
     kind: ClassVar[str] = "section"
-    corpus: Annotated[CorpusSettings, "How the corpus is read."] = nested({})
+    corpus: Annotated[CorpusSection, "How the corpus is read."] = nested({})
     split: Annotated[Split, "What is trained on and what is tested on."] = nested({})
     seed: Annotated[int, Interval(ge=0, le=10**9), "Seeds the split and every component."] = 0
     repeats: Annotated[int, Interval(ge=1, le=100), "Runs with successive seeds, pooled."] = 1

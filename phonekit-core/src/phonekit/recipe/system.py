@@ -31,7 +31,7 @@ def resolve_system(recipe: Mapping[str, Any]) -> Spec:
             )
         system: Spec = resolve(Segmenter, recipe["segmenter"], place)
     elif "classifier" in given:
-        from phonekit.pipeline import Pipeline
+        from phonekit.compose.pipeline import Pipeline
 
         if "items" not in given:
             given["items"] = registry().default("items")
@@ -48,7 +48,11 @@ def system_keys(system: Spec) -> dict[str, Any]:
 
 def scored_pipeline(system: Any) -> Any:
     """What item metrics score: a pipeline itself, or the one that a segmenter holds, or None."""
-    return getattr(system, "pipeline", None) if isinstance(system, Segmenter) else system
+    if not isinstance(system, Segmenter):
+        return system
+    from phonekit.compose.pipeline import HoldsPipeline
+
+    return system.pipeline if isinstance(system, HoldsPipeline) else None
 
 
 def component_name(component: Any) -> str:

@@ -1,1 +1,1 @@
-"""The report of a run: its page, tables and figures."""
+"""What a report asks of plugins and offers to callers. The page itself is the app's."""

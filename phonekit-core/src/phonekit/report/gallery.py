@@ -1,72 +1,24 @@
-"""Drawing every registered figure, so that one plugin's fault costs only its own."""
+"""A run's figures as files. Core draws nothing: a plugin provides the function."""
 
-import io
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from phonekit.atomic import replacing
-from phonekit.errors import PhonekitError
-from phonekit.kinds.figure import ReportFigure
-from phonekit.plugins.registry import Entry, registry
-from phonekit.plugins.spec import build
-from phonekit.report import canvas, figures
-from phonekit.results import Results
-
-_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_CORNER: dict[str, Any] = {"ha": "right", "va": "bottom"}
-
-
-@dataclass(frozen=True)
-class SavedFigure:
-    title: str
-    path: Path
-    inches: tuple[float, float]
+from phonekit.evaluate.results import Results
+from phonekit.plugins.registry import registry
 
 
 def save_figures(
     results: Results, folder: Path, *, format: str = "svg"
-) -> tuple[list[SavedFigure], list[str]]:
-    """Write each figure that suits the run. Returns them, and what went wrong with any other."""
-    saved: list[SavedFigure] = []
-    faults = []
-    with canvas.styled():
-        for entry in _in_page_order():
-            try:
-                for title, inches, content in _rendered(entry, results, format):
-                    path = _free_name(folder, title, format, saved)
-                    with replacing(path) as partial:
-                        partial.write_bytes(content)
-                    saved.append(SavedFigure(title, path, inches))
-            except PhonekitError as error:
-                faults.append(str(error) if str(entry) in str(error) else f"The {entry}: {error}")
+) -> tuple[list[Any], list[str]]:
+    """Write each registered figure that suits a run.
+
+    Args:
+        results: The run.
+        folder: Where the files go.
+        format: `svg`, `pdf` or `png`.
+
+    Returns:
+        The figures, each with its `title` and `path`, and a message for each that failed.
+    """
+    saved, faults = registry().provider("figure writer")(results, folder, format=format)
     return saved, faults
-
-
-def _in_page_order() -> list[Entry]:
-    """Core's figures in their own order, then the plugins' by name."""
-    ours = list(figures.phonekit_figures())
-    entries = {entry.name: entry for entry in registry().entries("figure")}
-    return [entries[name] for name in dict.fromkeys([*ours, *entries]) if name in entries]
-
-
-def _rendered(
-    entry: Entry, results: Results, format: str
-) -> Iterator[tuple[str, tuple[float, float], bytes]]:
-    maker = build(ReportFigure, entry.name)
-    with maker.blamed():
-        for title, figure in maker.draw(results):
-            if results.synthetic:
-                figure.text(1, 0, "synthetic speech", size=6, color=canvas.GREY, **_CORNER)
-            content = io.BytesIO()
-            figure.savefig(content, format=format, dpi=200, metadata=_UNDATED.get(format))
-            yield str(title), (figure.get_figwidth(), figure.get_figheight()), content.getvalue()
-
-
-def _free_name(folder: Path, title: str, format: str, saved: list[SavedFigure]) -> Path:
-    stem = "-".join(re.findall(r"[a-z0-9]+", title.partition(" (")[0].lower()))[:60] or "figure"
-    taken = {each.path for each in saved}
-    numbered = (folder / f"{stem}-{number}.{format}" for number in range(2, len(saved) + 2))
-    return next(path for path in (folder / f"{stem}.{format}", *numbered) if path not in taken)

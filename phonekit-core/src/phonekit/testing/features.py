@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from phonekit.chains.chain import Chain
+from phonekit.compose.chain import Chain
 from phonekit.data.arrays import Array, FloatArray
 from phonekit.data.audio import BLOCK_SECONDS, Audio, to_samples
 from phonekit.data.frames import Frames, Grid

@@ -8,7 +8,8 @@ import numpy as np
 from phonekit.data.arrays import Array, FloatArray, IntArray
 from phonekit.data.audio import Audio, to_samples
 from phonekit.data.tier import Tier
-from phonekit.data.utterance import Transcript, Utterance
+from phonekit.data.transcript import Transcript
+from phonekit.data.utterance import Utterance
 
 A = TypeVar("A", bound=Array)
 

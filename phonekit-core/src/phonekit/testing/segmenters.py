@@ -11,7 +11,7 @@ from phonekit.data.audio import Audio
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError, PluginError
-from phonekit.kinds.segmenter import Aligner, CurveSegmenter, Segmenter
+from phonekit.kinds.segmenter import CurveSegmenter, Segmenter
 from phonekit.testing import samples
 from phonekit.testing.contract import Contract, given, require
 
@@ -43,7 +43,7 @@ class SegmenterContract(Contract):
         return np.concatenate([tier.boundaries, labels])
 
     def silence(self) -> None:
-        if isinstance(self.fitted, Aligner):  # it has to put its labels somewhere
+        if self.fitted.needs_transcript:  # it has to put its labels somewhere
             self._survives({"digital silence": samples.silence()})
         else:
             tier = _segmented(self.fitted, replace(samples.utterance(), audio=samples.silence()))
@@ -75,13 +75,13 @@ class SegmenterContract(Contract):
                     _segmented(self.fitted, replace(samples.utterance(), audio=audio))
                 except PhonekitError as error:
                     # An aligner may refuse, in words, audio that cannot hold its transcript.
-                    if isinstance(error, PluginError) or not isinstance(self.fitted, Aligner):
+                    if isinstance(error, PluginError) or not self.fitted.needs_transcript:
                         raise
 
 
 def _segmented(segmenter: Segmenter, utterance: Utterance) -> Tier:
     audio = utterance.audio
-    tier = segmenter(audio, utterance.transcript if isinstance(segmenter, Aligner) else None)
+    tier = segmenter(audio, utterance.transcript if segmenter.needs_transcript else None)
     whole = tier.start == 0 and abs(tier.end - audio.duration) < 1e-3
     require(whole, f"its tier runs from {tier.start:g} to {tier.end:g} s of {audio.duration:g} s")
     require(all(isinstance(label, str) for label in tier.labels), "its labels must be text")

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
-from phonekit.data.utterance import Utterance
-from phonekit.errors import PhonekitError
-from phonekit.kinds.corpus_step import CorpusStep, random_for
-from phonekit.kinds.feature import SignalStep
+from phonekit import CorpusStep, PhonekitError, SignalStep, Utterance, random_for
 
 
 class Copies(CorpusStep):

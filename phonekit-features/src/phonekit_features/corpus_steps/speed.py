@@ -7,11 +7,7 @@ from typing import Annotated, Any
 
 from annotated_types import Interval, MinLen
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import Recording, digest_of
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Utterance
-from phonekit.kinds.corpus_step import CorpusStep
+from phonekit import CorpusStep, FloatArray, Recording, Tier, Utterance, digest_of
 
 
 class Replayed(Recording):

@@ -4,8 +4,7 @@ import zlib
 
 import numpy as np
 
-from phonekit.data.audio import Recording
-from phonekit.kinds.corpus_step import random_for
+from phonekit import Recording, random_for
 
 
 def random_of(audio: Recording, *key: object) -> np.random.Generator:

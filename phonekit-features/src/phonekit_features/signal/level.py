@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import Audio, Recording
-from phonekit.kinds.feature import SignalStep
+from phonekit import Audio, FloatArray, Recording, SignalStep
 
 
 def rms(blocks: Iterable[FloatArray]) -> float:

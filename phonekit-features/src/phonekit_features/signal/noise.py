@@ -7,11 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import Audio, Recording, digest_of
-from phonekit.errors import PhonekitError
-from phonekit.files.audio import AudioFile
-from phonekit.kinds.feature import SignalStep
+from phonekit import Audio, FloatArray, PhonekitError, Recording, SignalStep, digest_of, open_audio
 from phonekit_features.signal.draws import drawn, random_of
 from phonekit_features.signal.level import rms
 
@@ -92,7 +88,7 @@ class Noise(SignalStep):
                 self.colour, length=whole.length, rate=whole.rate, random=random
             )
         else:
-            source = AudioFile(self.file).at(whole.rate)
+            source = open_audio(self.file).at(whole.rate)
         noise = Looped(source, first=int(random.integers(source.length)), length=whole.length)
         if not (noise_level := rms(block.samples for block in noise.blocks())):
             raise PhonekitError(

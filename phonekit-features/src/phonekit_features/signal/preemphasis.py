@@ -4,9 +4,7 @@ from typing import Annotated
 
 from annotated_types import Interval
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import Audio
-from phonekit.kinds.feature import SignalStep
+from phonekit import Audio, FloatArray, SignalStep
 
 
 def preemphasis(samples: FloatArray, *, coefficient: float) -> FloatArray:

@@ -7,9 +7,7 @@ import numpy as np
 from annotated_types import Interval
 from scipy.signal import oaconvolve
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import Audio, Recording, to_samples
-from phonekit.kinds.feature import SignalStep
+from phonekit import Audio, FloatArray, Recording, SignalStep, to_samples
 from phonekit_features.signal.draws import drawn, random_of
 
 Decay = Annotated[float, Interval(ge=20, le=5000)]

@@ -8,10 +8,7 @@ import numpy as np
 from annotated_types import Interval
 from scipy.signal import firwin2, oaconvolve, resample_poly
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import Audio, Recording
-from phonekit.errors import PhonekitError
-from phonekit.kinds.feature import SignalStep
+from phonekit import Audio, FloatArray, PhonekitError, Recording, SignalStep
 from phonekit_features.signal.draws import drawn, random_of
 from phonekit_features.signal.level import rms
 from phonekit_features.signal.noise import SnrDb, noise_loop

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit, typeof, types
 from numba.extending import register_jitable
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 from phonekit_features.spectra import fft, lanes
 from phonekit_features.spectra.lanes import LANES, columns_of, rows_of
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray, IntArray
+from phonekit import FloatArray, IntArray
 
 Items = Any
 """A sequence whose items hold one number for each of several frames."""

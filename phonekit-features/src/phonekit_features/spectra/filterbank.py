@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 from phonekit_features.spectra import fft
 
 _SHORTEST = 8

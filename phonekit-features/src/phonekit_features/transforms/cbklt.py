@@ -5,8 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 from annotated_types import Ge, Interval
 
-from phonekit.data.arrays import Array, FloatArray, IntArray, parts_of_rows
-from phonekit.errors import PhonekitError
+from phonekit import Array, FloatArray, IntArray, PhonekitError, parts_of_rows
 from phonekit_features.transforms.learned import Learned
 from phonekit_features.transforms.moments import divisor, row_blocks
 

@@ -5,9 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.frames import Frames, FrameStream
-from phonekit.kinds.feature import Transform
+from phonekit import FloatArray, Frames, FrameStream, Transform
 from phonekit_features.transforms.moments import divisor, mean_and_deviation
 
 

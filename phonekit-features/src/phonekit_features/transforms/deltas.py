@@ -5,9 +5,7 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Interval, MinLen
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.frames import Frames
-from phonekit.kinds.feature import Transform
+from phonekit import FloatArray, Frames, Transform
 
 Width = Annotated[int, Interval(ge=1, le=50)]
 

@@ -1,9 +1,6 @@
 """The base of transforms that learn from training frames and then map each frame alone."""
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.frames import Frames
-from phonekit.errors import PhonekitError
-from phonekit.kinds.feature import Transform
+from phonekit import FloatArray, Frames, PhonekitError, Transform
 
 
 class Learned(Transform):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray, batches
+from phonekit import FloatArray, batches
 
 _ROWS = 8192
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phonekit.data.arrays import Array, FloatArray
+from phonekit import Array, FloatArray
 from phonekit_features.transforms.learned import Learned
 from phonekit_features.transforms.moments import divisor, mean_and_deviation, row_blocks
 

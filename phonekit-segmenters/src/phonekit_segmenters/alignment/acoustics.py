@@ -8,12 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
-from phonekit.kinds.classifier import StateScorer, TokenClassifier
+from phonekit import FloatArray, StateScorer, TokenClassifier
 from phonekit_segmenters.alignment.evidence import Evidence
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds, level_scores
-from phonekit_segmenters.alignment.phonetics import Sound
 from phonekit_segmenters.alignment.tied_models import TiedModels
+from phonekit_segmenters.phonetics.traits import Sound
 
 _WEIGHTED_HOP = 0.005
 _LEVEL_WEIGHT_ALONE = 0.15

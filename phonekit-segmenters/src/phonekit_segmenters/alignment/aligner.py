@@ -8,25 +8,31 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from annotated_types import Gt, Interval
 
-from phonekit import parallel
-from phonekit.chains.chain import Chain
-from phonekit.data.arrays import FloatArray, IntArray
-from phonekit.data.audio import Recording
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Transcript, Utterance
-from phonekit.errors import PhonekitError
-from phonekit.kinds.classifier import StateScorer, TokenClassifier
-from phonekit.kinds.component import nested
-from phonekit.kinds.items import Spans
-from phonekit.kinds.segmenter import Aligner, CurveSegmenter
+from phonekit import (
+    Aligner,
+    Chain,
+    CurveSegmenter,
+    FloatArray,
+    IntArray,
+    PhonekitError,
+    Recording,
+    Spans,
+    StateScorer,
+    Tier,
+    TokenClassifier,
+    Transcript,
+    Utterance,
+    nested,
+    parallel,
+)
 from phonekit_segmenters.alignment.acoustics import Trained, Untrained
-from phonekit_segmenters.alignment.alphabets import Alphabet, alphabet_of
 from phonekit_segmenters.alignment.evidence import Evidence, gather
 from phonekit_segmenters.alignment.misfit import misfits
-from phonekit_segmenters.alignment.phonetics import PAUSE, Notation, coded
 from phonekit_segmenters.alignment.placing import Pauses, Placer, check_room
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.alignment.training_set import alignable, chosen, inventory
+from phonekit_segmenters.phonetics.alphabets import Alphabet, alphabet_of
+from phonekit_segmenters.phonetics.traits import PAUSE, Notation, coded
 
 
 class HmmAligner(Aligner):

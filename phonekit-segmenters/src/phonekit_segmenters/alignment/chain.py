@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray, parts_of_rows
+from phonekit import BoolArray, FloatArray, IntArray, parts_of_rows
 from phonekit_segmenters.alignment.expectations import PARTS
 from phonekit_segmenters.alignment.forward_backward import States
 

@@ -4,13 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonekit.chains.chain import Chain
-from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import Recording
-from phonekit.data.frames import Frames
-from phonekit.kinds.segmenter import CurveSegmenter
-from phonekit_segmenters.moving import moving_mean
-from phonekit_segmenters.spectrogram import spectrogram
+from phonekit import Chain, CurveSegmenter, FloatArray, Frames, Recording
+from phonekit_segmenters.boundaries.moving import moving_mean
+from phonekit_segmenters.boundaries.spectrogram import spectrogram
 
 # Bands of the spectrogram: voicing up to 400 Hz, formants from 500 to 2,800, friction from 3,500.
 _BANDS = (slice(0, 7), slice(9, 31), slice(35, None))

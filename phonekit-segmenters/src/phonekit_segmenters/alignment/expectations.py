@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
-from phonekit_segmenters.alignment.phonetics import PAUSE, UNKNOWN, Sound
+from phonekit import FloatArray
+from phonekit_segmenters.phonetics.traits import PAUSE, UNKNOWN, Sound
 
 PARTS = 3
 """A phone has a beginning, a middle and an end."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray
+from phonekit import BoolArray, FloatArray, IntArray
 
 _BEAM = 1e-60  # of a frame's whole probability: states that have less are not followed
 _NEGLIGIBLE = 1e-10  # of the posterior

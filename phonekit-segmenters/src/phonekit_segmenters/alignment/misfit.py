@@ -8,12 +8,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray
-from phonekit.data.tier import Tier
+from phonekit import BoolArray, FloatArray, Tier
 from phonekit_segmenters.alignment.evidence import Evidence
 from phonekit_segmenters.alignment.expectations import MANNERS, expected_seconds, level_scores
-from phonekit_segmenters.alignment.phonetics import PAUSE, UNKNOWN, Sound
 from phonekit_segmenters.alignment.tied_models import TiedModels
+from phonekit_segmenters.phonetics.traits import PAUSE, UNKNOWN, Sound
 
 _PASSAGE_PHONES = 40
 _PROBES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])  # where each phone is listened to

@@ -7,16 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Stretch, Transcript
-from phonekit.errors import PhonekitError
+from phonekit import FloatArray, PhonekitError, Stretch, Tier, Transcript
 from phonekit_segmenters.alignment.acoustics import Trained, Untrained
 from phonekit_segmenters.alignment.chain import Slots, chain_of
 from phonekit_segmenters.alignment.evidence import Evidence
-from phonekit_segmenters.alignment.phonetics import PAUSE, Notation, Sound, coded, pause_sound
 from phonekit_segmenters.alignment.timing import onsets
-from phonekit_segmenters.even_grid import evenly
+from phonekit_segmenters.boundaries.even_grid import evenly
+from phonekit_segmenters.phonetics.traits import PAUSE, Notation, Sound, coded, pause_sound
 
 Pauses = Literal["anywhere", "ends", "none"]
 

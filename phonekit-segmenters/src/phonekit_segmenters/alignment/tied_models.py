@@ -12,11 +12,10 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from annotated_types import Gt
 
-from phonekit.data.arrays import FloatArray, IntArray, concatenated_ranges, parts_of_rows
-from phonekit.kinds.component import Component
+from phonekit import Component, FloatArray, IntArray, concatenated_ranges, parts_of_rows
 from phonekit_classifiers.hmm.gaussians import Mixtures, Scorer
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
-from phonekit_segmenters.alignment.phonetics import FAMILIES, PAUSE, Sound, family_of
+from phonekit_segmenters.phonetics.traits import FAMILIES, PAUSE, Sound, family_of
 
 _FAMILY_FRAMES = 500.0  # the weight that draws a family's covariance toward the pooled one
 _POOLED_FRAMES = 200.0  # and the pooled one toward the features' variances

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray, IntArray
+from phonekit import FloatArray, IntArray
 from phonekit_segmenters.alignment.forward_backward import States, occupancy
 
 _WINDOW = 3200  # frames. It bounds the memory, whatever the recording's length.

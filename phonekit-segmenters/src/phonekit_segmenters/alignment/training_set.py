@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from phonekit.data.audio import digest_of
-from phonekit.data.utterance import Transcript, Utterance
-from phonekit.errors import PhonekitError
+from phonekit import PhonekitError, Transcript, Utterance, digest_of
 from phonekit_segmenters.alignment.evidence import Evidence
 from phonekit_segmenters.alignment.placing import check_room
 

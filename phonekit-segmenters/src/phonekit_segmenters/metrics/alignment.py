@@ -6,9 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from annotated_types import MinLen
 
-from phonekit.data.arrays import BoolArray, FloatArray
-from phonekit.data.tier import Tier
-from phonekit.kinds.metric import Counts, TierMetric, ratio
+from phonekit import BoolArray, Counts, FloatArray, Tier, TierMetric, ratio
 from phonekit_segmenters.metrics.boundaries import Milliseconds, count_errors, error_histogram
 from phonekit_segmenters.metrics.counterparts import counterparts
 from phonekit_segmenters.metrics.matching import within

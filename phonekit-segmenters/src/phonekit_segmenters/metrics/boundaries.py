@@ -7,9 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.tier import Tier
-from phonekit.kinds.metric import Counts, TierMetric, ratio
+from phonekit import Counts, FloatArray, Tier, TierMetric, ratio
 from phonekit_classifiers.metrics.r_value import r_value
 from phonekit_segmenters.metrics.matching import match, nearest_errors
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phonekit.data.arrays import IntArray
-from phonekit.data.tier import Tier
+from phonekit import IntArray, Tier
 from phonekit_segmenters.metrics.error_rate import edits
 from phonekit_segmenters.metrics.matching import within
 

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import Any, ClassVar
 
-from phonekit.data.tier import Tier
-from phonekit.kinds.metric import Counts, TierMetric, ratio
+from phonekit import Counts, Tier, TierMetric, ratio
 from phonekit_segmenters.metrics.counterparts import counterparts
 
 

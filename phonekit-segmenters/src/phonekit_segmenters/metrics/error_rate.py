@@ -7,8 +7,7 @@ from typing import Annotated, ClassVar
 
 from rapidfuzz.distance import Editops, Levenshtein
 
-from phonekit.data.tier import Tier
-from phonekit.kinds.metric import Counts, TierMetric
+from phonekit import Counts, Tier, TierMetric
 
 _ERRORS = {"replace": "substitutions", "delete": "deletions", "insert": "insertions"}
 

@@ -1,7 +1,6 @@
 """Boundary scores as many papers count them, where one boundary may answer for several."""
 
-from phonekit.data.tier import Tier
-from phonekit.kinds.metric import Counts, TierMetric, ratio
+from phonekit import Counts, Tier, TierMetric, ratio
 from phonekit_segmenters.metrics.boundaries import ToleranceMs, detection_scores, scored_times
 from phonekit_segmenters.metrics.matching import nearest_errors, within
 

@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from phonekit.data.tier import Tier
-from phonekit.kinds.metric import Counts, ratio
-from phonekit_segmenters.candidates import Selection
+from phonekit import Counts, Tier, ratio
+from phonekit_segmenters.boundaries.candidates import Selection
 from phonekit_segmenters.metrics.boundaries import Boundaries, Milliseconds, ToleranceMs
 
 _PAPERS_MS = range(10, 100, 10)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray, IntArray
+from phonekit import BoolArray, FloatArray, IntArray
 
 _ROUNDING = 1e-9  # seconds: far below a sample, and far above the rounding of a day's times
 

@@ -1,1 +1,26 @@
-"""The boundary network: run with onnxruntime, and fitted with torch."""
+"""The shipped network, and how it is trained."""
+
+from pathlib import Path
+from typing import Any
+
+from phonekit import Classes, hookimpl
+
+
+@hookimpl
+def phonekit_segmenters() -> Classes:
+    return {"boundary-net": f"{__name__}.segmenter:BoundaryNet"}
+
+
+@hookimpl
+def phonekit_corpus_steps() -> Classes:
+    return {"snap-labels": f"{__name__}.pseudo_labels:SnapLabels"}
+
+
+@hookimpl
+def phonekit_recipes() -> dict[str, Path]:
+    return {"default": Path(__file__).with_name("default.model")}
+
+
+@hookimpl
+def phonekit_defaults() -> dict[str, Any]:
+    return {"segment model": "default"}

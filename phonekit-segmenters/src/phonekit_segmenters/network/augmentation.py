@@ -11,10 +11,15 @@ import numpy as np
 from numpy.random import Generator
 from scipy.signal import fftconvolve
 
-from phonekit.data.arrays import BoolArray, FloatArray
-from phonekit.data.audio import Audio
+from phonekit import Audio, BoolArray, FloatArray
 from phonekit_features.mel import mel_edges
-from phonekit_segmenters.spectrogram import BANDS, FRAME_RATE, HIGH_HZ, LOW_HZ, spectrogram
+from phonekit_segmenters.boundaries.spectrogram import (
+    BANDS,
+    FRAME_RATE,
+    HIGH_HZ,
+    LOW_HZ,
+    spectrogram,
+)
 
 _CENTRES_HZ = mel_edges(bands=BANDS, low=LOW_HZ, high=HIGH_HZ)[1:-1]
 _REVERBERANT, _TELEPHONE, _LOW_PASSED, _NOISY = 0.3, 0.25, 0.1, 0.5  # shares of the crops

@@ -8,13 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from phonekit.chains.chain import Chain
-from phonekit.data.arrays import BoolArray, FloatArray
-from phonekit.data.frames import Frames
-from phonekit.data.utterance import Utterance
+from phonekit import BoolArray, Chain, FloatArray, Frames, Utterance
+from phonekit_segmenters.boundaries.spectrogram import FRAME_RATE, spectrogram, speech_level
 from phonekit_segmenters.metrics.matching import nearest_errors
 from phonekit_segmenters.network.inputs import sampled, step_times
-from phonekit_segmenters.spectrogram import FRAME_RATE, spectrogram, speech_level
 
 _PIECE_SECONDS = 15.0
 _CROP_FRAMES = 256

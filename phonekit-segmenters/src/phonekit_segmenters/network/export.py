@@ -7,7 +7,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from torch import nn
 
-from phonekit.data.arrays import Array
+from phonekit import Array
 from phonekit_segmenters.network.module import Network
 
 _OPSET, _IR_VERSION = 17, 8  # read by every onnxruntime that we support

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.frames import FrameStream
+from phonekit import FloatArray, FrameStream
 
 STRIDE = 2
 """The network takes one step for this many frames, and gives an output for each of them."""

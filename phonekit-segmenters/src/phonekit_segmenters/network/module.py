@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from phonekit.data.arrays import Array
+from phonekit import Array
+from phonekit_segmenters.boundaries.spectrogram import BANDS
 from phonekit_segmenters.network.inputs import STRIDE
-from phonekit_segmenters.spectrogram import BANDS
 
 CHANNELS = 96
 DILATIONS = (1, 2, 4, 8, 1, 2)

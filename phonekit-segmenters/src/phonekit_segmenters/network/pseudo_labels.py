@@ -13,16 +13,20 @@ from annotated_types import Interval
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from phonekit import parallel
-from phonekit.data.arrays import BoolArray, FloatArray, concatenated_ranges
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Utterance
-from phonekit.errors import PhonekitError
-from phonekit.kinds.component import nested
-from phonekit.kinds.corpus_step import CorpusStep
-from phonekit.kinds.segmenter import Segmenter
+from phonekit import (
+    BoolArray,
+    CorpusStep,
+    FloatArray,
+    PhonekitError,
+    Segmenter,
+    Tier,
+    Utterance,
+    concatenated_ranges,
+    nested,
+    parallel,
+)
+from phonekit_segmenters.boundaries.peaks import Peaks
 from phonekit_segmenters.metrics.matching import match, nearest_errors
-from phonekit_segmenters.peaks import Peaks
 
 _SURE = 0.75  # the confidence beyond which a peak pulls no harder
 _STAY = 0.2  # what a boundary gains by staying where it is

@@ -3,14 +3,16 @@
 import numpy as np
 import onnxruntime
 
-from phonekit.chains.streams import BlockStream
-from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import BLOCK_SECONDS
-from phonekit.data.frames import Frames, FrameStream
-from phonekit_segmenters.activity import ACTIVITY_REACH, active_frames, gated, noise_floor
-from phonekit_segmenters.moving import correlate, gaussian
+from phonekit import BLOCK_SECONDS, BlockStream, FloatArray, Frames, FrameStream
+from phonekit_segmenters.boundaries.activity import (
+    ACTIVITY_REACH,
+    active_frames,
+    gated,
+    noise_floor,
+)
+from phonekit_segmenters.boundaries.moving import correlate, gaussian
+from phonekit_segmenters.boundaries.spectrogram import speech_level
 from phonekit_segmenters.network.inputs import STRIDE, compressed, sampled, step_times
-from phonekit_segmenters.spectrogram import speech_level
 
 NETWORK_REACH = 50 * STRIDE
 """No output depends on a frame further off than this."""

@@ -9,18 +9,21 @@ from typing import Annotated, Any, Self
 import numpy as np
 from annotated_types import Ge, Interval
 
-from phonekit import parallel
-from phonekit.chains.chain import Chain
-from phonekit.data.audio import Recording
-from phonekit.data.frames import Frames
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Utterance
-from phonekit.errors import PhonekitError, missing_extra
-from phonekit.kinds.segmenter import CurveSegmenter
-from phonekit.models.pretrained import Pretrained
+from phonekit import (
+    Chain,
+    CurveSegmenter,
+    Frames,
+    PhonekitError,
+    Pretrained,
+    Recording,
+    Tier,
+    Utterance,
+    missing_extra,
+    parallel,
+)
+from phonekit_segmenters.boundaries.peaks import Sensitivity, find_peaks, pick_peaks
+from phonekit_segmenters.boundaries.spectrogram import spectrogram
 from phonekit_segmenters.network.runtime import Runtime
-from phonekit_segmenters.peaks import Sensitivity, find_peaks, pick_peaks
-from phonekit_segmenters.spectrogram import spectrogram
 
 _USUAL_THRESHOLD = 0.2
 _CURVE_POINTS = 100

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.utterance import Utterance
-from phonekit_segmenters.moving import correlate, gaussian
+from phonekit import FloatArray, Utterance
+from phonekit_segmenters.boundaries.moving import correlate, gaussian
+from phonekit_segmenters.boundaries.peaks import Peaks
+from phonekit_segmenters.boundaries.thresholds import threshold_scores
 from phonekit_segmenters.network.examples import pieces
-from phonekit_segmenters.peaks import Peaks
-from phonekit_segmenters.thresholds import threshold_scores
 
 _THRESHOLDS = np.arange(4, 70) / 100
 _SMOOTHING = gaussian(4.0)  # a few hundred boundaries give a ragged score with a chance maximum

@@ -6,9 +6,8 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from phonekit.data.arrays import Array, FloatArray
-from phonekit.errors import PhonekitError
-from phonekit.parallel.context import progress_bar
+from phonekit import Array, FloatArray, PhonekitError
+from phonekit.parallel import progress_bar
 from phonekit_features.torch_threads import one_torch_thread
 from phonekit_segmenters.network.augmentation import augmented
 from phonekit_segmenters.network.examples import Crops, Example

@@ -1,1 +1,8 @@
-"""Recognising continuous speech: the bigram, the search and its weights."""
+"""Continuous phone recognition."""
+
+from phonekit import Classes, hookimpl
+
+
+@hookimpl
+def phonekit_segmenters() -> Classes:
+    return {"phone-loop": f"{__name__}.phone_loop:PhoneLoop"}

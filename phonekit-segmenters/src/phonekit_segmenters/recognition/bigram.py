@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray
 
 
 def log_bigram(sequences: Iterable[Sequence[str]], classes: Sequence[str]) -> FloatArray:

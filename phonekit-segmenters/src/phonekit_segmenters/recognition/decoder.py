@@ -5,16 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phonekit.data.arrays import BoolArray, FloatArray
-from phonekit.data.audio import Recording
-from phonekit.data.frames import Frames, FrameStream, Grid
-from phonekit.data.tier import Tier
-from phonekit.errors import PhonekitError
-from phonekit.kinds.classifier import StateScorer
-from phonekit.pipeline import Pipeline
-from phonekit.pool import Pool
+from phonekit import (
+    BoolArray,
+    FloatArray,
+    Frames,
+    FrameStream,
+    Grid,
+    PhonekitError,
+    Pipeline,
+    Pool,
+    Recording,
+    StateScorer,
+    Tier,
+)
 from phonekit_classifiers.hmm import topology
-from phonekit_segmenters.activity import in_speech
+from phonekit_segmenters.boundaries.activity import in_speech
 from phonekit_segmenters.recognition.search import best_path
 
 _RULED_OUT = -1e9  # finite, so that some path always survives

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numba
 import numpy as np
 
-from phonekit.data.arrays import FloatArray, IntArray
+from phonekit import FloatArray, IntArray
 
 _CLASS, _START, _BEFORE = range(3)
 

@@ -5,8 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from phonekit import parallel
-from phonekit.data.arrays import FloatArray
+from phonekit import FloatArray, parallel
 
 _WEIGHTS = 2.0 ** np.arange(-6, 10)  # classifiers' scores come on any scale
 _NEARBY = 2.0 ** np.linspace(-1.5, 0.5, 5)

@@ -1,0 +1,1 @@
+"""What a person meets: file formats, corpora, the report and the commands."""

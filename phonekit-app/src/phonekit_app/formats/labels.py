@@ -1,0 +1,113 @@
+"""Reading and writing label files, in any registered format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from phonekit import LabelFile, LabelFormat, PhonekitError, Recording, Tier
+from phonekit.host import write_text
+from phonekit_app.formats.registered import reader_of, writer_of
+from phonekit_app.formats.repairs import Repairs, in_order, within_audio
+from phonekit_app.formats.tier_names import select_tier as select_tier
+
+MAX_BYTES = 200_000_000
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One recording's tiers, as they stand in a file."""
+
+    path: Path
+    name: str
+    format: LabelFormat
+    raw: Sequence[Tier]
+
+    def tiers(self, audio: Recording | None, repairs: Repairs) -> list[Tier]:
+        """Put in order, and held against the audio if there is any."""
+        place = self.path if self.name == self.path.stem else f"{self.path}, {self.name}"
+        tiers = [in_order(tier, repairs, file=place) for tier in self.raw]
+        if audio is not None:
+            sparse = self.format.sparse
+            tiers = within_audio(tiers, audio.duration, repairs, file=place, sparse=sparse)
+        if self.format.states_extent or not tiers:
+            return tiers
+        end = max(0.0 if audio is None else audio.duration, *(tier.end for tier in tiers))
+        return [replace(tier, end=end) for tier in tiers]
+
+
+def read_labels(
+    path: str | Path,
+    *,
+    audio: Recording | None = None,
+    rate: int | None = None,
+    repairs: Repairs | None = None,
+) -> list[Tier]:
+    """The tiers of one recording, in seconds.
+
+    `audio`, at the file's own rate, settles the unit of the times and shows up times that cannot
+    be right. Without it, times in samples need `rate`. What was mended is counted in `repairs`.
+    """
+    path = Path(path)
+    listings = read_listings(path, audio=audio, rate=rate)
+    if len(listings) > 1:
+        names = ", ".join(listing.name for listing in listings[:3])
+        raise PhonekitError(
+            f"{path} holds {len(listings):,} recordings ({names}{', ...' * (len(listings) > 3)}). "
+            "Split it with `phonekit convert FILE FOLDER`, or give the folder that it is in."
+        )
+    return listings[0].tiers(audio, Repairs() if repairs is None else repairs)
+
+
+def read_listings(
+    path: Path, *, audio: Recording | None = None, rate: int | None = None
+) -> list[Listing]:
+    """Each recording of a file. There is at least one."""
+    file = replace(
+        open_text(path),
+        rate=rate if audio is None else audio.rate,
+        duration=None if audio is None else audio.duration,
+    )
+    reader = reader_of(file)
+    with reader.blamed():
+        recordings = reader.read_many(file) or {path.stem: []}
+    return [Listing(path, name, reader, tiers) for name, tiers in recordings.items()]
+
+
+def open_text(path: Path) -> LabelFile:
+    """A user's text file, whose `text` is decoded on demand."""
+    try:
+        if (size := path.stat().st_size) > MAX_BYTES:
+            raise PhonekitError(
+                f"{path} has {size / 1e6:,.0f} MB, and the limit for a label file is "
+                f"{MAX_BYTES / 1e6:.0f} MB. Split it."
+            )
+        return LabelFile(path, path.read_bytes())
+    except OSError as error:
+        raise PhonekitError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def write_labels(path: str | Path, tiers: Sequence[Tier], *, rate: int | None = None) -> None:
+    """Write in the format of the path's suffix, atomically. Times in samples need `rate`."""
+    path = Path(path)
+    write_text(path, label_text({path.stem: tiers}, path, rate=rate))
+
+
+def label_text(
+    recordings: Mapping[str, Sequence[Tier]], path: Path, *, rate: int | None = None
+) -> str:
+    """The text of a file that holds some recordings, by name."""
+    writer = writer_of(path)
+    if len(recordings) > 1 and not writer.many_recordings:
+        raise PhonekitError(f"{path} can hold one recording. Write a .csv, .ctm or .mlf file.")
+    ordered = {}
+    for name, tiers in recordings.items():
+        if not tiers:
+            raise PhonekitError(f"{path}: there is no tier to write.")
+        if len(tiers) > 1 and not writer.many_tiers:
+            raise PhonekitError(f"{path} can hold one tier, not {len(tiers)}. Choose one.")
+        ordered[name] = [in_order(tier, Repairs(), file=path) for tier in tiers]
+    try:
+        with writer.blamed():
+            return writer.write_many(ordered, rate)
+    except PhonekitError as error:
+        raise PhonekitError(f"{path}: {error}") from error

@@ -1,0 +1,60 @@
+"""Which registered format reads or writes a file."""
+
+import logging
+from functools import lru_cache
+from pathlib import Path
+
+from phonekit import LabelFile, LabelFormat, PhonekitError, PluginError
+from phonekit.host import Registry, registry
+
+log = logging.getLogger("phonekit")
+
+
+def formats() -> list[LabelFormat]:
+    """All that are registered. One that is broken is reported once and left out."""
+    return _loaded(registry(), len(registry().packages))
+
+
+def label_suffixes() -> set[str]:
+    return {suffix for each in formats() for suffix in each.suffixes}
+
+
+def reader_of(file: LabelFile) -> LabelFormat:
+    """By the suffix, and by the content where several formats or none have that suffix."""
+    suffix = file.path.suffix.lower()
+    named = [each for each in formats() if suffix in each.suffixes]
+    if len(named) == 1:
+        return named[0]
+    for each in named or formats():
+        with each.blamed():
+            if each.recognises(file):
+                return each
+    if not file.text.strip():
+        raise file.untimed("it is empty.")
+    if named:
+        raise file.untimed("it is a plain transcript. `phonekit align` times one of phones.")
+    known = ", ".join(sorted(label_suffixes()))
+    raise file.error(f"This is no label file that phonekit knows. It reads: {known}.")
+
+
+def writer_of(path: Path) -> LabelFormat:
+    """By the path's suffix."""
+    suffix = path.suffix.lower()
+    writers = formats()
+    for each in writers:
+        if suffix in each.written:
+            return each
+    known = ", ".join(sorted(suffix for each in writers for suffix in each.written))
+    raise PhonekitError(f"{path}: phonekit writes no {suffix!r} files. Use one of: {known}.")
+
+
+@lru_cache(maxsize=1)
+def _loaded(known: Registry, packages: int) -> list[LabelFormat]:
+    """Kept until another package is registered."""
+    loaded = []
+    for name in known.names("format"):
+        try:
+            loaded.append(known.entry("format", name).load()())
+        except PluginError as error:
+            log.warning("%s", error)
+    return loaded

@@ -1,0 +1,12 @@
+"""The report of a run: its page, tables and figures."""
+
+from phonekit import hookimpl
+
+
+@hookimpl
+def phonekit_defaults() -> dict[str, str]:
+    return {
+        "results writer": f"{__name__}.run_folder:folder_writer",
+        "results html": f"{__name__}.tables:html_table",
+        "figure writer": f"{__name__}.gallery:save_figures",
+    }

@@ -1,0 +1,88 @@
+"""Choosing the utterances that a report shows, and the part of a long one."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phonekit import FloatArray, Prediction, Results, Tier
+from phonekit_app.report.layout import badness
+from phonekit_app.report.view import View, view_of, wrong_labels
+
+EACH = 3
+"""How many utterances are shown as the worst, and how many as typical."""
+LONGEST_SECONDS = 8.0
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    prediction: Prediction
+    worst: bool
+
+    def view(self) -> View:
+        utterance, predicted = self.prediction.utterance, self.prediction.predicted
+        frames = self.prediction.frames
+        # Frames are shown if they are labelled as the reference is, and not "boundary or not".
+        if frames is not None and set(frames.labels) & set(utterance.tier.labels):
+            predicted = _runs(frames, utterance.tier)
+        tiers = [replace(utterance.tier, name="reference")]
+        marks, wrong = self.prediction.marks, None
+        errors = [_slips(self.prediction)]
+        if predicted is not None:
+            tiers.append(replace(predicted, name="predicted"))
+            wrong = wrong_labels(utterance.tier, predicted)
+            errors.append(predicted.starts[wrong])
+        events = np.concatenate(errors)
+        if not (self.worst and len(events)):
+            events = utterance.tier.boundaries
+        start, end = _busiest(events, utterance.audio.duration)
+        return view_of(utterance.audio, tiers, start, end, marks=marks, wrong=wrong)
+
+
+def examples(results: Results) -> list[Example]:
+    """The worst by the headline score (on a tie, by their errors), then those around the median."""
+
+    def score(prediction: Prediction) -> float:
+        return badness(results, results.headline, prediction.metrics.get(results.headline))
+
+    scored = [each for each in results.predictions if math.isfinite(score(each))]
+    # An utterance with no label but silence scores zero for want of anything to get right.
+    scored = [each for each in scored if _has_content(each)]
+    ranked = sorted(scored, key=lambda each: (score(each), len(_slips(each))), reverse=True)
+    worst = min(EACH, len(ranked) // 2)
+    middle = max((len(ranked) - EACH) // 2, worst)
+    return [
+        *(Example(each, worst=True) for each in ranked[:worst]),
+        *(Example(each, worst=False) for each in ranked[middle : middle + EACH]),
+    ]
+
+
+def _slips(prediction: Prediction) -> FloatArray:
+    """The times of its misses and insertions."""
+    return np.concatenate([prediction.marks.get(name, []) for name in ("misses", "insertions")])
+
+
+def _runs(frames: Tier, reference: Tier) -> Tier:
+    """Frames that touch as one interval, if they have one label and are all right or all wrong."""
+    labels, wrong = np.array(frames.labels), wrong_labels(reference, frames)
+    apart = ~np.isclose(frames.starts[1:], frames.ends[:-1], rtol=0, atol=1e-6)
+    breaks = np.flatnonzero(apart | (labels[1:] != labels[:-1]) | (wrong[1:] != wrong[:-1]))
+    firsts, lasts = np.append(0, breaks + 1), np.append(breaks, len(frames) - 1)
+    runs = zip(frames.starts[firsts], frames.ends[lasts], labels[firsts].tolist(), strict=True)
+    return Tier.from_intervals(frames.name, runs, end=frames.end)
+
+
+def _has_content(prediction: Prediction) -> bool:
+    reference = prediction.utterance.reference
+    return reference is not None and (len(reference) > 1 or not reference.silent.all())
+
+
+def _busiest(events: FloatArray, duration: float) -> tuple[float, float]:
+    """The stretch of the longest length shown that holds the most events."""
+    start = 0.0
+    if duration > LONGEST_SECONDS and len(events):
+        events = np.sort(events)
+        lead_in = 0.25
+        counts = np.searchsorted(events, events + LONGEST_SECONDS - lead_in) - range(len(events))
+        start = float(np.clip(events[counts.argmax()] - lead_in, 0, duration - LONGEST_SECONDS))
+    return start, min(start + LONGEST_SECONDS, duration)

@@ -1,0 +1,19 @@
+"""The figures of a run's report."""
+
+from phonekit import Classes, hookimpl
+
+
+@hookimpl
+def phonekit_figures() -> Classes:
+    """In the order of the page."""
+    return {
+        "systems": f"{__name__}.systems:Systems",
+        "sweep": f"{__name__}.systems:Sweep",
+        "conditions": f"{__name__}.systems:Conditions",
+        "tolerance": f"{__name__}.boundaries:Tolerance",
+        "boundary-errors": f"{__name__}.boundaries:BoundaryErrors",
+        "per-speaker": f"{__name__}.breakdowns:PerSpeaker",
+        "training": f"{__name__}.training:Training",
+        "per-label": f"{__name__}.breakdowns:PerLabel",
+        "confusion-matrix": f"{__name__}.confusion:ConfusionMatrix",
+    }

@@ -1,0 +1,58 @@
+"""Figures of how near the boundaries are."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from phonekit import ReportFigure, Results, Row
+from phonekit_app.report import canvas
+from phonekit_app.report.figures.lines import MOST_LINES, Line, line_chart
+
+
+class Tolerance(ReportFigure):
+    """Scores against the tolerance: all of one system, or the first score of several."""
+
+    def draw(self, results: Results) -> Iterator[tuple[str, Figure]]:
+        rows = [row for row in results.rows if "tolerance" in row.details]
+        if not rows:
+            return
+        measures = [name for name in rows[0].details["tolerance"] if name != "ms"]
+        first = results.headline if results.headline in measures else measures[0]
+        several = 1 < len(rows) <= MOST_LINES
+        if several:
+            lines = [line for row in rows for line in _line(row, first, row.variant)]
+        else:
+            lines = [line for name in measures for line in _line(rows[0], name, name)]
+        for row in results.baselines[:1]:
+            name = row.variant if several else f"{first} of {row.variant}"
+            lines += _line(row, first, name, baseline=True)
+        y = first if several or len(measures) == 1 else "score"
+        figure, axes = line_chart(lines, x="tolerance (± ms)", y=y, dots=False)
+        axes.set(xlim=(0, None), ylim=(0, 1.02))
+        yield "Score against tolerance", figure
+
+
+class BoundaryErrors(ReportFigure):
+    """A histogram of how early or late the boundaries are."""
+
+    def draw(self, results: Results) -> Iterator[tuple[str, Figure]]:
+        errors = results.rows[0].details.get("errors")
+        if not errors or len(errors["ms"]) < 2:
+            return
+        centres = np.asarray(errors["ms"], dtype=float)
+        half = (centres[1] - centres[0]) / 2
+        figure, axes = canvas.panel()
+        axes.stairs(errors["counts"], [*(centres - half), centres[-1] + half], fill=True)
+        axes.axvline(0, color=canvas.INK, linewidth=0.8)
+        axes.set(xlabel="← early      predicted − reference (ms)      late →", ylabel="boundaries")
+        axes.locator_params(axis="y", integer=True)
+        axes.grid(axis="y")
+        yield "Boundary errors", figure
+
+
+def _line(row: Row, measure: str, name: str, *, baseline: bool = False) -> list[Line]:
+    curves = row.details.get("tolerance", {})
+    if measure not in curves:
+        return []
+    return [Line(name, curves["ms"], curves[measure], baseline=baseline)]

@@ -1,0 +1,241 @@
+"""What the tables of a run hold, whatever they are printed on."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from phonekit import Results, Row, Scores
+
+BEST = "best"
+SYNTHETIC = (
+    "The speech is synthetic (the demo corpus): these scores show that the system works, "
+    "not how well it does on real speech."
+)
+_AT_TOLERANCE = re.compile(r"(.+)_([\d.]+)ms")
+_FEW_TOLERANCES = 2
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str = ""
+    interval: str = ""
+    best: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    head: str
+    cells: list[Cell]
+    aside: bool = False
+    """Whether it comments on the column before, and must stay beside it."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    head: str
+    names: list[str]
+    columns: list[Column]
+    baselines: int = 0
+    """How many of the last lines are baselines."""
+    minor: bool = False
+    """Whether its intervals may go where space is short."""
+
+    def lines(self) -> list[tuple[str, list[Cell]]]:
+        return [(name, [c.cells[i] for c in self.columns]) for i, name in enumerate(self.names)]
+
+
+def number(value: float | None, sign: str = "") -> str:
+    """Three decimals for a share, and fewer for milliseconds or a count."""
+    if value is None or math.isnan(value):
+        return ""
+    decimals = 3 if abs(value) < 10 else 1 if abs(value) < 1000 else 0
+    return f"{value:{sign}z.{decimals}f}"
+
+
+def badness(results: Results, metric: str, value: float | None) -> float:
+    """A key that sorts a metric's values from best to worst."""
+    if value is None or math.isnan(value):
+        return math.inf
+    return value if metric in results.lower_is_better else -value
+
+
+def ordered_rows(results: Results) -> list[Row]:
+    if not results.ranked:
+        return results.rows
+    headline = results.headline
+    return sorted(results.rows, key=lambda r: badness(results, headline, r.metrics.get(headline)))
+
+
+def best_row(results: Results) -> Row:
+    headline = results.headline
+    return min(results.rows, key=lambda r: badness(results, headline, r.metrics.get(headline)))
+
+
+def baseline_of(results: Results, row: Row) -> Row | None:
+    pairs = zip(results.rows, results.baselines, strict=False)
+    return next((baseline for each, baseline in pairs if each is row), None)
+
+
+def tables(results: Results) -> list[Table]:
+    """The headline first. One system has a line for each score; several have a line each."""
+    rows = ordered_rows(results)
+    if len(rows) == 1:
+        found = [_one_system(results, rows[0])]
+    else:
+        found = [_comparison(results, rows), _other_scores(results, rows)]
+    found += [*_by_tolerance(results, rows), _conditions(results, rows)]
+    return [table for table in found if table.columns]
+
+
+def remarks(results: Results) -> list[str]:
+    """The sentences that go under the tables."""
+    found = []
+    if any(row.against_best for row in results.rows):
+        found.append(
+            "'vs best' is the paired difference from the best system: "
+            "where its interval holds zero, the test set cannot tell the two apart."
+        )
+    if any(row.published for row in results.rows):
+        found.append("Published figures are on the authors' own data and protocol.")
+    if lower := [name for name in _score_names(results.rows) if name in results.lower_is_better]:
+        found.append(f"Lower is better for {', '.join(lower)}.")
+    if results.winner:
+        found.append(f"Chosen on the development part: {results.winner}.")
+    if count := len(results.skipped):
+        found.append(f"{count} {'file was' if count == 1 else 'files were'} skipped.")
+    return [*found, *results.notes]
+
+
+def _one_system(results: Results, row: Row) -> Table:
+    names = sorted(_score_names([row]), key=lambda name: name != results.headline)
+    columns = [Column(row.variant, [_cell(row, name) for name in names])]
+    if baseline := baseline_of(results, row):
+        head = f"baseline: {baseline.variant}"
+        columns.append(_plain(head, (baseline.metrics.get(name) for name in names)))
+    columns.append(_plain("development", map(row.development.get, names)))
+    columns.append(_plain("published", map(row.published.get, names)))
+    return Table("Scores", "score", names, _filled(columns))
+
+
+def _comparison(results: Results, rows: list[Row]) -> Table:
+    headline = results.headline
+    baselines = [baseline_of(results, row) for row in rows]
+    columns = [
+        Column(headline, _compared(results, rows, headline)),
+        _plain("published", (row.published.get(headline) for row in rows)),
+        _plain("baseline", (each.metrics.get(headline) if each else None for each in baselines)),
+        Column("vs best", [_difference(row) for row in rows]),
+        _plain("development", (row.development.get(headline) for row in rows)),
+    ]
+    names = [row.variant for row in rows]
+    if results.ranked:
+        names = [f"{rank}. {name}" for rank, name in enumerate(names, start=1)]
+    return Table("Systems", "system", names, _filled(columns))
+
+
+def _other_scores(results: Results, rows: list[Row]) -> Table:
+    baselines = _shown_baseline(results)
+    lines = [*rows, *baselines.values()]
+    columns = []
+    for name in _score_names(rows):
+        if name != results.headline:
+            columns += _with_published(name, [(line, name) for line in lines])
+    names = [*(row.variant for row in rows), *baselines]
+    return Table("Other scores", "system", names, columns, len(baselines), minor=True)
+
+
+def _by_tolerance(results: Results, rows: list[Row]) -> list[Table]:
+    """For scores at many tolerances, a table for each system with a line for each tolerance."""
+    swept = _swept(_all_names(rows)).values()
+    scores = dict.fromkeys(score for score, _ in swept)
+    tolerances = sorted({ms for _, ms in swept}, key=float)
+    found = []
+    for system, row in ({row.variant: row for row in rows} | _shown_baseline(results)).items():
+        columns = []
+        for score in scores:
+            columns += _with_published(score, [(row, f"{score}_{ms}ms") for ms in tolerances])
+        found.append(Table(f"{system}, by tolerance", "ms", tolerances, columns, minor=True))
+    return found
+
+
+def _with_published(head: str, scores: list[tuple[Row, str]]) -> list[Column]:
+    published = [Cell(number(row.published.get(name))) for row, name in scores]
+    own = Column(head, [_cell(row, name) for row, name in scores])
+    return [own, *_filled([Column("published", published, aside=True)])]
+
+
+def _conditions(results: Results, rows: list[Row]) -> Table:
+    headline = results.headline
+    rows = [row for row in rows if row.conditions]
+    baselines = {name: row for name, row in _shown_baseline(results).items() if row.conditions}
+    columns = []
+    for condition in dict.fromkeys(name for row in rows for name in row.conditions):
+        cells = _compared(results, [row.conditions.get(condition) for row in rows], headline)
+        cells += [_cell(row.conditions.get(condition), headline) for row in baselines.values()]
+        columns.append(Column(condition, cells))
+    names = [*(row.variant for row in rows), *baselines]
+    return Table(f"{headline} by test condition", "system", names, columns, len(baselines))
+
+
+def _shown_baseline(results: Results) -> dict[str, Row]:
+    """The first system's baseline, under a name that says so if the others' differ."""
+    if not results.baselines:
+        return {}
+    first = results.baselines[0]
+    alike = all(each.metrics == first.metrics for each in results.baselines)
+    whose = "" if alike else f" of {results.rows[0].variant}"
+    return {f"baseline{whose}: {first.variant}": first}
+
+
+def _all_names(rows: Iterable[Row]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in (*row.metrics, *row.published)))
+
+
+def _score_names(rows: Iterable[Row]) -> list[str]:
+    """Those that have no place in the tables by tolerance."""
+    names = _all_names(rows)
+    swept = _swept(names)
+    return [name for name in names if name not in swept]
+
+
+def _swept(names: list[str]) -> dict[str, tuple[str, str]]:
+    """Names like `f1_10ms` beside `f1`, split in two, if they come at more than a few values."""
+    matches = map(_AT_TOLERANCE.fullmatch, names)
+    found = {m[0]: (m[1], m[2]) for m in matches if m and m[1] in names}
+    return found if len({ms for _, ms in found.values()}) > _FEW_TOLERANCES else {}
+
+
+def _cell(scores: Scores | None, name: str, *, best: bool = False) -> Cell:
+    if scores is None:
+        return Cell()
+    return Cell(number(scores.metrics.get(name)), interval(scores.intervals.get(name)), best)
+
+
+def _compared(results: Results, lines: Sequence[Scores | None], name: str) -> list[Cell]:
+    keys = [badness(results, name, line.metrics.get(name) if line else None) for line in lines]
+    best = min(keys) if len(set(keys)) > 1 else None
+    return [_cell(line, name, best=key == best) for line, key in zip(lines, keys, strict=True)]
+
+
+def _difference(row: Row) -> Cell:
+    if row.against_best is None:
+        return Cell()
+    if not any(row.against_best):
+        return Cell(BEST)
+    value, *ends = row.against_best
+    return Cell(number(value, "+"), interval(ends, "+"))
+
+
+def interval(ends: Sequence[float] | None, sign: str = "") -> str:
+    texts = [number(end, sign) for end in ends or ()]
+    return f"[{', '.join(texts)}]" if any(texts) else ""
+
+
+def _plain(head: str, values: Iterable[float | None]) -> Column:
+    return Column(head, [Cell(number(value)) for value in values])
+
+
+def _filled(columns: list[Column]) -> list[Column]:
+    return [column for column in columns if any(cell.value for cell in column.cells)]

@@ -1,0 +1,79 @@
+"""A table in a terminal of any width: columns that do not fit continue below."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rich import box
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from phonekit_app.report.inert import inert
+from phonekit_app.report.layout import Cell, Column, Table
+
+_GAP = 2
+_NAME_WIDTH = 28  # a longer name is folded before a column is moved below
+
+
+def literal(text: str, style: str = "") -> Text:
+    """Text that is neither rich's markup nor a terminal's escape sequence."""
+    return Text(inert(text), style)
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    head: Text
+    cells: list[Text]
+    aside: bool = False
+
+    @property
+    def width(self) -> int:
+        return max(text.cell_len for text in [*self.head.split(" "), *self.cells])
+
+
+@dataclass(frozen=True)
+class TerminalTable:
+    table: Table
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        table = self.table
+        names = _Drawn(literal(table.head), [literal(name) for name in table.names])
+        columns = [self._drawn(column) for column in table.columns]
+        for block in _blocks(columns, options.max_width - min(names.width, _NAME_WIDTH)):
+            room = options.max_width - _width(block)
+            drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
+            drawn.pad_edge = False
+            drawn.add_column(names.head, width=max(min(names.width, room), 1), overflow="fold")
+            for column in block:
+                drawn.add_column(column.head, justify="right", width=column.width, overflow="fold")
+            for index, name in enumerate(names.cells):
+                style = "dim" if index >= len(table.names) - table.baselines else ""
+                drawn.add_row(name, *(column.cells[index] for column in block), style=style)
+            yield drawn
+            yield Text()
+
+    def _drawn(self, column: Column) -> _Drawn:
+        width = 0 if self.table.minor else max(len(cell.interval) for cell in column.cells)
+
+        def text(cell: Cell) -> Text:
+            interval = f" {cell.interval:>{width}}" if width else ""
+            return Text.assemble((cell.value, "bold" if cell.best else ""), (interval, "dim"))
+
+        return _Drawn(literal(column.head), [text(cell) for cell in column.cells], column.aside)
+
+
+def _width(columns: list[_Drawn]) -> int:
+    return sum(column.width + _GAP for column in columns)
+
+
+def _blocks(columns: list[_Drawn], room: int) -> Iterator[list[_Drawn]]:
+    groups: list[list[_Drawn]] = []
+    for column in columns:
+        groups.append([*groups.pop(), column] if column.aside else [column])
+    block: list[_Drawn] = []
+    for group in groups:
+        if block and _width(block + group) > room:
+            yield block
+            block = []
+        block += group
+    yield block

@@ -1,1 +1,0 @@
-"""The command line. Its modules import nothing heavy until a command runs."""

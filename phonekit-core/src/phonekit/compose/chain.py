@@ -1,0 +1,169 @@
+"""Steps in a row, from audio to frames, and chains side by side."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import takewhile
+from typing import Annotated, ClassVar
+
+import numpy as np
+from annotated_types import MinLen
+
+from phonekit import parallel
+from phonekit.data.arrays import Array, FloatArray
+from phonekit.data.audio import BLOCK_SECONDS, Recording, digest_of
+from phonekit.data.frames import Frames, FrameStream, Grid
+from phonekit.errors import PhonekitError
+from phonekit.kinds.component import Component
+from phonekit.kinds.feature import FrontEnd, SignalStep, Step, Transform
+from phonekit.kinds.identity import identity
+from phonekit.kinds.items import Spans
+from phonekit.kinds.streams import BlockStream
+
+
+class Chain(Component):
+    """Any signal steps, one front end, then any transforms. A recipe writes it as a list."""
+
+    kind: ClassVar[str] = "chain"
+    steps: Sequence[Step]
+
+    def __post_init__(self) -> None:
+        names = [step.spec.name if step.spec else type(step).__name__ for step in self.steps]
+        fronts = [i for i, step in enumerate(self.steps) if isinstance(step, FrontEnd)]
+        if not fronts:
+            raise PhonekitError(
+                f"The features {names} need a front end, to turn audio into frames."
+            )
+        front = names[fronts[0]]
+        for index, step in enumerate(self.steps):
+            if index < fronts[0] and not isinstance(step, SignalStep):
+                raise PhonekitError(f"'{names[index]}' takes frames. Put it after '{front}'.")
+            if index > fronts[0] and not isinstance(step, Transform):
+                cure = "Join them with 'stack'" if index in fronts else f"Put it before '{front}'"
+                raise PhonekitError(
+                    f"'{names[index]}' takes audio, but '{front}' gives frames. {cure}."
+                )
+
+    @property
+    def front_end(self) -> FrontEnd:
+        return next(step for step in self.steps if isinstance(step, FrontEnd))
+
+    @property
+    def transforms(self) -> list[Transform]:
+        return [step for step in self.steps if isinstance(step, Transform)]
+
+    @property
+    def learns(self) -> bool:
+        return any(step.learns for step in self.steps)
+
+    def grid(self, audio: Recording) -> Grid:
+        """Where the frames will lie; usually known without computing them."""
+        if not self.front_end.knows_grid:
+            return self._through(0, self._signal(audio)).grid
+        return self.front_end.grid(self._signal(audio))
+
+    def fit(self, recordings: Sequence[Recording], spans: Sequence[Spans] | None = None) -> None:
+        """Fit the learned steps in order, on the frames of the spans or else on all frames."""
+        if spans is None:
+            spans = [Spans.whole(audio.duration) for audio in recordings]
+        recordings = [self._signal(audio) for audio in recordings]
+        if isinstance(self.front_end, Stack):
+            for chain in self.front_end.chains:
+                chain.fit(recordings, spans)
+        for count, step in enumerate(self.transforms):
+            if step.learns:
+                rows = parallel.map(
+                    partial(self._labelled_rows, count),
+                    list(zip(recordings, spans, strict=True)),
+                    seconds=[audio.duration for audio in recordings],
+                    title="Features",
+                )
+                values, labels = map(np.concatenate, zip(*rows, strict=True))
+                del rows
+                with step.blamed():
+                    step.fit(values, labels)
+
+    def __call__(self, audio: Recording) -> Frames:
+        """All frames in memory. In a run they come from the cache, up to the first learned step."""
+        return self._through(len(self.transforms), self._signal(audio))
+
+    def stream(self, audio: Recording) -> FrameStream:
+        """The frames, computed as they are read and never cached."""
+        frames = self.front_end.stream(self._signal(audio))
+        for step in self.transforms:
+            frames = step.stream(frames)
+        return frames
+
+    def bounded(self, audio: Recording) -> FrameStream:
+        """The frames in bounded memory: whole and cached for short audio, and else streamed."""
+        return self(audio) if audio.duration <= BLOCK_SECONDS else self.stream(audio)
+
+    def warm(self, audio: Recording) -> None:
+        """Put into the cache what can be computed before any fit."""
+        audio = self._signal(audio)
+        if not self.front_end.learns:
+            self._through(self._fixed_transforms, audio)
+        elif isinstance(self.front_end, Stack):
+            for chain in self.front_end.chains:
+                chain.warm(audio)
+
+    @property
+    def _fixed_transforms(self) -> int:
+        return len(list(takewhile(lambda step: not step.learns, self.transforms)))
+
+    def _signal(self, audio: Recording) -> Recording:
+        for step in self.steps:
+            if isinstance(step, SignalStep):
+                audio = step.stream(audio)
+        return audio
+
+    def _through(self, count: int, audio: Recording) -> Frames:
+        """The frames after the front end and `count` transforms."""
+        front, transforms = self.front_end, self.transforms[:count]
+
+        def compute() -> Frames:
+            return transforms[-1](self._through(count - 1, audio)) if count else front(audio)
+
+        # The front end is kept too, since variants often differ only after it.
+        # A stack's chains keep their own.
+        kept = count == self._fixed_transforms if count else not isinstance(front, Stack)
+        cache = parallel.current().cache
+        if cache is None or front.learns or not kept:
+            return compute()
+        return cache.fetch(digest_of(audio.digest, *map(identity, [front, *transforms])), compute)
+
+    def _labelled_rows(self, count: int, job: tuple[Recording, Spans]) -> tuple[FloatArray, Array]:
+        audio, spans = job
+        values, lengths = self._through(count, audio).tokens(spans.starts, spans.ends)
+        return values, np.repeat(spans.labels, lengths)
+
+
+class Stack(FrontEnd):
+    """Chains side by side, on the first one's grid. The others give their nearest frames."""
+
+    chains: Annotated[Sequence[Chain], MinLen(1), "The chains; `stack: [...]` lists them."]
+
+    @property
+    def learns(self) -> bool:
+        return any(chain.learns for chain in self.chains)
+
+    def grid(self, audio: Recording) -> Grid:
+        return self.chains[0].grid(audio)
+
+    def stream(self, audio: Recording) -> FrameStream:
+        return _side_by_side([chain.stream(audio) for chain in self.chains])
+
+    def __call__(self, audio: Recording) -> Frames:
+        return _side_by_side([chain(audio) for chain in self.chains]).loaded()
+
+
+def _side_by_side(streams: Sequence[FrameStream]) -> FrameStream:
+    grid = streams[0].grid
+
+    def block(start: int, stop: int) -> FloatArray:
+        times, columns = grid.part(start, stop).times, []
+        for stream in streams:
+            rows = stream.grid.nearest(times)
+            columns.append(stream.read(int(rows[0]), int(rows[-1]) + 1)[rows - rows[0]])
+        return np.hstack(columns)
+
+    return BlockStream(grid, BLOCK_SECONDS, block)

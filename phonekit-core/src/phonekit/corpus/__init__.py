@@ -1,1 +1,0 @@
-"""From a folder of recordings and label files to utterances."""

@@ -1,0 +1,36 @@
+"""Users' text files, whatever their encoding."""
+
+import math
+import unicodedata
+from pathlib import Path
+
+from phonekit.errors import PhonekitError
+
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+
+
+def decode(data: bytes, path: Path) -> str:
+    """UTF-8, UTF-16 or Latin-1 as text with Unix line ends."""
+    from charset_normalizer import from_bytes
+
+    # What is valid Unicode is Unicode. The library's own ranking is made for prose, and takes
+    # some IPA and Arabic in UTF-8 for Latin-1.
+    matches = from_bytes(data, steps=1, chunk_size=16, threshold=math.inf, cp_isolation=_ENCODINGS)
+    best = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    if best is None:
+        raise PhonekitError(f"{path} is not text in UTF-8, UTF-16 or Latin-1. Save it as UTF-8.")
+    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def normalised(label: str) -> str:
+    """A label as it is compared: in NFC, without space around it, and in its own case."""
+    return unicodedata.normalize("NFC", label.strip())
+
+
+def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, in the plural where that is due.
+
+    >>> counted(1, "file"), counted(1200, "file")
+    ('1 file', '1,200 files')
+    """
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

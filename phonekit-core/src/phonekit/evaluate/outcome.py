@@ -1,0 +1,68 @@
+"""What testing a system yields: counts for it and its baseline, and its predictions."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from phonekit.data.arrays import FloatArray
+from phonekit.data.tier import Tier
+from phonekit.data.utterance import Utterance
+from phonekit.evaluate.results import Prediction
+from phonekit.evaluate.tally import Tally
+from phonekit.kinds.component import Component
+from phonekit.kinds.metric import Counts, Metric, TierMetric
+
+TEST, DEVELOPMENT = "", "\0development"
+"""The columns that are no condition."""
+
+
+def _tallies() -> defaultdict[str, Tally]:
+    return defaultdict(Tally)
+
+
+@dataclass
+class Outcome:
+    tallies: defaultdict[str, Tally] = field(default_factory=_tallies)
+    """By column: `TEST`, `DEVELOPMENT` or a condition's name."""
+    baselines: defaultdict[str, Tally] = field(default_factory=_tallies)
+    summaries: list[dict[str, dict[str, Any]]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    predictions: list[Prediction] = field(default_factory=list)
+    system: Component | None = None
+    timings: dict[str, float] = field(default_factory=dict)
+
+    def add(
+        self, column: str, utterance: Utterance, own: Sequence[Counts], trivial: Sequence[Counts]
+    ) -> None:
+        self.tallies[column].add(utterance.id, utterance.speaker, own)
+        self.baselines[column].add(utterance.id, utterance.speaker, trivial)
+
+    def update(self, other: "Outcome") -> None:
+        """Pool with another fold or repeat."""
+        for column in other.tallies:
+            self.tallies[column].update(other.tallies[column])
+            self.baselines[column].update(other.baselines[column])
+        self.summaries += other.summaries
+        self.notes += other.notes
+        self.predictions += other.predictions
+        self.system = self.system or other.system
+        for name, seconds in other.timings.items():
+            self.timings[name] = self.timings.get(name, 0.0) + seconds
+
+
+def counted(metrics: Sequence[Any], *answer: Any) -> list[Counts]:
+    """Each metric's counts for one utterance."""
+    counts: list[Counts] = []
+    for metric in metrics:
+        with metric.blamed():
+            counts.append({key: float(count) for key, count in metric.count(*answer).items()})
+    return counts
+
+
+def marks(
+    metrics: Sequence[Metric], utterance: Utterance, predicted: Tier
+) -> dict[str, FloatArray]:
+    """The marks of the first metric that has any."""
+    offers = (m.marks(utterance.tier, predicted) for m in metrics if isinstance(m, TierMetric))
+    return next(filter(None, offers), {})

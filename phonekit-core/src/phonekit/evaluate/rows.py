@@ -1,0 +1,76 @@
+"""From pooled counts to the rows of a results table."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from phonekit.errors import PhonekitError
+from phonekit.evaluate.outcome import DEVELOPMENT, TEST
+from phonekit.evaluate.results import Row, Scores
+from phonekit.evaluate.tally import SAMPLES, Samples, Tally, details, interval, values
+from phonekit.kinds.metric import Metric
+from phonekit.recipe.patterns import matches
+
+
+@dataclass
+class Scored:
+    """A row with what pairing it with other rows takes, by column."""
+
+    row: Row
+    samples: dict[str, Samples]
+    utterances: dict[str, frozenset[str]]
+
+    def column(self, name: str) -> Scores:
+        return self.row if name == TEST else self.row.conditions[name]
+
+
+def score_row(
+    name: str,
+    tallies: Mapping[str, Tally],
+    metrics: Sequence[Metric],
+    groups: Mapping[str, Sequence[str]],
+) -> Scored:
+    test = tallies[TEST]
+    columns = {column: tally for column, tally in tallies.items() if column != DEVELOPMENT}
+    for group, patterns in groups.items():
+        if (tally := test.only(partial(matches, patterns=patterns))).counts:
+            columns[group] = tally
+    samples = {column: tally.bootstrap(metrics) for column, tally in columns.items()}
+    scores = {
+        column: Scores(
+            values(metrics, tally.total()),
+            {metric: interval(drawn) for metric, drawn in samples[column].items()},
+        )
+        for column, tally in columns.items()
+    }
+    own = scores.pop(TEST)
+    if not own.metrics:
+        raise PhonekitError("The recipe's metrics give tables but no score. Add one that does.")
+    row = Row(own.metrics, own.intervals, name, scores, details=details(metrics, test.total()))
+    first = next(iter(own.metrics))
+    row.speakers = {who: values(metrics, sums)[first] for who, sums in test.by_speaker().items()}
+    if DEVELOPMENT in tallies:
+        row.development = values(metrics, tallies[DEVELOPMENT].total())
+    return Scored(row, samples, {column: frozenset(t.counts) for column, t in columns.items()})
+
+
+def pair_with_best(rows: Sequence[Scored], headline: str, *, lower_is_better: bool) -> None:
+    """In each column, compare the rows that were tested on the same utterances as the best."""
+    columns = defaultdict(list)
+    for scored in rows:
+        for column, samples in scored.samples.items():
+            if headline in samples:
+                columns[column].append((scored.column(column).metrics[headline], scored))
+    for column, rivals in columns.items():
+        top, best = (min if lower_is_better else max)(rivals, key=lambda rival: rival[0])
+        for value, scored in rivals if len(rivals) > 1 else ():
+            if scored.utterances[column] == best.utterances[column]:
+                gaps = scored.samples[column][headline] - best.samples[column][headline]
+                scored.column(column).against_best = (value - top, *interval(gaps))
+
+
+def intervals_sentence(tally: Tally) -> str:
+    if len(tally.counts) < 2:
+        return "One test utterance gives no interval."
+    return f"Intervals are 95%, from {SAMPLES:,} bootstrap samples of the test {tally.unit}s."

@@ -1,1 +1,0 @@
-"""Phone sequences without times: from text files, and from tiers of IPA words."""

@@ -1,0 +1,114 @@
+"""A classifier of boundary frames as a segmenter: its scores are a curve, whose peaks are cuts."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
+
+import numpy as np
+from annotated_types import Interval
+from scipy.special import softmax
+
+from phonekit import (
+    CurveSegmenter,
+    FloatArray,
+    Frames,
+    PhonekitError,
+    Pipeline,
+    Recording,
+    Tier,
+    Utterance,
+    nested,
+    parallel,
+)
+from phonekit_classifiers.items.boundary_frames import BOUNDARY, BoundaryFrames
+from phonekit_segmenters.boundaries.activity import gated, in_speech
+from phonekit_segmenters.boundaries.held_out import last_stretch
+from phonekit_segmenters.boundaries.moving import correlate, gaussian
+from phonekit_segmenters.boundaries.peaks import Peaks, Sensitivity, find_peaks, pick_peaks
+from phonekit_segmenters.boundaries.thresholds import threshold_scores
+from phonekit_segmenters.metrics.boundaries import ToleranceMs
+
+_THRESHOLDS = np.arange(1, 50) / 50
+_HELD_SHARE = 0.2
+_HELD_SECONDS = 30.0  # some 350 boundaries, which is plenty for choosing one number
+
+
+def best_threshold(
+    references: Sequence[FloatArray], peaks: Sequence[Peaks], *, tolerance: float
+) -> float:
+    """The least strength of a peak that gives the highest R-value; on a tie, the middle one."""
+    scores = threshold_scores(references, peaks, thresholds=_THRESHOLDS, tolerance=tolerance)
+    r_values = np.array([each["r_value"] for each in scores])
+    best = _THRESHOLDS[r_values == r_values.max()]
+    return float(best[len(best) // 2])
+
+
+class BoundaryClassifier(CurveSegmenter):
+    """Peaks of the probability that a frame holds a boundary, by any features and classifier."""
+
+    pipeline: Annotated[Pipeline, "The classifier of `boundary-frames`."] = nested(
+        {
+            "features": ["unit-power", "preemphasis", "wp-erb", {"context": {"step": 3}}],
+            "items": "boundary-frames",
+            "classifier": "src",
+        }
+    )
+    smoothing_ms: Annotated[
+        float, Interval(ge=0.1, le=100), "The deviation of the Gaussian that smooths the curve."
+    ] = 6.0
+    threshold: Annotated[
+        float | None,
+        Interval(gt=0, lt=1),
+        "The least strength of a peak. By default it is chosen on held-out training speech.",
+    ] = None
+    tolerance_ms: Annotated[ToleranceMs, "The tolerance that it is chosen for."] = 20.0
+    sensitivity: Sensitivity = 0.5
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.pipeline.items, BoundaryFrames):
+            raise PhonekitError(
+                "Its pipeline must tell frames on a boundary from the others. "
+                "Give it 'items: boundary-frames'."
+            )
+
+    def fit(self, utterances: Sequence[Utterance]) -> Self:
+        self.threshold_ = self.threshold or self._chosen_threshold(utterances)
+        self.pipeline.fit(utterances)
+        return self
+
+    def curve(self, audio: Recording) -> Frames:
+        frames = self.pipeline.features.bounded(audio)
+        # The classifier has seen little silence, and its answers there are chance.
+        speech = in_speech(audio, frames.times)
+        chances, first = np.zeros(frames.grid.count, dtype=np.float32), 0
+        column = self.pipeline.classes.tolist().index(BOUNDARY)
+        for block in frames.blocks():
+            rows = np.flatnonzero(speech[first : first + block.grid.count])
+            scores = self.pipeline.log_scores(block, block.times[rows], block.times[rows])
+            chances[first + rows] = softmax(scores, axis=1)[:, column]
+            first += block.grid.count
+        smooth = correlate(chances, gaussian(self.smoothing_ms / 1000 / frames.grid.hop))
+        return Frames(np.minimum(gated(smooth, speech), 1)[:, None], frames.grid)
+
+    def segment(self, audio: Recording) -> Tier:
+        threshold = self.threshold or self.threshold_
+        peaks = pick_peaks(self.curve(audio), threshold=threshold, sensitivity=self.sensitivity)
+        return peaks.tier(audio.duration)
+
+    def summary(self) -> dict[str, Any]:
+        return {"threshold": self.threshold_}
+
+    def _chosen_threshold(self, utterances: Sequence[Utterance]) -> float:
+        # A classifier that keeps its training frames is too sure of them, so they cannot serve.
+        rest, held = last_stretch(utterances, share=_HELD_SHARE, seconds=_HELD_SECONDS)
+        self.pipeline.fit(rest)
+        curves = parallel.map(
+            self.curve,
+            [each.audio for each in held],
+            seconds=[each.audio.duration for each in held],
+            title="Choosing a threshold",
+        )
+        return best_threshold(
+            [each.tier.boundaries for each in held],
+            [find_peaks(curve) for curve in curves],
+            tolerance=self.tolerance_ms / 1000,
+        )

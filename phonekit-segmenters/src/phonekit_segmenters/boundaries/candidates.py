@@ -1,0 +1,65 @@
+"""Segmenters that choose among another segmenter's boundaries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from phonekit import (
+    BoolArray,
+    FloatArray,
+    PhonekitError,
+    Segmenter,
+    Tier,
+    Utterance,
+    nested,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Selection(Tier):
+    """The candidates that were kept."""
+
+    dropped: int = 0
+    """How many were not. The divergence paper's insertion rate is relative to all of them."""
+
+    @classmethod
+    def of(cls, candidates: Tier, kept: BoolArray, confidences: FloatArray | None = None) -> Self:
+        """Without `confidences`, one for each candidate, the candidates keep their own."""
+        rated = candidates.confidences if confidences is None else confidences
+        tier = Tier.from_boundaries(
+            candidates.boundaries[kept],
+            candidates.end,
+            confidences=None if rated is None else rated[kept],
+        )
+        return cls(**vars(tier), dropped=int((~kept).sum()))
+
+
+class Selector(Segmenter):
+    """Holds the segmenter that proposes boundaries, and fits those of its parts that learn."""
+
+    candidates: Annotated[Segmenter, "The segmenter that proposes boundaries."] = nested(
+        "divergence"
+    )
+
+    def __post_init__(self) -> None:
+        for part in self._segmenters:
+            if isinstance(part, Segmenter) and part.needs_transcript:
+                raise PhonekitError(
+                    f"The {part.title} needs a transcript, and none is passed on here. "
+                    "Use a segmenter that works from the audio alone."
+                )
+
+    @property
+    def learns(self) -> bool:
+        return any(part.learns for part in self._segmenters)
+
+    def fit(self, utterances: Sequence[Utterance]) -> Self:
+        for part in self._segmenters:
+            if part.learns:
+                with part.blamed():
+                    part.fit(utterances)
+        return self
+
+    @property
+    def _segmenters(self) -> list[Segmenter]:
+        return [part for _, part in self.parts() if isinstance(part, Segmenter)]

@@ -1,0 +1,62 @@
+"""Moving filters along the first axis.
+
+`scipy.ndimage` has them all, but importing it takes longer than segmenting a recording.
+"""
+
+import math
+
+import numpy as np
+
+from phonekit import Array, FloatArray
+
+
+def correlate(values: FloatArray, weights: FloatArray) -> FloatArray:
+    """Centred weighted sums, for an odd number of weights. The first and last rows repeat."""
+    padded = _extended(values, len(weights) // 2)
+    total = np.zeros_like(values)
+    for shift, weight in enumerate(weights.tolist()):
+        total += weight * padded[shift : shift + len(values)]
+    return total
+
+
+def moving_mean(values: FloatArray, *, reach: int) -> FloatArray:
+    """The mean of each row and `reach` rows to either side."""
+    return correlate(values, np.full(2 * reach + 1, 1 / (2 * reach + 1)))
+
+
+def moving_max(values: Array, *, reach: int) -> Array:
+    """The maximum of each row and `reach` rows to either side."""
+    return _over_windows(np.maximum, _extended(values, reach), 2 * reach + 1)
+
+
+def lower_envelope(values: FloatArray, *, length: int) -> FloatArray:
+    """The highest level that holds for `length` rows on end around each row: an opening.
+
+    Unlike a moving minimum it follows a lasting step at once.
+    """
+    length = min(length, len(values))
+    lows = _over_windows(np.minimum, values, length)
+    return _over_windows(np.maximum, _extended(lows, length - 1), length)
+
+
+def gaussian(deviation: float, *, derivative: bool = False) -> FloatArray:
+    """Weights for `correlate` that smooth, or that give the slope after smoothing."""
+    reach = math.ceil(3 * deviation)
+    steps = np.arange(-reach, reach + 1)
+    weights = np.exp(-0.5 * (steps / deviation) ** 2)
+    weights /= weights.sum()
+    return np.asarray(weights * steps / deviation**2 if derivative else weights)
+
+
+def _extended(values: Array, rows: int) -> Array:
+    return np.concatenate([values[:1].repeat(rows, 0), values, values[-1:].repeat(rows, 0)])
+
+
+def _over_windows(extreme: np.ufunc, values: Array, length: int) -> Array:
+    """The extreme of every `length` consecutive rows. Each pass doubles the rows covered."""
+    covered = 1
+    while covered < length:
+        step = min(covered, length - covered)
+        values = extreme(values[:-step], values[step:])
+        covered += step
+    return values

@@ -1,0 +1,84 @@
+"""The peak picker: a curve of evidence to boundaries with confidences."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from annotated_types import Interval
+
+from phonekit import FloatArray, Frames, IntArray, Tier
+
+Sensitivity = Annotated[
+    float,
+    Interval(ge=0, le=1),
+    "Higher finds more boundaries, lower only the clearer ones: "
+    "those are kept whose confidence exceeds 1 - sensitivity.",
+]
+
+_REACH_SECONDS = 0.1  # about a phone: a valley further off says nothing about this boundary
+
+
+class Peaks(NamedTuple):
+    """Ascending times, each with a value from 0 to 1."""
+
+    times: FloatArray
+    strengths: FloatArray
+
+    def above(self, least: float) -> "Peaks":
+        kept = self.strengths > least
+        return Peaks(self.times[kept], self.strengths[kept])
+
+    def tier(self, duration: float) -> Tier:
+        """As boundaries, with the strengths as their confidences."""
+        return Tier.from_boundaries(self.times, duration, confidences=self.strengths)
+
+
+def local_maxima(values: FloatArray) -> IntArray:
+    """Where a curve stops rising and next falls; on a flat top, its middle. Never an end."""
+    steps = np.flatnonzero(np.diff(values))
+    rising = values[steps + 1] > values[steps]
+    tops = np.flatnonzero(rising[:-1] & ~rising[1:])
+    return (steps[tops] + 1 + steps[tops + 1]) // 2
+
+
+def prominences(values: FloatArray, peaks: IntArray, *, reach: int) -> FloatArray:
+    """How far each peak stands above the higher of its two valleys.
+
+    A valley is the lowest value before the curve passes the peak, within `reach` values.
+    """
+    heights, valleys = values[peaks], []
+    for direction in (-1, 1):
+        lowest, open_ = heights.copy(), np.ones(len(peaks), dtype=bool)
+        for distance in range(1, reach + 1):
+            there = values.take(peaks + direction * distance, mode="clip")
+            open_ &= there <= heights
+            np.minimum(lowest, there, out=lowest, where=open_)
+        valleys.append(lowest)
+    return np.asarray(heights - np.maximum(*valleys))
+
+
+def find_peaks(curve: Frames) -> Peaks:
+    """All peaks of a one-column curve that runs from 0 to 1.
+
+    A peak's strength is the mean of its height and its prominence: by height alone a ripple on
+    a slope would count, and by prominence alone the weaker of two close boundaries would not.
+    Its time is the vertex of the parabola through its three values.
+    """
+    values, grid = curve.values[:, 0], curve.grid
+    peaks = local_maxima(values)
+    reach = max(round(_REACH_SECONDS / grid.hop), 1)
+    before, top, after = (values[peaks + shift].astype(float) for shift in (-1, 0, 1))
+    bend = 2 * top - before - after
+    offsets = np.divide(after - before, 2 * bend, out=np.zeros_like(bend), where=bend > 0)
+    strengths = (top + prominences(values, peaks, reach=reach)) / 2
+    return Peaks(grid.origin + grid.hop * (peaks + offsets), strengths)
+
+
+def pick_peaks(curve: Frames, *, threshold: float, sensitivity: float = 0.5) -> Peaks:
+    """A curve's boundaries, with confidences in place of strengths.
+
+    Odds are scaled so that a peak as strong as `threshold` has the confidence one half. So
+    `sensitivity` means the same for every curve, and at its default `threshold` decides.
+    """
+    times, strengths = find_peaks(curve)
+    pro, contra = strengths * (1 - threshold), (1 - strengths) * threshold
+    return Peaks(times, pro / (pro + contra)).above(1 - sensitivity)

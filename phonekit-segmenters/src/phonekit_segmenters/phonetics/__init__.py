@@ -1,0 +1,1 @@
+"""Phone symbols: their alphabets, and the traits of the sounds that they stand for."""
