@@ -91,5 +91,5 @@ def test_help_and_list_import_nothing_heavy(argument):
     command = [sys.executable, "-X", "importtime", "-m", "phonekit", argument]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "phonekit_app.cli.app" in imported
+    assert "typer" in imported
     assert not imported & {"scipy", "sklearn", "numba", "matplotlib", "torch"}

@@ -58,7 +58,7 @@ def test_the_audio_stays_lazy_and_each_version_has_its_own_digest(tmp_path, reci
 
 
 def test_copies_stand_beside_the_originals_and_apply_their_steps_in_order():
-    original = utterance(Audio([4, 4, 4, 4], 8000))
+    original = utterance(Audio([4.0, 4, 4, 4], 8000))
     recipe = {"copies": [[{"preemphasis": 1}, "unit-power"], ["unit-power"]]}
     versions = build(CorpusStep, recipe)([original])
     assert {each.id: each.audio.loaded().samples.tolist() for each in versions} == {

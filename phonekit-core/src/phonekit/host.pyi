@@ -1,5 +1,6 @@
 from .atomic import PARTIAL_SUFFIX as PARTIAL_SUFFIX
 from .atomic import check_writable as check_writable
+from .atomic import creating as creating
 from .atomic import replacing as replacing
 from .atomic import write_text as write_text
 from .evaluate.external import score_tiers as score_tiers

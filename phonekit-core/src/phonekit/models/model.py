@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from phonekit.atomic import replacing
+from phonekit.atomic import creating, replacing
 from phonekit.data.audio import digest_of
 from phonekit.errors import PhonekitError, Problem
 from phonekit.kinds.identity import file_digest, identity
@@ -47,8 +47,9 @@ class Model:
                 "'phonekit train RECIPE --corpus DIR --out MODEL', and give that."
             )
 
-    def save(self, path: str | Path) -> None:
-        with replacing(Path(path)) as partial, partial.open("wb") as file:
+    def save(self, path: str | Path, *, replace: bool = True) -> None:
+        """Write the model file. Without `replace`, a file that is there is an error."""
+        with (replacing if replace else creating)(Path(path)) as partial, partial.open("wb") as file:
             self.write(file)
 
     def write(self, file: IO[bytes]) -> None:
