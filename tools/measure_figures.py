@@ -17,7 +17,7 @@ from pathlib import Path
 import yaml
 
 import phonekit
-from phonekit_app.report.tables import markdown_table
+from phonekit_app.report.table_formats import markdown_table
 
 
 def measure(entry: dict, data: Path) -> list[str]:

@@ -7,8 +7,9 @@ from rich.console import Console
 
 from app.made_up_results import results, row, scores
 from phonekit.evaluate.results import Scores
-from phonekit_app.report.layout import number
-from phonekit_app.report.tables import html_table, latex_table, markdown_table, terminal_table
+from phonekit_app.report.score_tables import number
+from phonekit_app.report.table_formats import html_table, latex_table, markdown_table
+from phonekit_app.report.terminal import terminal_table
 
 
 def terminal(found, width=80):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from phonekit import Problem
-from phonekit_app.report.inert import inert
+from phonekit_app.report.plain_text import printable
 
 SOME_FAILED = 3
 """The exit code when some files failed and the rest were done."""
@@ -16,7 +16,7 @@ _MAX_LISTED = 20
 def say(result: Any) -> None:
     """Print text as it is, or anything that rich draws."""
     if isinstance(result, str):
-        print(inert(result))
+        print(printable(result))
     else:
         from rich.console import Console
 
@@ -24,7 +24,7 @@ def say(result: Any) -> None:
 
 
 def warn(message: object) -> None:
-    print(inert(str(message)), file=sys.stderr)
+    print(printable(str(message)), file=sys.stderr)
 
 
 def warn_each(heading: str, messages: Sequence[object]) -> None:

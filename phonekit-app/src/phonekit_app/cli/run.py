@@ -29,7 +29,7 @@ def command(
     """Train and test a recipe, and report its results."""
     from phonekit.host import read_recipe, run_recipe
     from phonekit_app.report.run_folder import folder_writer
-    from phonekit_app.report.tables import terminal_table
+    from phonekit_app.report.terminal import terminal_table
 
     changes = options.overrides(
         settings, path=corpus, test_path=test_corpus, tier=tier, channel=channel

@@ -36,7 +36,7 @@ def command(
     from phonekit import parallel
     from phonekit_app.corpus.scoring import score_files
     from phonekit_app.report.run_folder import check_free, write_folder
-    from phonekit_app.report.tables import terminal_table
+    from phonekit_app.report.terminal import terminal_table
 
     changes = options.overrides(settings, tier=tier, channel=channel)
     if out is not None:
@@ -59,7 +59,7 @@ def command(
 
 
 def _say_per_label(row: "Row") -> None:
-    from phonekit_app.report.layout import Cell, Column, Table
+    from phonekit_app.report.score_tables import Cell, Column, Table
     from phonekit_app.report.terminal import TerminalTable
 
     measures = row.details.get("per_label", {})

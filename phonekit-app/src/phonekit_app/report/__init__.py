@@ -7,6 +7,6 @@ from phonekit import hookimpl
 def phonekit_defaults() -> dict[str, str]:
     return {
         "results writer": f"{__name__}.run_folder:folder_writer",
-        "results html": f"{__name__}.tables:html_table",
+        "results html": f"{__name__}.table_formats:html_table",
         "figure writer": f"{__name__}.gallery:save_figures",
     }

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
 
-from phonekit_app.report.inert import inert
+from phonekit_app.report.plain_text import printable
 
 # After Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b35c9b", "#e69f00", "#56b4e9", "#333333", "#8a7a1d")
@@ -59,7 +59,7 @@ def styled() -> Iterator[None]:
 
 def shortened(text: object, most: int = 32) -> str:
     """One line of at most so many characters. Names tend to differ at their ends."""
-    line = inert(" ".join(str(text).split()))
+    line = printable(" ".join(str(text).split()))
     return line if len(line) <= most else f"{line[: most // 3]}…{line[-(most * 2 // 3) :]}"
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phonekit import FloatArray, Prediction, Results, Tier
-from phonekit_app.report.layout import badness
+from phonekit_app.report.score_tables import badness
 from phonekit_app.report.view import View, view_of, wrong_labels
 
 EACH = 3

@@ -8,11 +8,11 @@ from matplotlib.ticker import MaxNLocator
 
 from phonekit import PhonekitError, Results
 from phonekit.host import dump_yaml, write_text
-from phonekit_app.report import canvas, embedding, layout
+from phonekit_app.report import canvas, media, score_tables
 from phonekit_app.report.examples import Example, examples
 from phonekit_app.report.gallery import SavedFigure, save_figures
-from phonekit_app.report.tables import html_table, latex_table, markdown_table
-from phonekit_app.report.templating import templates
+from phonekit_app.report.jinja import templates
+from phonekit_app.report.table_formats import html_table, latex_table, markdown_table
 from phonekit_app.report.view import View
 
 log = logging.getLogger("phonekit")
@@ -37,7 +37,7 @@ def write_report(results: Results, folder: Path) -> None:
     for example in examples(results):
         try:
             view = example.view()
-            shown.append(_Shown(example, view, embedding.sound(view) if view.audible else ""))
+            shown.append(_Shown(example, view, media.sound(view) if view.audible else ""))
         except PhonekitError as error:
             faults.append(f"{example.prediction.utterance.id} cannot be shown. {error}")
     for fault in faults:
@@ -46,15 +46,15 @@ def write_report(results: Results, folder: Path) -> None:
     text = page.render(
         results=results,
         own=results.rows[0],
-        baseline=layout.baseline_of(results, results.rows[0]),
+        baseline=score_tables.baseline_of(results, results.rows[0]),
         tables=html_table(results),
         figures=_embedded(figures),
         faults=faults,
         shown=shown,
         recipe=dump_yaml(results.recipe),
         colours=canvas.MARK_COLOURS,
-        embedding=embedding,
-        layout=layout,
+        embedding=media,
+        layout=score_tables,
         ticks=_ticks,
         zip=zip,
     )
@@ -67,7 +67,7 @@ def _embedded(figures: list[SavedFigure]) -> list[tuple[SavedFigure, str | None]
     for path in sorted((figure.path for figure in figures), key=lambda each: each.stat().st_size):
         room -= path.stat().st_size
         if room >= 0:
-            urls[path] = embedding.data_url("image/svg+xml", path.read_bytes())
+            urls[path] = media.data_url("image/svg+xml", path.read_bytes())
     return [(figure, urls.get(figure.path)) for figure in figures]
 
 

@@ -4,20 +4,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rich import box
-from rich.console import Console, ConsoleOptions, RenderResult
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from phonekit_app.report.inert import inert
-from phonekit_app.report.layout import Cell, Column, Table
+from phonekit import Results
+from phonekit_app.report.plain_text import printable
+from phonekit_app.report.score_tables import SYNTHETIC, Cell, Column, Table, remarks, tables
 
 _GAP = 2
 _NAME_WIDTH = 28  # a longer name is folded before a column is moved below
 
 
+def terminal_table(results: Results) -> RenderableType:
+    """The tables with the protocol and the remarks. No number is cut, whatever the width."""
+    title = f"{results.name}: {results.description}" if results.description else results.name
+    parts: list[RenderableType] = [literal(title.strip(), "bold"), literal(results.protocol), ""]
+    for index, table in enumerate(tables(results)):
+        parts += [literal(table.title, "bold")] if index else []
+        parts.append(TerminalTable(table))
+    parts += [literal(remark, "dim") for remark in remarks(results)]
+    if results.synthetic:
+        parts.append(literal(SYNTHETIC, "yellow"))
+    return Group(*parts)
+
+
 def literal(text: str, style: str = "") -> Text:
     """Text that is neither rich's markup nor a terminal's escape sequence."""
-    return Text(inert(text), style)
+    return Text(printable(text), style)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ def phonekit_figures() -> Classes:
         "tolerance": f"{__name__}.boundaries:Tolerance",
         "boundary-errors": f"{__name__}.boundaries:BoundaryErrors",
         "per-speaker": f"{__name__}.breakdowns:PerSpeaker",
-        "training": f"{__name__}.training:Training",
+        "training": f"{__name__}.training_curves:Training",
         "per-label": f"{__name__}.breakdowns:PerLabel",
         "confusion-matrix": f"{__name__}.confusion:ConfusionMatrix",
     }

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from phonekit import ReportFigure, Results, Row
 from phonekit_app.report import canvas
-from phonekit_app.report.figures.lines import MOST_LINES, Line, line_chart
+from phonekit_app.report.figures.line_chart import MOST_LINES, Line, line_chart
 
 
 class Tolerance(ReportFigure):

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from phonekit import ReportFigure, Results, Row, Scores
 from phonekit_app.report import canvas
-from phonekit_app.report.figures.lines import MOST_LINES, Line, line_chart
-from phonekit_app.report.layout import badness, baseline_of, ordered_rows
+from phonekit_app.report.figures.line_chart import MOST_LINES, Line, line_chart
+from phonekit_app.report.score_tables import badness, baseline_of, ordered_rows
 
 _MOST_SYSTEMS = 30
 _UNKNOWN = (math.nan, math.nan)

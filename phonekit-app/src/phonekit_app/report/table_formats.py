@@ -3,11 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from rich.console import Group, RenderableType
-
 from phonekit import Results
-from phonekit_app.report.layout import BEST, SYNTHETIC, Cell, Table, remarks, tables
-from phonekit_app.report.terminal import TerminalTable, literal
+from phonekit_app.report.score_tables import BEST, SYNTHETIC, Cell, Table, remarks, tables
 
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
@@ -24,22 +21,9 @@ _LATEX = str.maketrans(
 )
 
 
-def terminal_table(results: Results) -> RenderableType:
-    """The tables with the protocol and the remarks. No number is cut, whatever the width."""
-    title = f"{results.name}: {results.description}" if results.description else results.name
-    parts: list[RenderableType] = [literal(title.strip(), "bold"), literal(results.protocol), ""]
-    for index, table in enumerate(tables(results)):
-        parts += [literal(table.title, "bold")] if index else []
-        parts.append(TerminalTable(table))
-    parts += [literal(remark, "dim") for remark in remarks(results)]
-    if results.synthetic:
-        parts.append(literal(SYNTHETIC, "yellow"))
-    return Group(*parts)
-
-
 def html_table(results: Results) -> str:
     """A fragment without styles of its own, for the report and for Jupyter."""
-    from phonekit_app.report.templating import templates
+    from phonekit_app.report.jinja import templates
 
     content = {"tables": tables(results), "remarks": remarks(results), "synthetic": SYNTHETIC}
     return templates().get_template("tables.html").render(content, results=results)

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phonekit import ReportFigure, Results
-from phonekit_app.report.figures.lines import MOST_LINES, Line, line_chart
+from phonekit_app.report.figures.line_chart import MOST_LINES, Line, line_chart
 
 _MOST_POINTS = 500
 
