@@ -22,12 +22,24 @@ class UntimedError(PhonekitError):
 
 @dataclass(frozen=True)
 class LabelFile:
-    """A file to read, with the rate and duration of its recording where they are known."""
+    """A file that a `LabelFormat` is to read.
+
+    Args:
+        path: Where it lies.
+        data: Its bytes.
+        rate: The sample rate in Hz of its recording, where that is known.
+        duration: Likewise, the recording's length in seconds.
+        recording: Likewise, the recording's file.
+
+    >>> list(LabelFile(Path("a.lab"), b"0 1 k\\r\\n").lines())
+    [(1, '0 1 k')]
+    """
 
     path: Path
     data: bytes
     rate: int | None = None
     duration: float | None = None
+    recording: Path | None = None
 
     @cached_property
     def text(self) -> str:
