@@ -12,7 +12,7 @@ from sklearn.mixture import GaussianMixture
 import phonekit
 from phonekit import parallel
 from phonekit_classifiers.hmm.em import MixtureEstimator
-from phonekit_classifiers.hmm.training import viterbi_step
+from phonekit_classifiers.hmm.phone_model import viterbi_step
 from phonekit_segmenters.metrics.error_rate import edits
 from phonekit_segmenters.recognition.search import best_path
 

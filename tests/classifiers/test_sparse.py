@@ -5,12 +5,12 @@ from sklearn.linear_model import lars_path
 from sklearn.preprocessing import normalize
 
 import phonekit
-from phonekit_classifiers.sparse.classifier import class_errors
 from phonekit_classifiers.sparse.lasso import lasso
 from phonekit_classifiers.sparse.library_solvers import (
     matching_pursuit,
     spectral_projected_gradient,
 )
+from phonekit_classifiers.sparse.representation import class_errors
 
 
 def problem(count, dimensions, *, rows=8, offset=0.0):

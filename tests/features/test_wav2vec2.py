@@ -97,3 +97,19 @@ def test_without_the_extra_the_message_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(PhonekitError, match=r"pip install.*neural"):
         phonekit.feature("wav2vec2")(Audio(SAMPLES, 16000))
+
+
+@pytest.mark.parametrize("normalises", [False, True])
+def test_the_waveform_is_prepared_as_the_models_own_extractor_does(tmp_path, normalises):
+    model, samples = tiny_model(conv_bias=True, feat_extract_norm="layer"), SAMPLES / 20 + 0.01
+    import torch
+    from transformers import Wav2Vec2FeatureExtractor
+
+    extractor = Wav2Vec2FeatureExtractor(do_normalize=normalises)
+    model.save_pretrained(tmp_path)
+    extractor.save_pretrained(tmp_path)
+    inputs = extractor(samples, sampling_rate=16000, return_tensors="pt").input_values
+    with torch.no_grad():
+        expected = model(inputs, output_hidden_states=True).hidden_states[1][0]
+    frames = phonekit.feature("wav2vec2", model=str(tmp_path), layers=[1])(Audio(samples, 16000))
+    np.testing.assert_allclose(frames.values, expected, atol=1e-3)

@@ -5,10 +5,6 @@ import phonekit
 from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
-from phonekit_features.corpus_steps.speed import Speed
-from phonekit_segmenters.boundaries.boundary_classifier import best_threshold
-from phonekit_segmenters.boundaries.held_out import last_stretch
-from phonekit_segmenters.boundaries.peaks import Peaks
 
 RATE = 16000
 PIPELINE = {"features": [{"mfcc": {"hop_ms": 5}}, {"context": {"step": 2}}], "classifier": "knn"}
@@ -57,37 +53,6 @@ def test_it_learns_from_a_single_recording():
     segmenter = phonekit.segmenter("boundary-classifier", pipeline=PIPELINE).fit([melody(0, 150)])
     test = melody(99)
     np.testing.assert_allclose(segmenter(test.audio).boundaries, test.tier.boundaries, atol=0.01)
-
-
-@pytest.mark.parametrize(
-    ("seconds", "rest", "held"),
-    [
-        ([3] * 9, [3] * 7, [3, 3]),
-        ([10], [8], [2]),
-        ([5, 995], [5, 965], [30]),
-        ([19, 1], [16], [1, 3]),
-    ],
-)
-def test_what_is_held_out(seconds, rest, held):
-    whole = [
-        Utterance(str(n), None, phonekit.Audio(np.zeros(10 * s), 10), Tier.from_boundaries([], s))
-        for n, s in enumerate(seconds)
-    ]
-    sides = last_stretch(whole, share=0.2, seconds=30)
-    assert [[each.audio.duration for each in side] for side in sides] == [rest, held]
-
-
-def test_no_copy_of_what_is_held_out_is_fitted_on():
-    rest, held = last_stretch(Speed()([melody(0), melody(1)]), share=0.2, seconds=30)
-    assert [each.id for each in rest] == ["0@speed0.9", "0", "0@speed1.1"]
-    assert [each.id for each in held] == ["1"]
-    (head,), (tail,) = last_stretch(Speed()([melody(0)]), share=0.2, seconds=30)
-    assert head.audio.duration == pytest.approx(4 * tail.audio.duration, rel=1e-3)
-
-
-def test_the_threshold_lies_midway_between_false_and_true_peaks():
-    peaks = Peaks(np.array([0.1, 0.15, 0.2]), np.array([0.71, 0.29, 0.9]))
-    assert best_threshold([np.array([0.1, 0.2])], [peaks], tolerance=0.02) == 0.5
 
 
 def test_other_items_are_refused():

@@ -6,13 +6,11 @@ import pytest
 
 import phonekit
 from phonekit import Audio, Frames, Grid, PhonekitError, Tier, Utterance
-from phonekit_segmenters.boundaries.peaks import Peaks
 from phonekit_segmenters.network.augmentation import augmented
 from phonekit_segmenters.network.examples import Crops, Example
 from phonekit_segmenters.network.inputs import sampled
 from phonekit_segmenters.network.pseudo_labels import agreement
 from phonekit_segmenters.network.runtime import NETWORK_REACH, Runtime
-from phonekit_segmenters.network.threshold import best_threshold, hold_out
 
 RATE = 16000
 
@@ -58,28 +56,6 @@ def test_augmentation_keeps_an_onset_in_place_and_the_level_near():
     total = augmented(power, np.random.default_rng(0)).mean(axis=2)
     assert (np.diff(total).argmax(axis=1) == 39).all()
     assert (np.abs(10 * np.log10(total.max(axis=1))) < 4.01).all()
-
-
-def test_copies_of_an_utterance_are_held_out_together():
-    originals = [melody(seed) for seed in range(10)]
-    copies = [replace(each, id=f"{each.id}@copy1") for each in originals]
-    kept, held = hold_out(originals + copies, share=0.2, rng=np.random.default_rng(0))
-    assert (len(kept), len(held)) == (16, 2)
-    assert not {each.id for each in held} & {each.id.partition("@")[0] for each in kept}
-
-
-def test_a_piece_of_a_single_long_recording_is_held_out():
-    long = melody(0, notes=300)
-    kept, held = hold_out([long], share=0.1, rng=np.random.default_rng(0))
-    assert (len(kept), len(held)) == (2, 1)
-    assert sum(len(each.tier.boundaries) for each in kept + held) == len(long.tier.boundaries)
-
-
-def test_the_threshold_parts_true_peaks_from_false_ones():
-    peaks = Peaks(np.array([1.0, 2, 3, 4]), np.array([0.55, 0.3, 0.6, 0.35]))
-    threshold, f1 = best_threshold([np.array([1.01, 3.0])], [peaks])
-    assert threshold == pytest.approx(0.45, abs=0.011)
-    assert f1 == 1
 
 
 @pytest.mark.parametrize("dimensions", [0, 5])

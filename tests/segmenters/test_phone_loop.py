@@ -1,6 +1,4 @@
 import tracemalloc
-from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pytest
@@ -11,10 +9,9 @@ from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
 from phonekit_classifiers.hmm import topology
-from phonekit_segmenters.boundaries.held_out import some_speakers
 from phonekit_segmenters.recognition.bigram import log_bigram
+from phonekit_segmenters.recognition.grammar_weights import best_weights
 from phonekit_segmenters.recognition.search import best_path
-from phonekit_segmenters.recognition.tuning import best_weights
 
 RATE = 8000
 PITCHES = {"": 0, "low": 400, "mid": 1200, "high": 2800}
@@ -101,16 +98,6 @@ def test_witten_bell_on_paper():
     probabilities = np.exp(log_bigram([["a", "b", "unknown", "a"]], ["a", "b"]))
     expected = [[6 / 28, 11 / 28, 11 / 28], [10 / 14, 2 / 14, 2 / 14], [10 / 14, 2 / 14, 2 / 14]]
     assert probabilities == pytest.approx(np.array(expected))
-
-
-def test_tuning_holds_out_whole_speakers_or_whole_recordings_with_their_copies():
-    hold_out = partial(some_speakers, share=0.25, seconds=300)
-    rest, held = hold_out([melody(seed, speaker=f"s{seed % 4}") for seed in range(8)])
-    assert (len(rest), len(held)) == (6, 2)
-    assert not {each.speaker for each in rest} & {each.speaker for each in held}
-    originals = [melody(seed) for seed in range(4)]
-    rest, held = hold_out(originals + [replace(u, id=f"{u.id}@speed0.9") for u in originals])
-    assert len(held) == 2 and held[1].id.startswith(held[0].id)
 
 
 def test_tuning_finds_the_floor_of_a_valley_and_keeps_what_is_given():

@@ -13,8 +13,8 @@ from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
 from phonekit.kinds.segmenter import CurveSegmenter
 from phonekit_segmenters import span_search
-from phonekit_segmenters.boundaries.candidates import Selection
 from phonekit_segmenters.metrics.match_rate import MatchRate, rates
+from phonekit_segmenters.metrics.selection import Selection
 from phonekit_segmenters.words.fusion import well_inside
 from phonekit_segmenters.words.pauses import without_short_pauses
 from phonekit_segmenters.words.span_search import Verdicts, best_path

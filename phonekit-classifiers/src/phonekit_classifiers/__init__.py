@@ -1,20 +1,28 @@
-"""Classifiers, the items they classify and their metrics."""
+"""Classifiers, the items they classify and their metrics.
+
+`__init__.pyi` lists the public names, which are imported on first use.
+"""
 
 from typing import Any
 
+import lazy_loader
+
 from phonekit import Classes, hookimpl
+
+# No `__dir__`: pluggy reads every name that `dir` gives, which would import them all.
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl
 def phonekit_classifiers() -> Classes:
     return {
-        "src": f"{__name__}.sparse.classifier:SparseRepresentation",
-        "knn": f"{__name__}.standard:Knn",
-        "svm": f"{__name__}.standard:Svm",
-        "logistic": f"{__name__}.standard:Logistic",
-        "hmm": f"{__name__}.hmm.classifier:Hmm",
+        "src": f"{__name__}.sparse.representation:SparseRepresentation",
+        "knn": f"{__name__}.scikit_learn:Knn",
+        "svm": f"{__name__}.scikit_learn:Svm",
+        "logistic": f"{__name__}.scikit_learn:Logistic",
+        "hmm": f"{__name__}.hmm.hmm_classifier:Hmm",
         "mlp": f"{__name__}.mlp:Mlp",
-        "eye": f"{__name__}.eye.classifier:Eye",
+        "eye": f"{__name__}.eye.eye_model:Eye",
     }
 
 

@@ -1,6 +1,14 @@
-"""Signal steps, front ends, transforms and the corpus steps that change audio."""
+"""Signal steps, front ends, transforms and the corpus steps that change audio.
+
+`__init__.pyi` lists the public names, which are imported on first use.
+"""
+
+import lazy_loader
 
 from phonekit import Classes, hookimpl
+
+# No `__dir__`: pluggy reads every name that `dir` gives, which would import them all.
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl

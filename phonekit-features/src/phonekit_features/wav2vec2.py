@@ -1,8 +1,8 @@
 """The hidden layers of a self-supervised speech model (Baevski et al. 2020) as frames."""
 
+import json
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,7 +12,8 @@ import numpy as np
 from annotated_types import Ge, MinLen
 
 from phonekit import Audio, Frames, FrontEnd, Grid, PhonekitError, Recording, missing_extra
-from phonekit_features.torch_threads import one_torch_thread
+from phonekit_features.hub import from_hub, hub_file
+from phonekit_features.torch_runtime import one_torch_thread
 
 _RATE = 16000
 
@@ -60,10 +61,10 @@ class Wav2Vec2(FrontEnd):
 
         encoder = _encoder(self.model, max(self.layers))
         _, window = _framing(encoder.config)
-        samples = np.zeros(max(chunk.length, window))
-        if chunk.length and np.ptp(chunk.samples):
-            signal = chunk.samples.astype(float)
-            samples[: chunk.length] = (signal - signal.mean()) / signal.std()
+        signal = chunk.samples.astype(float)
+        if chunk.length and _normalises(self.model):
+            signal = (signal - signal.mean()) / (signal.std() or 1)
+        samples = np.pad(signal, (0, max(window - chunk.length, 0)))
         with one_torch_thread(), torch.inference_mode():
             batch = torch.from_numpy(samples).float()[None]
             states = encoder(batch, output_hidden_states=True).hidden_states
@@ -80,19 +81,21 @@ def _framing(configuration: Any) -> tuple[int, int]:
 
 @cache
 def _revision(name: str) -> str:
-    """The commit of a model on the hub, by which the hub's cache names its folder."""
-    from transformers.utils import cached_file
+    """Return the commit of a model on the hub, by which the hub's cache names its folder."""
+    file = hub_file(name, "config.json")
+    return file.parent.name if file else ""
 
-    with _loading(name):
-        return Path(cached_file(name, "config.json")).parent.name
+
+@cache
+def _normalises(model: str) -> bool:
+    """Return whether the model was trained on waveforms of mean 0 and variance 1, as most were."""
+    file = hub_file(model, "preprocessor_config.json")
+    return file is None or bool(json.loads(file.read_bytes()).get("do_normalize", True))
 
 
 @cache
 def _configuration(model: str) -> Any:
-    from transformers import AutoConfig
-
-    with _loading(model) as source:
-        configuration = AutoConfig.from_pretrained(source, trust_remote_code=False)
+    configuration = from_hub("AutoConfig", model)
     if not hasattr(configuration, "conv_stride"):
         raise PhonekitError(
             f"'{model}' is a {configuration.model_type} model, which does not read a waveform "
@@ -104,46 +107,14 @@ def _configuration(model: str) -> Any:
 @cache
 def _encoder(model: str, deepest: int) -> Any:
     """The model without the layers above the deepest that is read."""
-    import torch
-    from transformers import AutoModel
-
     configuration = _configuration(model)
     if deepest > configuration.num_hidden_layers:
         raise PhonekitError(
             f"'{model}' has the layers 0 to {configuration.num_hidden_layers}, not {deepest}. "
             "Change 'layers'."
         )
-    with _loading(model) as source:
-        encoder = AutoModel.from_pretrained(
-            source,
-            use_safetensors=True,
-            trust_remote_code=False,
-            attn_implementation="eager",  # left open, a configuration could name code to fetch
-            dtype=torch.float32,
-        )
+    encoder = from_hub("AutoModel", model)
     # Some models normalise their last layer's output, which must then not be one of ours.
     spare = int(getattr(configuration, "do_stable_layer_norm", True))
     del encoder.encoder.layers[max(deepest + spare, 1) :]
     return encoder.eval()
-
-
-@contextmanager
-def _loading(model: str) -> Iterator[str]:
-    """Yield where to load from. A failure becomes advice, and reports of unused heads are muted."""
-    from transformers.utils import logging
-
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    folder = Path(model).expanduser()
-    try:
-        yield str(folder) if folder.is_dir() else model
-    except (OSError, ValueError) as error:
-        raise PhonekitError(
-            f"Cannot load the model '{model}': {str(error).splitlines()[0]} Give a hub name or a "
-            "folder with config.json and model.safetensors; pickles and remote code are not loaded."
-        ) from error
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()

@@ -1,25 +1,21 @@
 """The pictures of the eye model: each phone's character, an utterance's, and the mask search."""
 
 from collections.abc import Iterator, Sequence
-from typing import cast
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from phonekit import Array, FloatArray, Pipeline, Utterance
-from phonekit_app.report import canvas
-from phonekit_classifiers.eye.classifier import Eye
+from phonekit import Array, Chain, FloatArray, Utterance
 from phonekit_classifiers.eye.envelopes import MEASURES
+from phonekit_classifiers.eye.eye_model import Eye
 from phonekit_classifiers.items.frames import holding_intervals
 
-_WIDTH = 2.1 * canvas.WIDTH
-_MOST_BANDS, _MOST_CLASSES, _MOST_MASKS = 32, 120, 64
+_WIDTH = 10.9  # inches: a whole row of a report
+_MOST_BANDS, _MOST_CLASSES, _MOST_MASKS, _LONGEST_LABEL = 32, 120, 64, 12
 _SHEET_COLUMNS, _ROW_COLUMNS, _ROW_FRAMES = 10, 30, 150
 _SAMPLE_UTTERANCES, _SAMPLE_SECONDS, _SAMPLES_PER_CLASS = 40, 30.0, 15
-_BLUE, _ORANGE = canvas.COLOURS[:2]
+_BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#7d8794"
 
 
 class Cells:
@@ -29,10 +25,8 @@ class Cells:
         self.columns, lines = columns, -(-count // columns)
         self.lower = eye.means_ - eye.width * eye.deviations_
         self.upper = eye.means_ + eye.width * eye.deviations_
-        self.figure, self.axes = canvas.panel(
-            width=_WIDTH, height=lines * height + 0.1, left=0.1, bottom=0.05, top=0.05
-        )
-        self.axes.set(xlim=(0, columns), ylim=(-lines, 0))
+        self.figure = Figure(figsize=(_WIDTH, lines * height))
+        self.axes = self.figure.add_axes((0.01, 0, 0.98, 1), xlim=(0, columns), ylim=(-lines, 0.05))
         self.axes.set_axis_off()
 
     def points(self, cells: Array, characters: FloatArray) -> FloatArray:
@@ -54,7 +48,8 @@ class Cells:
 
     def name(self, cell: int, label: str) -> None:
         line, column = divmod(cell, self.columns)
-        self.axes.text(column + 0.1, -line - 0.2, canvas.label_text(label), weight="bold")
+        text = "".join(filter(str.isprintable, label))[:_LONGEST_LABEL] or "(empty)"
+        self.axes.text(column + 0.1, -line - 0.2, text, weight="bold", parse_math=False)
 
 
 def sheet(eye: Eye, samples: FloatArray, labels: Array) -> Figure:
@@ -64,7 +59,7 @@ def sheet(eye: Eye, samples: FloatArray, labels: Array) -> Figure:
     for index in classes.tolist():
         own = samples[labels == eye.classes_[index]]
         shown = own[:: -(-len(own) // _SAMPLES_PER_CLASS) or 1]
-        cells.lines(np.full(len(shown), index), shown, canvas.GREY, 0.25)
+        cells.lines(np.full(len(shown), index), shown, _GREY, 0.25)
         cells.name(index, eye.classes_[index])
     cells.envelopes(classes, classes)
     cells.lines(classes, eye.means_[classes], _BLUE, 1.6)
@@ -79,46 +74,41 @@ def row_of_characters(eye: Eye, characters: FloatArray, labels: Array, starts: A
     known, inside = own.any(axis=1), (eye.accepts(characters) & own).any(axis=1)
     cells = Cells(eye, len(labels), columns=_ROW_COLUMNS, height=0.8)
     cells.envelopes(order[known], own[known].argmax(axis=1))
-    for kept, colour in (inside, _BLUE), (known & ~inside, _ORANGE), (~known, canvas.GREY):
+    for kept, colour in (inside, _BLUE), (known & ~inside, _ORANGE), (~known, _GREY):
         cells.lines(order[kept], characters[kept], colour, 1.1)
     for cell in order[starts].tolist():
         cells.name(cell, labels[cell])
     line, column = np.divmod(order[starts], _ROW_COLUMNS)
-    cells.axes.vlines(column, -line - 0.96, -line - 0.06, colors=canvas.GREY, linewidths=0.5)
+    cells.axes.vlines(column, -line - 0.96, -line - 0.06, colors=_GREY, linewidths=0.5)
     return cells.figure
 
 
 def mask_search(eye: Eye) -> Figure:
-    """What each mask achieved in training. Its number has band 1 for the lowest bit."""
-    numbers = eye.masks_ @ 2 ** np.arange(eye.masks_.shape[1])
+    """Draw what each mask achieved in training, above a square for each band that it leaves on."""
+    bands = eye.masks_.shape[1]
+    numbers = eye.masks_ @ 2 ** np.arange(bands)  # band 1 is the lowest bit
     order = np.argsort(numbers)
     chosen = (eye.masks_[order] == eye.mask_).all(axis=1).argmax()
-    figure, axes = canvas.panel(width=_WIDTH, bottom=1.05, height=3.8, legend=MEASURES)
-    axes.axvspan(chosen - 0.5, chosen + 0.5, color=canvas.FAINT, zorder=0)
-    handles: list[Line2D] = axes.plot(eye.mask_scores_[order], "o")
-    canvas.add_legend(figure, handles, MEASURES)
-    canvas.name_places(axes, "x", [str(number) for number in numbers[order]], size=7.5)
-    _show_bands(axes, eye.masks_[order])
+    figure = Figure(figsize=(_WIDTH, 4), layout="constrained")
+    axes, below = figure.subplots(2, sharex=True, height_ratios=(4, 1))
+    axes.axvspan(chosen - 0.5, chosen + 0.5, color=_GREY, alpha=0.2, linewidth=0)
+    axes.plot(eye.mask_scores_[order], "o", label=MEASURES)
     axes.set(ylim=(0, None), ylabel="mean over phones")
     axes.grid(axis="y")
+    figure.legend(loc="outside upper center", ncols=len(MEASURES))
+    cells = np.arange(len(order)), np.arange(1, bands + 1), eye.masks_[order].T
+    below.pcolormesh(*cells, cmap="Greys", vmin=0, vmax=1.6, edgecolors="white")
+    below.set(xticks=cells[0], xticklabels=numbers[order], yticks=[1, bands], ylabel="bands")
     return figure
 
 
-def _show_bands(axes: Axes, masks: Array) -> None:
-    """Under each mask, a square for each band that it leaves on."""
-    below = axes.inset_axes((0, -0.37, 1, 0.27), ylabel="bands")
-    below.imshow(masks.T, cmap="Greys", vmax=1.6, aspect="auto", interpolation="nearest")
-    below.set(xticks=[], yticks=[0, masks.shape[1] - 1], yticklabels=[1, masks.shape[1]])
-    below.vlines(np.arange(len(masks)) + 0.5, -0.5, masks.shape[1] - 0.5, colors="white")
-    below.spines[:].set_visible(False)
-
-
-def pictures(system: Pipeline, utterances: Sequence[Utterance]) -> Iterator[tuple[str, Figure]]:
+def pictures(
+    eye: Eye, features: Chain, utterances: Sequence[Utterance]
+) -> Iterator[tuple[str, Figure]]:
     """Those that suit a pipeline whose classifier is the eye model, each with its title."""
-    eye = cast(Eye, system.classifier)
     if len(eye.mask_) > _MOST_BANDS or not utterances:
         return
-    read = [_labelled_frames(system, each) for each in utterances[:_SAMPLE_UTTERANCES]]
+    read = [_labelled_frames(features, each) for each in utterances[:_SAMPLE_UTTERANCES]]
     samples, labels, _ = map(np.concatenate, zip(*read, strict=True))
     yield (
         "Each phone's character (from band 1 on the left: mean, envelope and samples; "
@@ -135,9 +125,9 @@ def pictures(system: Pipeline, utterances: Sequence[Utterance]) -> Iterator[tupl
         yield "The mask search (on the training frames; the chosen is shaded)", mask_search(eye)
 
 
-def _labelled_frames(system: Pipeline, utterance: Utterance) -> Sequence[Array]:
+def _labelled_frames(features: Chain, utterance: Utterance) -> Sequence[Array]:
     """The characters of an utterance's opening, their labels, and which begin an interval."""
-    frames = system.features(utterance.audio.excerpt(0.0, _SAMPLE_SECONDS))
+    frames = features(utterance.audio.excerpt(0.0, _SAMPLE_SECONDS))
     index = holding_intervals(utterance.tier, frames.grid)
     held = index[index >= 0]
     labels = np.array(utterance.tier.labels, dtype=str)[held]

@@ -9,7 +9,7 @@ from phonekit import BoolArray, FloatArray, IntArray
 from phonekit_classifiers.hmm import topology
 from phonekit_classifiers.hmm.em import VARIANCE_FLOOR, MixtureEstimator
 from phonekit_classifiers.hmm.gaussians import Mixtures
-from phonekit_classifiers.hmm.training import PhoneModel
+from phonekit_classifiers.hmm.phone_model import PhoneModel
 
 _TRACE = 1e-3  # the frames' worth of prior that keeps a component which gets no frame defined
 

@@ -24,7 +24,7 @@ BOUNDARY, PHONE = "boundary", "phone"
 BOUNDARY_TYPES = ("vv", "uv", "uu")
 """The tags of boundary frames, by how many of the two phones are unvoiced."""
 
-_TIMIT_PAUSES = ("h#", "pau", "epi", "bcl", "dcl", "gcl", "pcl", "tcl", "kcl")
+_TIMIT_CLOSURES = ("bcl", "dcl", "gcl", "pcl", "tcl", "kcl")
 _TIMIT_UNVOICED = ("p", "t", "k", "q", "ch", "f", "th", "s", "sh", "hh")
 _USUAL_TRAINING_FRAMES = 20_000
 
@@ -69,7 +69,9 @@ class BoundaryFrames(Items):
     ] = None
     outer_silence: Annotated[bool, "Keep the silence before and after the speech."] = False
     pause_boundaries: Annotated[bool, "Keep the boundaries between two pauses."] = False
-    pauses: Annotated[tuple[str, ...], "Pause labels besides silence."] = _TIMIT_PAUSES
+    pauses: Annotated[tuple[str, ...], "Labels that count as pauses, besides silence."] = (
+        _TIMIT_CLOSURES
+    )
     unvoiced: Annotated[tuple[str, ...], "Unvoiced labels besides pauses."] = _TIMIT_UNVOICED
     seed: Annotated[int, Ge(0), "Seeds the draw."] = 0
 

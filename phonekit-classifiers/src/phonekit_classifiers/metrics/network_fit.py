@@ -1,9 +1,20 @@
 """How close a network's outputs are to their targets: the divergence paper's E and Reg."""
 
 import math
-from typing import ClassVar
+from typing import ClassVar, Protocol, runtime_checkable
 
-from phonekit import Counts, Decisions, ItemMetric, ratio
+from phonekit import Counts, Decisions, FloatArray, ItemMetric, ratio
+
+
+@runtime_checkable
+class OutputUnits(Protocol):
+    """A classifier with an output from 0 to 1 for each class, as a network has.
+
+    Its `log_scores` are the logarithms of the outputs, which need not add up to 1.
+    """
+
+    def outputs(self, X: FloatArray) -> FloatArray:
+        """Return the output units' values: (rows, dimensions) -> (rows, classes)."""
 
 
 class NetworkFit(ItemMetric):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phonekit import Chain, CurveSegmenter, FloatArray, Frames, Recording
-from phonekit_segmenters.boundaries.moving import moving_mean
+from phonekit_segmenters.boundaries.filters import moving_mean
 from phonekit_segmenters.boundaries.spectrogram import spectrogram
 
 # Bands of the spectrogram: voicing up to 400 Hz, formants from 500 to 2,800, friction from 3,500.

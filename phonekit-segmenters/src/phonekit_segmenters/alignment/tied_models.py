@@ -13,7 +13,7 @@ import numpy as np
 from annotated_types import Gt
 
 from phonekit import Component, FloatArray, IntArray, concatenated_ranges, parts_of_rows
-from phonekit_classifiers.hmm.gaussians import Mixtures, Scorer
+from phonekit_classifiers import Mixtures, Scorer
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
 from phonekit_segmenters.phonetics.traits import FAMILIES, PAUSE, Sound, family_of
 

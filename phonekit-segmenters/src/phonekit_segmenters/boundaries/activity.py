@@ -3,7 +3,7 @@
 import numpy as np
 
 from phonekit import BoolArray, FloatArray, Frames, Recording, Transform
-from phonekit_segmenters.boundaries.moving import lower_envelope, moving_max, moving_mean
+from phonekit_segmenters.boundaries.filters import lower_envelope, moving_max, moving_mean
 from phonekit_segmenters.boundaries.spectrogram import FRAME_RATE, loudness, spectrogram
 
 _STEADY = 3 * FRAME_RATE  # no phone lasts this long, so what does is background

@@ -9,7 +9,6 @@ from scipy.special import softmax
 
 from phonekit import (
     CurveSegmenter,
-    FloatArray,
     Frames,
     PhonekitError,
     Pipeline,
@@ -19,27 +18,17 @@ from phonekit import (
     nested,
     parallel,
 )
-from phonekit_classifiers.items.boundary_frames import BOUNDARY, BoundaryFrames
+from phonekit_classifiers import BOUNDARY, BoundaryFrames
 from phonekit_segmenters.boundaries.activity import gated, in_speech
-from phonekit_segmenters.boundaries.held_out import last_stretch
-from phonekit_segmenters.boundaries.moving import correlate, gaussian
-from phonekit_segmenters.boundaries.peaks import Peaks, Sensitivity, find_peaks, pick_peaks
-from phonekit_segmenters.boundaries.thresholds import threshold_scores
+from phonekit_segmenters.boundaries.filters import correlate, gaussian
+from phonekit_segmenters.boundaries.held_out import hold_out
+from phonekit_segmenters.boundaries.peaks import Sensitivity, find_peaks, pick_peaks
+from phonekit_segmenters.boundaries.thresholds import best_threshold
 from phonekit_segmenters.metrics.boundaries import ToleranceMs
 
-_THRESHOLDS = np.arange(1, 50) / 50
+_EVEN_ODDS = 0.5  # the threshold where there is too little speech to hold any out
 _HELD_SHARE = 0.2
 _HELD_SECONDS = 30.0  # some 350 boundaries, which is plenty for choosing one number
-
-
-def best_threshold(
-    references: Sequence[FloatArray], peaks: Sequence[Peaks], *, tolerance: float
-) -> float:
-    """The least strength of a peak that gives the highest R-value; on a tie, the middle one."""
-    scores = threshold_scores(references, peaks, thresholds=_THRESHOLDS, tolerance=tolerance)
-    r_values = np.array([each["r_value"] for each in scores])
-    best = _THRESHOLDS[r_values == r_values.max()]
-    return float(best[len(best) // 2])
 
 
 class BoundaryClassifier(CurveSegmenter):
@@ -99,16 +88,12 @@ class BoundaryClassifier(CurveSegmenter):
 
     def _chosen_threshold(self, utterances: Sequence[Utterance]) -> float:
         # A classifier that keeps its training frames is too sure of them, so they cannot serve.
-        rest, held = last_stretch(utterances, share=_HELD_SHARE, seconds=_HELD_SECONDS)
+        rest, held = hold_out(utterances, share=_HELD_SHARE, seconds=_HELD_SECONDS)
+        if not held:
+            return _EVEN_ODDS
         self.pipeline.fit(rest)
-        curves = parallel.map(
-            self.curve,
-            [each.audio for each in held],
-            seconds=[each.audio.duration for each in held],
-            title="Choosing a threshold",
-        )
-        return best_threshold(
-            [each.tier.boundaries for each in held],
-            [find_peaks(curve) for curve in curves],
-            tolerance=self.tolerance_ms / 1000,
-        )
+        recordings = [each.audio for each in held]
+        seconds = [audio.duration for audio in recordings]
+        curves = parallel.map(self.curve, recordings, seconds=seconds, title="Choosing a threshold")
+        references, peaks = [each.tier.boundaries for each in held], list(map(find_peaks, curves))
+        return best_threshold(references, peaks, tolerance=self.tolerance_ms / 1000)[0]

@@ -1,37 +1,9 @@
 """Segmenters that choose among another segmenter's boundaries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated, Self
 
-from phonekit import (
-    BoolArray,
-    FloatArray,
-    PhonekitError,
-    Segmenter,
-    Tier,
-    Utterance,
-    nested,
-)
-
-
-@dataclass(frozen=True, eq=False)
-class Selection(Tier):
-    """The candidates that were kept."""
-
-    dropped: int = 0
-    """How many were not. The divergence paper's insertion rate is relative to all of them."""
-
-    @classmethod
-    def of(cls, candidates: Tier, kept: BoolArray, confidences: FloatArray | None = None) -> Self:
-        """Without `confidences`, one for each candidate, the candidates keep their own."""
-        rated = candidates.confidences if confidences is None else confidences
-        tier = Tier.from_boundaries(
-            candidates.boundaries[kept],
-            candidates.end,
-            confidences=None if rated is None else rated[kept],
-        )
-        return cls(**vars(tier), dropped=int((~kept).sum()))
+from phonekit import PhonekitError, Segmenter, Utterance, nested
 
 
 class Selector(Segmenter):

@@ -1,8 +1,4 @@
-"""Setting training speech aside, so that a setting is chosen on what a first fit has not heard.
-
-Each function holds out a `share` of the speech, or `seconds` if that is less, and returns the
-utterances to fit on and those held out.
-"""
+"""Setting some training speech aside, to choose a setting on speech that a fit has not heard."""
 
 from collections.abc import Hashable, Sequence
 
@@ -10,56 +6,47 @@ import numpy as np
 
 from phonekit import Utterance
 
-Sides = tuple[list[Utterance], list[Utterance]]
-
-_SHORTEST_SECONDS = 1.0
+_SHORTEST_SECONDS = 1.0  # less holds too few boundaries to choose anything on
 
 
-def last_stretch(utterances: Sequence[Utterance], *, share: float, seconds: float) -> Sides:
-    """The end of the speech. A long utterance is cut, and so is the only one left to fit on.
+def hold_out(
+    utterances: Sequence[Utterance], *, share: float, seconds: float, seed: int = 0
+) -> tuple[list[Utterance], list[Utterance]]:
+    """Return the utterances to fit on, and those that are held out.
 
-    Copies of what is held out, as at other speeds, are on neither side.
+    Whole speakers are held out where that takes at most twice what is wanted; else whole
+    recordings; else the end of the longest recording. Copies of what is held out, as at other
+    speeds, are on neither side. If there is too little speech, nothing is held out.
+
+    Args:
+        utterances: The training speech.
+        share: The share of its duration to hold out, at most one half.
+        seconds: The duration to hold out, if that is less.
+        seed: Seeds the choice of speakers or recordings.
     """
-    copies: dict[Hashable, list[Utterance]] = {}
-    for each in utterances:
-        copies.setdefault((each.original_id, each.tier.labels), []).append(each)
-    rest, held = list(copies.values()), []
-    wanted = min(share * _duration([_original(group) for group in rest]), seconds)
-    while wanted > 0:
-        last = _original(rest.pop())
-        duration = last.audio.duration
-        if not rest or duration > 2 * seconds:
-            rest.append([last.excerpt(0.0, duration - wanted)])
-            last = last.excerpt(duration - wanted, duration)
-        held.append(last)
-        wanted -= duration
-    return [each for group in rest for each in group], held
+    by_source: dict[Hashable, list[Utterance]] = {}
+    for each in sorted(utterances, key=lambda each: len(each.id)):  # an original before its copies
+        by_source.setdefault((each.original_id, each.tier.labels), []).append(each)
+    recordings = list(by_source.values())
+    durations = np.array([copies[0].audio.duration for copies in recordings])
+    wanted = min(share * durations.sum(), seconds)
 
+    def others(chosen: Sequence[int]) -> list[Utterance]:
+        gone = {each for index in chosen for each in recordings[index]}
+        return [each for each in utterances if each not in gone]
 
-def some_speakers(utterances: Sequence[Utterance], *, share: float, seconds: float) -> Sides:
-    """Whole speakers if there are several, and else whole recordings with their copies.
-
-    At least one is taken, so nothing is left to fit on if all is one recording.
-    """
-    by_speaker = len({each.speaker for each in utterances}) > 1
-    groups: dict[str, list[Utterance]] = {}
-    for each in utterances:
-        groups.setdefault((by_speaker and each.speaker) or each.original_id, []).append(each)
-    names = sorted(groups)
-    shuffled = [groups[names[i]] for i in np.random.default_rng(0).permutation(len(names))]
-    totals = np.cumsum([_duration(group) for group in shuffled])
-    count = max(int(np.searchsorted(totals, min(share * totals[-1], seconds), side="right")), 1)
-    held, left = [], seconds
-    for each in (each for group in shuffled[:count] for each in group):
-        if left >= _SHORTEST_SECONDS:
-            held.append(each if each.audio.duration <= left else each.excerpt(0, left))
-        left -= each.audio.duration
-    return [each for group in shuffled[count:] for each in group], held
-
-
-def _original(copies: Sequence[Utterance]) -> Utterance:
-    return min(copies, key=lambda each: len(each.id))
-
-
-def _duration(utterances: Sequence[Utterance]) -> float:
-    return sum(each.audio.duration for each in utterances)
+    speakers = [first.speaker or first.original_id for first, *_ in recordings]
+    for names in speakers, [first.id for first, *_ in recordings]:
+        distinct, groups = np.unique(names, return_inverse=True)
+        order = np.random.default_rng(seed).permutation(len(distinct))
+        totals = np.cumsum(np.bincount(groups, durations)[order])
+        if len(totals) > 1 and totals[0] <= 2 * wanted:
+            count = max(int(np.searchsorted(totals, wanted, side="right")), 1)
+            chosen = np.flatnonzero(np.isin(groups, order[:count])).tolist()
+            return others(chosen), [recordings[index][0] for index in chosen]
+    if wanted < _SHORTEST_SECONDS:
+        return list(utterances), []
+    longest = int(durations.argmax())
+    end, copies = durations[longest], recordings[longest]
+    heads = [each.excerpt(0.0, each.audio.duration * (1 - wanted / end)) for each in copies]
+    return others([longest]) + heads, [copies[0].excerpt(end - wanted, end)]

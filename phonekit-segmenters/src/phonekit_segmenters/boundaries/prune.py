@@ -6,8 +6,9 @@ import numpy as np
 from annotated_types import Interval
 
 from phonekit import BoolArray, CurveSegmenter, FloatArray, Recording, Tier, nested
-from phonekit_segmenters.boundaries.candidates import Selection, Selector
-from phonekit_segmenters.boundaries.moving import moving_max
+from phonekit_segmenters.boundaries.candidates import Selector
+from phonekit_segmenters.boundaries.filters import moving_max
+from phonekit_segmenters.metrics.selection import Selection
 
 
 def strongest(times: FloatArray, strengths: FloatArray, *, gap: float) -> BoolArray:

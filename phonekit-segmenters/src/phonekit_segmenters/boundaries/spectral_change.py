@@ -13,7 +13,7 @@ from phonekit_segmenters.boundaries.activity import (
     gated,
     noise_floor,
 )
-from phonekit_segmenters.boundaries.moving import correlate, gaussian
+from phonekit_segmenters.boundaries.filters import correlate, gaussian
 from phonekit_segmenters.boundaries.peaks import Sensitivity, pick_peaks
 from phonekit_segmenters.boundaries.spectrogram import FRAME_RATE, spectrogram, speech_level
 

@@ -5,8 +5,8 @@ from typing import ClassVar
 import numpy as np
 
 from phonekit import Audio, FloatArray, Frames
-from phonekit_features.mel import LogMel
-from phonekit_segmenters.boundaries.moving import moving_max, moving_mean
+from phonekit_features import LogMel
+from phonekit_segmenters.boundaries.filters import moving_max, moving_mean
 
 BANDS = 48
 LOW_HZ, HIGH_HZ = 50.0, 7600.0

@@ -6,7 +6,8 @@ import numpy as np
 from annotated_types import Interval
 
 from phonekit import Recording, Segmenter, Tier, random_for
-from phonekit_segmenters.boundaries.candidates import Selection, Selector
+from phonekit_segmenters.boundaries.candidates import Selector
+from phonekit_segmenters.metrics.selection import Selection
 
 
 class Thin(Selector):

@@ -8,7 +8,7 @@ import numpy as np
 from annotated_types import Interval
 
 from phonekit import Counts, FloatArray, Tier, TierMetric, ratio
-from phonekit_classifiers.metrics.r_value import r_value
+from phonekit_classifiers import r_value
 from phonekit_segmenters.metrics.matching import match, nearest_errors
 
 Milliseconds = Annotated[float, Interval(gt=0, le=10_000)]

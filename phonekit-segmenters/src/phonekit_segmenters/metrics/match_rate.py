@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from phonekit import Counts, Tier, ratio
-from phonekit_segmenters.boundaries.candidates import Selection
 from phonekit_segmenters.metrics.boundaries import Boundaries, Milliseconds, ToleranceMs
+from phonekit_segmenters.metrics.selection import Selection
 
 _PAPERS_MS = range(10, 100, 10)
 _ERRORS = ("omission", "insertion", "paper_insertion")

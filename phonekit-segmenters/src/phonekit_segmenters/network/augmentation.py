@@ -12,7 +12,7 @@ from numpy.random import Generator
 from scipy.signal import fftconvolve
 
 from phonekit import Audio, BoolArray, FloatArray
-from phonekit_features.mel import mel_edges
+from phonekit_features import mel_edges
 from phonekit_segmenters.boundaries.spectrogram import (
     BANDS,
     FRAME_RATE,

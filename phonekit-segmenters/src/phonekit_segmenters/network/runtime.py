@@ -10,7 +10,7 @@ from phonekit_segmenters.boundaries.activity import (
     gated,
     noise_floor,
 )
-from phonekit_segmenters.boundaries.moving import correlate, gaussian
+from phonekit_segmenters.boundaries.filters import correlate, gaussian
 from phonekit_segmenters.boundaries.spectrogram import speech_level
 from phonekit_segmenters.network.inputs import STRIDE, compressed, sampled, step_times
 

@@ -21,12 +21,15 @@ from phonekit import (
     missing_extra,
     parallel,
 )
+from phonekit_segmenters.boundaries.held_out import hold_out
 from phonekit_segmenters.boundaries.peaks import Sensitivity, find_peaks, pick_peaks
 from phonekit_segmenters.boundaries.spectrogram import spectrogram
+from phonekit_segmenters.boundaries.thresholds import best_threshold
 from phonekit_segmenters.network.runtime import Runtime
 
 _USUAL_THRESHOLD = 0.2
 _CURVE_POINTS = 100
+_HELD_SECONDS = 600.0  # more would add nothing to one number
 
 
 class BoundaryNet(CurveSegmenter):
@@ -65,11 +68,13 @@ class BoundaryNet(CurveSegmenter):
     def fit(self, utterances: Sequence[Utterance]) -> Self:
         if not (find_spec("torch") and find_spec("onnx")):
             raise missing_extra("Training boundary-net", "neural")
-        from phonekit_segmenters.network import examples, export, threshold, training
+        from phonekit_segmenters.network import examples, export, training
 
         start = export.weights_of(self._starting_point().graph_) if self.pretrained else {}
-        rng = np.random.default_rng(self.seed)
-        kept, held = threshold.hold_out(utterances, share=self.held_out, rng=rng)
+        kept, held = hold_out(
+            utterances, share=self.held_out, seconds=_HELD_SECONDS, seed=self.seed
+        )
+        kept = [p for each in kept for p in examples.pieces(each) if len(p.tier.boundaries)]
         if not kept:
             raise PhonekitError("The training labels hold no boundary. Check the corpus's tier.")
         if self.features:
@@ -93,7 +98,7 @@ class BoundaryNet(CurveSegmenter):
         self.threshold_: float = _USUAL_THRESHOLD
         self.held_out_f1_: float | None = None
         if held:
-            self.threshold_, self.held_out_f1_ = threshold.best_threshold(
+            self.threshold_, self.held_out_f1_ = best_threshold(
                 [each.tier.boundaries for each in held],
                 [find_peaks(self.curve(each.audio)) for each in held],
             )

@@ -8,7 +8,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from phonekit import Array, FloatArray, PhonekitError
 from phonekit.parallel import progress_bar
-from phonekit_features.torch_threads import one_torch_thread
+from phonekit_features import one_torch_thread
 from phonekit_segmenters.network.augmentation import augmented
 from phonekit_segmenters.network.examples import Crops, Example
 from phonekit_segmenters.network.inputs import compressed

@@ -18,7 +18,7 @@ from phonekit import (
     StateScorer,
     Tier,
 )
-from phonekit_classifiers.hmm import topology
+from phonekit_classifiers import left_to_right
 from phonekit_segmenters.boundaries.activity import in_speech
 from phonekit_segmenters.recognition.search import best_path
 
@@ -115,7 +115,7 @@ class Decoder:
     def _transitions(self, grid: Grid) -> FloatArray:
         if scorer := _state_scorer(self.pipeline):
             return scorer.log_transitions()
-        chain = topology.left_to_right(self._chain_length(grid), skip=False)
+        chain = left_to_right(self._chain_length(grid), skip=False)
         return np.tile(np.where(chain, 0.0, -np.inf), (len(self.pipeline.classes), 1, 1))
 
     def _chain_length(self, grid: Grid) -> int:

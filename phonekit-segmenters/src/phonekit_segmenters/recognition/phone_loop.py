@@ -7,11 +7,11 @@ from typing import Annotated, Any, Self
 from annotated_types import Gt, Interval
 
 from phonekit import Pipeline, Recording, Segmenter, Tier, Utterance, nested
-from phonekit_segmenters.boundaries.held_out import some_speakers
+from phonekit_segmenters.boundaries.held_out import hold_out
 from phonekit_segmenters.metrics.error_rate import ErrorRate
 from phonekit_segmenters.recognition.bigram import log_bigram
 from phonekit_segmenters.recognition.decoder import Decoder, check_decodable
-from phonekit_segmenters.recognition.tuning import best_weights
+from phonekit_segmenters.recognition.grammar_weights import best_weights
 
 _HELD_SHARE = 0.25
 _HELD_SECONDS = 300.0  # enough for two numbers, and it bounds the scores held in memory
@@ -79,11 +79,11 @@ class PhoneLoop(Segmenter):
         self.bigram_ = log_bigram(sequences, self.pipeline.classes.tolist())
 
     def _tune(self, utterances: Sequence[Utterance]) -> dict[str, Any]:
-        rest, held = some_speakers(utterances, share=_HELD_SHARE, seconds=_HELD_SECONDS)
-        enough_left = len({label for each in rest for label in each.tier.labels}) > 1
+        rest, held = hold_out(utterances, share=_HELD_SHARE, seconds=_HELD_SECONDS)
+        enough_left = held and len({label for each in rest for label in each.tier.labels}) > 1
         self._fit_models(rest if enough_left else utterances)
         decoder, metric = self._decoder(), ErrorRate()
-        examples = [(each.tier, decoder.score(each.audio).loaded()) for each in held]
+        examples = [(each.tier, decoder.score(each.audio).loaded()) for each in held or rest]
 
         def error(weight: float, penalty: float) -> float:
             counts: Counter[Hashable] = Counter()

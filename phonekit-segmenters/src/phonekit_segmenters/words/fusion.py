@@ -10,7 +10,7 @@ import numpy as np
 from annotated_types import Interval
 
 from phonekit import BoolArray, FloatArray, Recording, Tier
-from phonekit_segmenters.boundaries.candidates import Selection
+from phonekit_segmenters.metrics.selection import Selection
 from phonekit_segmenters.words.word_search import WordSearch
 
 

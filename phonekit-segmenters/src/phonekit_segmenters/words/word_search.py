@@ -20,13 +20,13 @@ from phonekit import (
     FrameStream,
     PhonekitError,
     Pipeline,
+    Pool,
     Recording,
     Tier,
     Utterance,
     nested,
 )
-from phonekit_classifiers.items.boundary_frames import BOUNDARY, BoundaryFrames
-from phonekit_classifiers.items.segments import NOT_A_WORD
+from phonekit_classifiers import BOUNDARY, NOT_A_WORD, BoundaryFrames, OutputUnits
 from phonekit_segmenters.boundaries.candidates import Selector
 from phonekit_segmenters.words.pauses import between_pauses, with_pauses
 from phonekit_segmenters.words.span_search import Verdicts, best_path
@@ -42,8 +42,12 @@ def log_probabilities(
     first, last = frames.grid.nearest(np.stack(pipeline.items.extent(starts, ends)))
     scores = pipeline.log_scores(frames.chunk(first.min(), last.max() + 1), starts, ends)
     scores = np.maximum(scores, _HOPELESS, dtype=float)
-    # A network's sigmoid outputs are probabilities as they are, and can all be low at once.
-    return np.asarray(scores if pipeline.offers("outputs") else log_softmax(scores, axis=1))
+    classifier = pipeline.classifier
+    if isinstance(
+        classifier.classifier if isinstance(classifier, Pool) else classifier, OutputUnits
+    ):
+        return np.asarray(scores)  # a network's outputs may all be low at once, which is telling
+    return np.asarray(log_softmax(scores, axis=1))
 
 
 def boundary_log_odds(pipeline: Pipeline, frames: FrameStream, times: FloatArray) -> FloatArray:

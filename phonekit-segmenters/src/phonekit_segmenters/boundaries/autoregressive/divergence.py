@@ -16,7 +16,7 @@ from annotated_types import Ge, Gt, Interval
 from numba import njit
 
 from phonekit import FloatArray, to_samples
-from phonekit_segmenters.boundaries.autoregressive.scanning import ChangeDetector, Test
+from phonekit_segmenters.boundaries.autoregressive.change_detector import ChangeDetector, Test
 from phonekit_segmenters.boundaries.autoregressive.short_model import short_model
 
 _TILE = 64  # samples that pass through the lattice together

@@ -13,7 +13,7 @@ from annotated_types import Gt, Interval
 from numpy.lib.stride_tricks import sliding_window_view
 
 from phonekit import FloatArray, IntArray, to_samples
-from phonekit_segmenters.boundaries.autoregressive.scanning import ChangeDetector, Test
+from phonekit_segmenters.boundaries.autoregressive.change_detector import ChangeDetector, Test
 
 _BATCH = 48  # steps tested at once; those after a detection are wasted
 

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 
 from phonekit import FloatArray
-from phonekit_features.linear_prediction import levinson
+from phonekit_features import levinson
 
 _TILE = 128  # windows solved together
 _kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})

@@ -21,7 +21,7 @@ from phonekit import (
 from phonekit_classifiers.hmm import topology
 from phonekit_classifiers.hmm.em import MixtureEstimator
 from phonekit_classifiers.hmm.gaussians import Mixtures, Scorer, Whitening
-from phonekit_classifiers.hmm.training import (
+from phonekit_classifiers.hmm.phone_model import (
     Pass,
     PhoneModel,
     initial_model,

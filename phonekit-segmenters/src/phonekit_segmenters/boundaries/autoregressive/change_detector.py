@@ -15,7 +15,7 @@ from phonekit import (
     Tier,
     to_samples,
 )
-from phonekit_features.transforms.moments import mean_and_deviation
+from phonekit_features import mean_and_deviation
 
 Test = Callable[[int, int], list[int]]
 """Given a range of a block's samples, the ascending changes up to the one to restart at."""

@@ -1,0 +1,9 @@
+from .hub import from_hub as from_hub
+from .linear_prediction import levinson as levinson
+from .mel import LogMel as LogMel
+from .mel import mel_edges as mel_edges
+from .torch_runtime import Device as Device
+from .torch_runtime import one_torch_thread as one_torch_thread
+from .torch_runtime import torch_device as torch_device
+from .transforms.moments import mean_and_deviation as mean_and_deviation
+from .wav2vec2 import Wav2Vec2 as Wav2Vec2
