@@ -12,12 +12,12 @@ from app.made_up_results import AWKWARD, everything, prediction, results, row
 from phonekit import Audio, Recording, Tier, Utterance
 from phonekit.evaluate.results import Prediction
 from phonekit.plugins.registry import registry
-from phonekit_app.report import canvas
 from phonekit_app.report.examples import Example, examples
 from phonekit_app.report.figures.confusion import confusable_order
 from phonekit_app.report.figures.systems import Sweep
 from phonekit_app.report.gallery import save_figures
 from phonekit_app.report.page import write_report
+from phonekit_app.report.style import figure_style, text_inches
 from phonekit_app.report.view import view_of, wrong_labels
 
 
@@ -52,8 +52,8 @@ def test_every_figure_is_drawn_and_has_every_glyph(tmp_path):
 
 def test_arabic_letters_are_joined():
     """Joined forms are narrower than the letters set apart."""
-    with canvas.styled():
-        assert canvas.inches(["سسسس"]) < 0.85 * 4 * canvas.inches(["س"])
+    with figure_style():
+        assert text_inches(["سسسس"]) < 0.85 * 4 * text_inches(["س"])
 
 
 def test_a_sweep_has_a_line_for_each_value_of_the_other_setting():

@@ -5,6 +5,7 @@ from phonekit import hookimpl
 
 @hookimpl
 def phonekit_defaults() -> dict[str, str]:
+    """Return the functions with which core writes and shows results."""
     return {
         "results writer": f"{__name__}.run_folder:folder_writer",
         "results html": f"{__name__}.table_formats:html_table",

@@ -1,4 +1,4 @@
-"""Choosing the utterances that a report shows, and the part of a long one."""
+"""The utterances that a report shows as examples."""
 
 import math
 from dataclasses import dataclass, replace
@@ -16,18 +16,21 @@ LONGEST_SECONDS = 8.0
 
 @dataclass(frozen=True, eq=False)
 class Example:
+    """A test utterance to show, and whether it is one of the worst or a typical one."""
+
     prediction: Prediction
     worst: bool
 
     def view(self) -> View:
+        """Return its reference and prediction: of a long one, where most happens."""
         utterance, predicted = self.prediction.utterance, self.prediction.predicted
         frames = self.prediction.frames
         # Frames are shown if they are labelled as the reference is, and not "boundary or not".
         if frames is not None and set(frames.labels) & set(utterance.tier.labels):
-            predicted = _runs(frames, utterance.tier)
+            predicted = _merged_frames(frames, utterance.tier)
         tiers = [replace(utterance.tier, name="reference")]
         marks, wrong = self.prediction.marks, None
-        errors = [_slips(self.prediction)]
+        errors = [_error_times(self.prediction)]
         if predicted is not None:
             tiers.append(replace(predicted, name="predicted"))
             wrong = wrong_labels(utterance.tier, predicted)
@@ -40,7 +43,7 @@ class Example:
 
 
 def examples(results: Results) -> list[Example]:
-    """The worst by the headline score (on a tie, by their errors), then those around the median."""
+    """Return the worst utterances by the headline score, then those around the median."""
 
     def score(prediction: Prediction) -> float:
         return badness(results, results.headline, prediction.metrics.get(results.headline))
@@ -48,7 +51,7 @@ def examples(results: Results) -> list[Example]:
     scored = [each for each in results.predictions if math.isfinite(score(each))]
     # An utterance with no label but silence scores zero for want of anything to get right.
     scored = [each for each in scored if _has_content(each)]
-    ranked = sorted(scored, key=lambda each: (score(each), len(_slips(each))), reverse=True)
+    ranked = sorted(scored, key=lambda each: (score(each), len(_error_times(each))), reverse=True)
     worst = min(EACH, len(ranked) // 2)
     middle = max((len(ranked) - EACH) // 2, worst)
     return [
@@ -57,13 +60,13 @@ def examples(results: Results) -> list[Example]:
     ]
 
 
-def _slips(prediction: Prediction) -> FloatArray:
-    """The times of its misses and insertions."""
+def _error_times(prediction: Prediction) -> FloatArray:
+    """Return the times of the missed and the inserted boundaries."""
     return np.concatenate([prediction.marks.get(name, []) for name in ("misses", "insertions")])
 
 
-def _runs(frames: Tier, reference: Tier) -> Tier:
-    """Frames that touch as one interval, if they have one label and are all right or all wrong."""
+def _merged_frames(frames: Tier, reference: Tier) -> Tier:
+    """Return a tier that joins touching frames of one label, if all are right or all wrong."""
     labels, wrong = np.array(frames.labels), wrong_labels(reference, frames)
     apart = ~np.isclose(frames.starts[1:], frames.ends[:-1], rtol=0, atol=1e-6)
     breaks = np.flatnonzero(apart | (labels[1:] != labels[:-1]) | (wrong[1:] != wrong[:-1]))
@@ -78,7 +81,7 @@ def _has_content(prediction: Prediction) -> bool:
 
 
 def _busiest(events: FloatArray, duration: float) -> tuple[float, float]:
-    """The stretch of the longest length shown that holds the most events."""
+    """Return the start and end of the `LONGEST_SECONDS` that hold the most events."""
     start = 0.0
     if duration > LONGEST_SECONDS and len(events):
         events = np.sort(events)

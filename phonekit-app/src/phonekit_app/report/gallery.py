@@ -1,22 +1,22 @@
-"""Drawing every registered figure, so that one plugin's fault costs only its own."""
+"""The figures of a run as files."""
 
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from phonekit import PhonekitError, ReportFigure, Results, build
 from phonekit.host import Entry, registry, replacing
-from phonekit_app.report import canvas, figures
+from phonekit_app.report import figures
+from phonekit_app.report.style import GREY, figure_style
 
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_CORNER: dict[str, Any] = {"ha": "right", "va": "bottom"}
 
 
-@dataclass(frozen=True)
-class SavedFigure:
+class SavedFigure(NamedTuple):
+    """A figure's title, its file, and its width and height."""
+
     title: str
     path: Path
     inches: tuple[float, float]
@@ -25,10 +25,13 @@ class SavedFigure:
 def save_figures(
     results: Results, folder: Path, *, format: str = "svg"
 ) -> tuple[list[SavedFigure], list[str]]:
-    """Write each figure that suits the run. Returns them, and what went wrong with any other."""
+    """Write each registered figure that suits the run, as `phonekit.report.gallery` describes.
+
+    A figure that fails costs only itself: its fault is returned as a message.
+    """
     saved: list[SavedFigure] = []
     faults = []
-    with canvas.styled():
+    with figure_style():
         for entry in _in_page_order():
             try:
                 for title, inches, content in _rendered(entry, results, format):
@@ -42,7 +45,7 @@ def save_figures(
 
 
 def _in_page_order() -> list[Entry]:
-    """Core's figures in their own order, then the plugins' by name."""
+    """Return the report's own figures in their order, then other plugins' by name."""
     ours = list(figures.phonekit_figures())
     entries = {entry.name: entry for entry in registry().entries("figure")}
     return [entries[name] for name in dict.fromkeys([*ours, *entries]) if name in entries]
@@ -51,17 +54,19 @@ def _in_page_order() -> list[Entry]:
 def _rendered(
     entry: Entry, results: Results, format: str
 ) -> Iterator[tuple[str, tuple[float, float], bytes]]:
+    """Yield the title, size in inches and file content of each figure that an entry draws."""
     maker = build(ReportFigure, entry.name)
     with maker.blamed():
         for title, figure in maker.draw(results):
             if results.synthetic:
-                figure.text(1, 0, "synthetic speech", size=6, color=canvas.GREY, **_CORNER)
+                figure.text(1, 0, "synthetic speech", size=6, color=GREY, ha="right", va="bottom")
             content = io.BytesIO()
             figure.savefig(content, format=format, dpi=200, metadata=_UNDATED.get(format))
             yield str(title), (figure.get_figwidth(), figure.get_figheight()), content.getvalue()
 
 
 def _free_name(folder: Path, title: str, format: str, saved: list[SavedFigure]) -> Path:
+    """Return a file name made of the title, numbered if an earlier figure has taken it."""
     stem = "-".join(re.findall(r"[a-z0-9]+", title.partition(" (")[0].lower()))[:60] or "figure"
     taken = {each.path for each in saved}
     numbered = (folder / f"{stem}-{number}.{format}" for number in range(2, len(saved) + 2))

@@ -1,4 +1,4 @@
-"""The HTML templates, in which all text is escaped."""
+"""The Jinja environment of the HTML pages."""
 
 from functools import cache
 
@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 @cache
 def templates() -> Environment:
+    """Return the environment that loads `templates/` and escapes all text."""
     return Environment(
         loader=PackageLoader("phonekit_app.report"),
         autoescape=True,

@@ -13,11 +13,14 @@ _WAVE_POINTS = 1200
 
 
 def data_url(media_type: str, content: bytes) -> str:
+    """Return a URL that holds its own content."""
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def sound(view: View) -> str:
-    """A 16-bit WAV file in base64, at a level that can be heard."""
+    """Return a 16-bit WAV file in base64, at a level that can be heard; of silence, nothing."""
+    if not view.audible:
+        return ""
     samples = view.audio.loaded().samples
     content = io.BytesIO()
     level = 0.8 / (float(np.abs(samples).max(initial=0)) or 1)
@@ -26,13 +29,14 @@ def sound(view: View) -> str:
 
 
 def spectrogram(view: View) -> str:
+    """Return the spectrogram as the data URL of a JPEG."""
     content = io.BytesIO()
     imsave(content, view.spectrogram, 0, 1, "Greys", "jpeg", "lower", pil_kwargs={"quality": 70})
     return data_url("image/jpeg", content.getvalue())
 
 
 def waveform(view: View) -> str:
-    """The points of the envelope's outline, in a box of 10,000 by 100."""
+    """Return the points of the envelope's outline, in a box of 10,000 by 100."""
     count = view.envelope.shape[1]
     firsts = np.arange(0, count, -(-count // _WAVE_POINTS))
     low = np.minimum.reduceat(view.envelope[0], firsts)

@@ -1,17 +1,17 @@
 """report.html: one file that holds its own figures, sound and script."""
 
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 
 from matplotlib.ticker import MaxNLocator
 
 from phonekit import PhonekitError, Results
 from phonekit.host import dump_yaml, write_text
-from phonekit_app.report import canvas, media, score_tables
-from phonekit_app.report.examples import Example, examples
+from phonekit_app.report import media, score_tables
+from phonekit_app.report.examples import examples
 from phonekit_app.report.gallery import SavedFigure, save_figures
 from phonekit_app.report.jinja import templates
+from phonekit_app.report.style import MARK_COLOURS
 from phonekit_app.report.table_formats import html_table, latex_table, markdown_table
 from phonekit_app.report.view import View
 
@@ -19,13 +19,6 @@ log = logging.getLogger("phonekit")
 
 # With six utterances of eight seconds, the page then stays well under 10 MB.
 _FIGURE_BYTES = 3_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class _Shown:
-    example: Example
-    view: View
-    sound: str
 
 
 def write_report(results: Results, folder: Path) -> None:
@@ -37,7 +30,7 @@ def write_report(results: Results, folder: Path) -> None:
     for example in examples(results):
         try:
             view = example.view()
-            shown.append(_Shown(example, view, media.sound(view) if view.audible else ""))
+            shown.append({"example": example, "view": view, "sound": media.sound(view)})
         except PhonekitError as error:
             faults.append(f"{example.prediction.utterance.id} cannot be shown. {error}")
     for fault in faults:
@@ -52,7 +45,7 @@ def write_report(results: Results, folder: Path) -> None:
         faults=faults,
         shown=shown,
         recipe=dump_yaml(results.recipe),
-        colours=canvas.MARK_COLOURS,
+        colours=MARK_COLOURS,
         embedding=media,
         layout=score_tables,
         ticks=_ticks,
@@ -62,7 +55,7 @@ def write_report(results: Results, folder: Path) -> None:
 
 
 def _embedded(figures: list[SavedFigure]) -> list[tuple[SavedFigure, str | None]]:
-    """Each with its content. The largest go without, if not all fit."""
+    """Return each figure with its data URL. The largest get None if not all fit."""
     room, urls = _FIGURE_BYTES, {}
     for path in sorted((figure.path for figure in figures), key=lambda each: each.stat().st_size):
         room -= path.stat().st_size

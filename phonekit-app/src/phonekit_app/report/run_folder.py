@@ -9,17 +9,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from phonekit import PhonekitError, Prediction, Results, Row
 from phonekit.host import PARTIAL_SUFFIX, check_writable, dump_yaml, write_text
 from phonekit_app.formats.audio import is_whole_file, write_audio
 from phonekit_app.formats.csv_file import write_csv
 from phonekit_app.formats.labels import write_labels
 
-_SYNTHETIC = "The speech of the demo corpus is synthetic."
-
 
 def check_free(out: Path) -> None:
-    """Refuse a folder that cannot take a run, before the work and not after."""
+    """Raise PhonekitError if `out` holds anything or cannot be written to."""
     if _taken(out):
         raise PhonekitError(f"{out} is not empty, and nothing is replaced. Give a new --out.")
     check_writable(out)
@@ -59,6 +59,7 @@ def _taken(out: Path) -> bool:
 
 
 def _moved(draft: Path, folder: Path) -> bool:
+    """Move the draft to `folder` if that is free, and return whether it was."""
     if _taken(folder):
         return False
     if not folder.exists():
@@ -74,7 +75,7 @@ def _write_tables(results: Results, folder: Path) -> None:
     text = json.dumps(results.as_json(), indent=1, ensure_ascii=False, default=_as_json)
     write_text(folder / "results.json", f"{text}\n")
     if results.recipe:
-        heading = f"# {_SYNTHETIC}\n" * results.synthetic
+        heading = "# The speech of the demo corpus is synthetic.\n" if results.synthetic else ""
         write_text(folder / "recipe.yaml", heading + dump_yaml(results.recipe))
     speech = {"speech": "synthetic"} if results.synthetic else {}
     rows = [line for row in (*results.rows, *results.baselines) for line in _lines(row)]
@@ -90,6 +91,7 @@ def _write_tables(results: Results, folder: Path) -> None:
 
 
 def _lines(row: Row) -> Iterator[dict[str, Any]]:
+    """Yield a row's lines of results.csv: the whole test part, then each condition."""
     for condition, scores in {"": row, **row.conditions}.items():
         line: dict[str, Any] = {"variant": row.variant, "baseline_of": row.baseline_of or ""}
         line |= {"condition": condition} if row.conditions else {}
@@ -115,5 +117,5 @@ def _write_prediction(prediction: Prediction, folder: Path, *, synthetic: bool) 
 
 
 def _as_json(value: Any) -> Any:
-    """Plugins may leave NumPy's types in their summaries."""
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+    """Return a value that JSON can hold. Plugins may leave NumPy's types in their summaries."""
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)

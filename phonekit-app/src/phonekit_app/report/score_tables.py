@@ -1,11 +1,11 @@
-"""What the tables of a run hold, whatever they are printed on."""
+"""The tables of a run's scores, apart from the format in which they are printed."""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from phonekit import Results, Row, Scores
+from phonekit import Results, Row, Scores, counted
 
 BEST = "best"
 SYNTHETIC = (
@@ -16,23 +16,26 @@ _AT_TOLERANCE = re.compile(r"(.+)_([\d.]+)ms")
 _FEW_TOLERANCES = 2
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
+    """A formatted score with its confidence interval, and whether it is its column's best."""
+
     value: str = ""
     interval: str = ""
     best: bool = False
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
+    """A heading and a cell for each line of a table."""
+
     head: str
     cells: list[Cell]
     aside: bool = False
     """Whether it comments on the column before, and must stay beside it."""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
+    """A first column of `names` under the heading `head`, then the columns of scores."""
+
     title: str
     head: str
     names: list[str]
@@ -43,11 +46,16 @@ class Table:
     """Whether its intervals may go where space is short."""
 
     def lines(self) -> list[tuple[str, list[Cell]]]:
+        """Return each line's name and cells."""
         return [(name, [c.cells[i] for c in self.columns]) for i, name in enumerate(self.names)]
 
 
 def number(value: float | None, sign: str = "") -> str:
-    """Three decimals for a share, and fewer for milliseconds or a count."""
+    """Return a score as text: three decimals for a share, fewer for milliseconds or a count.
+
+    >>> number(0.12345), number(12.345), number(None)
+    ('0.123', '12.3', '')
+    """
     if value is None or math.isnan(value):
         return ""
     decimals = 3 if abs(value) < 10 else 1 if abs(value) < 1000 else 0
@@ -55,31 +63,34 @@ def number(value: float | None, sign: str = "") -> str:
 
 
 def badness(results: Results, metric: str, value: float | None) -> float:
-    """A key that sorts a metric's values from best to worst."""
+    """Return a key that sorts a metric's values from best to worst."""
     if value is None or math.isnan(value):
         return math.inf
     return value if metric in results.lower_is_better else -value
 
 
+def best_first(results: Results, rows: Iterable[Row]) -> list[Row]:
+    """Return the rows sorted by their headline score on the test part."""
+    headline = results.headline
+    return sorted(rows, key=lambda row: badness(results, headline, row.metrics.get(headline)))
+
+
 def ordered_rows(results: Results) -> list[Row]:
-    if not results.ranked:
-        return results.rows
-    headline = results.headline
-    return sorted(results.rows, key=lambda r: badness(results, headline, r.metrics.get(headline)))
-
-
-def best_row(results: Results) -> Row:
-    headline = results.headline
-    return min(results.rows, key=lambda r: badness(results, headline, r.metrics.get(headline)))
+    """Return the rows as tables list them: ranked if the recipe asks for it, else in its order."""
+    return best_first(results, results.rows) if results.ranked else results.rows
 
 
 def baseline_of(results: Results, row: Row) -> Row | None:
+    """Return the baseline that was scored on the same data as the row."""
     pairs = zip(results.rows, results.baselines, strict=False)
     return next((baseline for each, baseline in pairs if each is row), None)
 
 
 def tables(results: Results) -> list[Table]:
-    """The headline first. One system has a line for each score; several have a line each."""
+    """Return a run's tables, the headline's first.
+
+    One system has a line for each score; several systems have a line each.
+    """
     rows = ordered_rows(results)
     if len(rows) == 1:
         found = [_one_system(results, rows[0])]
@@ -89,8 +100,16 @@ def tables(results: Results) -> list[Table]:
     return [table for table in found if table.columns]
 
 
+def label_table(row: Row) -> Table:
+    """Return a row's scores for each phone or word. It has no columns if no metric gave any."""
+    measures = row.details.get("per_label", {})
+    labels = sorted({label for values in measures.values() for label in values})
+    columns = [_plain(name, map(values.get, labels)) for name, values in measures.items()]
+    return Table("Each label", "label", labels, _filled(columns))
+
+
 def remarks(results: Results) -> list[str]:
-    """The sentences that go under the tables."""
+    """Return the sentences that go under the tables."""
     found = []
     if any(row.against_best for row in results.rows):
         found.append(
@@ -103,8 +122,8 @@ def remarks(results: Results) -> list[str]:
         found.append(f"Lower is better for {', '.join(lower)}.")
     if results.winner:
         found.append(f"Chosen on the development part: {results.winner}.")
-    if count := len(results.skipped):
-        found.append(f"{count} {'file was' if count == 1 else 'files were'} skipped.")
+    if results.skipped:
+        found.append(f"Skipped {counted(len(results.skipped), 'file')}.")
     return [*found, *results.notes]
 
 
@@ -147,7 +166,7 @@ def _other_scores(results: Results, rows: list[Row]) -> Table:
 
 
 def _by_tolerance(results: Results, rows: list[Row]) -> list[Table]:
-    """For scores at many tolerances, a table for each system with a line for each tolerance."""
+    """Return a table for each system that is scored at many tolerances, with a line for each."""
     swept = _swept(_all_names(rows)).values()
     scores = dict.fromkeys(score for score, _ in swept)
     tolerances = sorted({ms for _, ms in swept}, key=float)
@@ -180,7 +199,7 @@ def _conditions(results: Results, rows: list[Row]) -> Table:
 
 
 def _shown_baseline(results: Results) -> dict[str, Row]:
-    """The first system's baseline, under a name that says so if the others' differ."""
+    """Return the first system's baseline, under a name that says so if the others' differ."""
     if not results.baselines:
         return {}
     first = results.baselines[0]
@@ -194,14 +213,14 @@ def _all_names(rows: Iterable[Row]) -> list[str]:
 
 
 def _score_names(rows: Iterable[Row]) -> list[str]:
-    """Those that have no place in the tables by tolerance."""
+    """Return the names of the scores that are not in the tables by tolerance."""
     names = _all_names(rows)
     swept = _swept(names)
     return [name for name in names if name not in swept]
 
 
 def _swept(names: list[str]) -> dict[str, tuple[str, str]]:
-    """Names like `f1_10ms` beside `f1`, split in two, if they come at more than a few values."""
+    """Return {"f1_10ms": ("f1", "10"), ...} if such scores come at more than a few tolerances."""
     matches = map(_AT_TOLERANCE.fullmatch, names)
     found = {m[0]: (m[1], m[2]) for m in matches if m and m[1] in names}
     return found if len({ms for _, ms in found.values()}) > _FEW_TOLERANCES else {}
@@ -214,6 +233,7 @@ def _cell(scores: Scores | None, name: str, *, best: bool = False) -> Cell:
 
 
 def _compared(results: Results, lines: Sequence[Scores | None], name: str) -> list[Cell]:
+    """Return a cell of the score `name` for each line, with the best one marked."""
     keys = [badness(results, name, line.metrics.get(name) if line else None) for line in lines]
     best = min(keys) if len(set(keys)) > 1 else None
     return [_cell(line, name, best=key == best) for line, key in zip(lines, keys, strict=True)]
@@ -229,6 +249,7 @@ def _difference(row: Row) -> Cell:
 
 
 def interval(ends: Sequence[float] | None, sign: str = "") -> str:
+    """Return a confidence interval as `[low, high]`, or nothing if there is none."""
     texts = [number(end, sign) for end in ends or ()]
     return f"[{', '.join(texts)}]" if any(texts) else ""
 

@@ -1,4 +1,4 @@
-"""A run's results as tables: for a terminal, Markdown, LaTeX and HTML."""
+"""A run's tables as HTML, Markdown and LaTeX."""
 
 import re
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ _LATEX = str.maketrans(
 
 
 def html_table(results: Results) -> str:
-    """A fragment without styles of its own, for the report and for Jupyter."""
+    """Return the tables as a fragment without styles of its own, for the report and for Jupyter."""
     from phonekit_app.report.jinja import templates
 
     content = {"tables": tables(results), "remarks": remarks(results), "synthetic": SYNTHETIC}
@@ -30,6 +30,7 @@ def html_table(results: Results) -> str:
 
 
 def markdown_table(results: Results) -> str:
+    """Return the tables in GitHub's Markdown, with the protocol and the remarks."""
     parts = [f"**{SYNTHETIC}**"] if results.synthetic else []
     parts.append(_markdown(results.protocol))
     for table in tables(results):
@@ -43,7 +44,7 @@ def markdown_table(results: Results) -> str:
 
 
 def latex_table(results: Results) -> str:
-    """`table` environments, which need the package booktabs."""
+    """Return the tables as `table` environments, which need the package booktabs."""
     about = f"{results.protocol} {SYNTHETIC}" if results.synthetic else results.protocol
     parts = [_latex_table(table, about) for table in tables(results)]
     notes = [f"% {' '.join(remark.split())}" for remark in remarks(results)]

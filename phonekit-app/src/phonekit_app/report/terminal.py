@@ -1,4 +1,4 @@
-"""A table in a terminal of any width: columns that do not fit continue below."""
+"""A run's tables in a terminal of any width."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,14 +10,22 @@ from rich.text import Text
 
 from phonekit import Results
 from phonekit_app.report.plain_text import printable
-from phonekit_app.report.score_tables import SYNTHETIC, Cell, Column, Table, remarks, tables
+from phonekit_app.report.score_tables import (
+    SYNTHETIC,
+    Cell,
+    Column,
+    Table,
+    label_table,
+    remarks,
+    tables,
+)
 
 _GAP = 2
 _NAME_WIDTH = 28  # a longer name is folded before a column is moved below
 
 
 def terminal_table(results: Results) -> RenderableType:
-    """The tables with the protocol and the remarks. No number is cut, whatever the width."""
+    """Return the tables with the protocol and the remarks. No number is cut, whatever the width."""
     title = f"{results.name}: {results.description}" if results.description else results.name
     parts: list[RenderableType] = [literal(title.strip(), "bold"), literal(results.protocol), ""]
     for index, table in enumerate(tables(results)):
@@ -29,13 +37,19 @@ def terminal_table(results: Results) -> RenderableType:
     return Group(*parts)
 
 
+def label_scores(results: Results) -> RenderableType:
+    """Return the table of the first system's scores for each label, if it has any."""
+    table = label_table(results.rows[0])
+    return TerminalTable(table) if table.columns else ""
+
+
 def literal(text: str, style: str = "") -> Text:
-    """Text that is neither rich's markup nor a terminal's escape sequence."""
+    """Return text that is read neither as rich's markup nor as an escape sequence."""
     return Text(printable(text), style)
 
 
 @dataclass(frozen=True)
-class _Drawn:
+class _TextColumn:
     head: Text
     cells: list[Text]
     aside: bool = False
@@ -47,12 +61,14 @@ class _Drawn:
 
 @dataclass(frozen=True)
 class TerminalTable:
+    """A table for rich to print, whose columns continue below if they do not fit."""
+
     table: Table
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         table = self.table
-        names = _Drawn(literal(table.head), [literal(name) for name in table.names])
-        columns = [self._drawn(column) for column in table.columns]
+        names = _TextColumn(literal(table.head), [literal(name) for name in table.names])
+        columns = [self._text_column(column) for column in table.columns]
         for block in _blocks(columns, options.max_width - min(names.width, _NAME_WIDTH)):
             room = options.max_width - _width(block)
             drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
@@ -66,25 +82,26 @@ class TerminalTable:
             yield drawn
             yield Text()
 
-    def _drawn(self, column: Column) -> _Drawn:
+    def _text_column(self, column: Column) -> _TextColumn:
         width = 0 if self.table.minor else max(len(cell.interval) for cell in column.cells)
 
         def text(cell: Cell) -> Text:
             interval = f" {cell.interval:>{width}}" if width else ""
             return Text.assemble((cell.value, "bold" if cell.best else ""), (interval, "dim"))
 
-        return _Drawn(literal(column.head), [text(cell) for cell in column.cells], column.aside)
+        return _TextColumn(literal(column.head), list(map(text, column.cells)), column.aside)
 
 
-def _width(columns: list[_Drawn]) -> int:
+def _width(columns: list[_TextColumn]) -> int:
     return sum(column.width + _GAP for column in columns)
 
 
-def _blocks(columns: list[_Drawn], room: int) -> Iterator[list[_Drawn]]:
-    groups: list[list[_Drawn]] = []
+def _blocks(columns: list[_TextColumn], room: int) -> Iterator[list[_TextColumn]]:
+    """Yield runs of columns that fit in `room` characters, keeping an aside with its column."""
+    groups: list[list[_TextColumn]] = []
     for column in columns:
         groups.append([*groups.pop(), column] if column.aside else [column])
-    block: list[_Drawn] = []
+    block: list[_TextColumn] = []
     for group in groups:
         if block and _width(block + group) > room:
             yield block

@@ -1,4 +1,4 @@
-"""What the picture of an utterance shows, for the page and for `phonekit plot` alike."""
+"""A stretch of a recording as it is drawn: waveform, spectrogram, tiers and marks."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -28,6 +28,8 @@ class Lane:
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """What lies between `start` and `end` seconds of a recording."""
+
     start: float
     end: float
     audio: Recording
@@ -41,7 +43,7 @@ class View:
 
     @property
     def audible(self) -> bool:
-        """Not so where labels were scored without their audio."""
+        """Whether there is sound. There is none where labels were scored without their audio."""
         return bool(self.envelope.any())
 
 
@@ -54,7 +56,11 @@ def view_of(
     marks: Mapping[str, FloatArray] | None = None,
     wrong: BoolArray | None = None,
 ) -> View:
-    """`wrong` says which intervals of the last tier have a wrong label."""
+    """Return the view from `start` to `end` seconds.
+
+    `marks` has the times of hits, misses and insertions, and `wrong` says which intervals of the
+    last tier have a wrong label.
+    """
     shown = audio.excerpt(start, end).at(min(audio.rate, _HIGHEST_RATE))
     lanes = [_lane(tier, start, end, None) for tier in tiers[:-1]]
     lanes += [_lane(tier, start, end, wrong) for tier in tiers[-1:]]
@@ -64,7 +70,7 @@ def view_of(
 
 
 def wrong_labels(reference: Tier, predicted: Tier) -> BoolArray:
-    """Which predicted labels differ from the reference's at their middle, if any is labelled."""
+    """Return, for each prediction, whether the reference has another label at its middle."""
     if not len(reference) or not any(predicted.labels):
         return np.zeros(len(predicted), dtype=bool)
     middles = (predicted.starts + predicted.ends) / 2
@@ -88,7 +94,7 @@ def _lane(tier: Tier, start: float, end: float, wrong: BoolArray | None) -> Lane
 
 
 def _columns(audio: Recording) -> tuple[FloatArray, FloatArray]:
-    """The envelope and the spectrogram, read a block at a time."""
+    """Return the envelope and the spectrogram of a `View`, reading a block at a time."""
     count = int(np.clip(audio.duration / _COLUMN_SECONDS, 1, _MOST_COLUMNS))
     edges = np.linspace(0, audio.length, count + 1).astype(np.intp)
     step = max(int(count * BLOCK_SECONDS / max(audio.duration, BLOCK_SECONDS)), 1)

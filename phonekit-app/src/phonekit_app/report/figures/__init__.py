@@ -5,13 +5,13 @@ from phonekit import Classes, hookimpl
 
 @hookimpl
 def phonekit_figures() -> Classes:
-    """In the order of the page."""
+    """Return the figures in the order of the page."""
     return {
         "systems": f"{__name__}.systems:Systems",
         "sweep": f"{__name__}.systems:Sweep",
         "conditions": f"{__name__}.systems:Conditions",
-        "tolerance": f"{__name__}.boundaries:Tolerance",
-        "boundary-errors": f"{__name__}.boundaries:BoundaryErrors",
+        "tolerance": f"{__name__}.boundary_errors:Tolerance",
+        "boundary-errors": f"{__name__}.boundary_errors:BoundaryErrors",
         "per-speaker": f"{__name__}.breakdowns:PerSpeaker",
         "training": f"{__name__}.training_curves:Training",
         "per-label": f"{__name__}.breakdowns:PerLabel",

@@ -1,4 +1,4 @@
-"""The first system's scores, taken apart by label and by speaker."""
+"""Figures of the first system's scores for each label and each speaker."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -8,11 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from phonekit import ReportFigure, Results
-from phonekit_app.report import canvas
+from phonekit_app.report.figures.charts import HEIGHT, WIDTH, chart, name_columns
+from phonekit_app.report.style import INK, label_text
 
 _MOST_NAMES = 70
 _FEWEST_FOR_HISTOGRAM = 20
-_INCHES_PER_BAR = 0.15
+_MOST_IN_HALF_A_PAGE = 27
 
 
 class PerLabel(ReportFigure):
@@ -37,42 +38,32 @@ class PerSpeaker(ReportFigure):
         if len(row.speakers) > 1:
             figure, axes = _bars(row.speakers, results.headline, "speakers")
             pooled = row.metrics.get(results.headline, math.nan)
-            axes.axhline(pooled, color=canvas.INK, linestyle="--", linewidth=0.8)
-            place = axes.get_yaxis_transform()
-            axes.text(1, pooled, " all", transform=place, va="center")
+            axes.axhline(pooled, color=INK, linestyle="--", linewidth=0.8)
+            axes.text(1, pooled, " all", transform=axes.get_yaxis_transform(), va="center")
             yield f"{results.headline} by speaker", figure
 
 
 def _histogram(values: Mapping[str, float], measure: str) -> Figure:
-    """How many labels fall in each tenth of a share."""
-    figure, axes = canvas.panel()
+    """Return a chart of how many labels fall in each tenth of a share."""
+    figure, axes = chart(x=measure, y="labels")
     axes.stairs(*np.histogram(list(values.values()), np.arange(11) / 10), fill=True)
-    axes.set(xlabel=canvas.shortened(measure), ylabel="labels", xlim=(0, 1))
     axes.locator_params(axis="y", integer=True)
     axes.grid(axis="y")
     return figure
 
 
 def _bars(values: Mapping[str, float], measure: str, what: str) -> tuple[Figure, Axes]:
-    """From highest to lowest. Too many to name are drawn as one outline."""
+    """Return bars from highest to lowest, or one outline if they are too many to name."""
     ranked = sorted(values, key=lambda name: -np.nan_to_num(values[name], nan=-np.inf))
     heights = np.nan_to_num([values[name] for name in ranked])
     if len(ranked) > _MOST_NAMES:
-        figure, axes = canvas.panel()
+        figure, axes = chart(x=f"{len(ranked)} {what}, from highest to lowest", y=measure)
         sampled = np.unique(np.linspace(0, len(ranked) - 1, 500).astype(int))
         axes.stairs(heights[sampled], [*sampled, len(ranked)], fill=True)
-        axes.set(xlabel=f"{len(ranked)} {what}, from highest to lowest", xlim=(0, len(ranked)))
     else:
-        names = [canvas.label_text(name) for name in ranked]
-        wide = len(names) * _INCHES_PER_BAR > canvas.WIDTH - 1.05
-        width = canvas.WIDTH * (2.1 if wide else 1)
-        turned = canvas.to_turn(names, width - 1.05)
-        below = max(canvas.inches(turned) + 0.2, 0.35)
-        figure, axes = canvas.panel(width=width, height=canvas.HEIGHT - 0.3 + below, bottom=below)
-        # One artist for all bars: every other step is the gap between two.
-        edges = (np.arange(len(names))[:, None] + [-0.38, 0.38]).ravel()
-        axes.stairs(np.column_stack([heights, 0 * heights]).ravel()[:-1], edges, fill=True)
-        canvas.name_places(axes, "x", names, turned=turned)
-    axes.set_ylabel(canvas.shortened(measure))
+        width = WIDTH if len(ranked) <= _MOST_IN_HALF_A_PAGE else 2.1 * WIDTH
+        figure, axes = chart(y=measure, size=(width, HEIGHT))
+        axes.bar(range(len(ranked)), heights)
+        name_columns(axes, [label_text(name) for name in ranked], width - 0.7)
     axes.grid(axis="y")
     return figure, axes

@@ -1,20 +1,22 @@
 """The confusion matrix."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 from phonekit import Array, ReportFigure, Results
-from phonekit_app.report import canvas
+from phonekit_app.report.figures.charts import chart, name_columns
+from phonekit_app.report.style import FAINT, INK, label_text, text_inches
 
 _MOST_LABELS = 64
 _MOST_WITH_COUNTS = 14
 
 
 def confusable_order(counts: Array) -> list[int]:
-    """An order of the labels in which those that are taken for each other stand together.
+    """Return an order of the labels in which those that are taken for each other are neighbours.
 
     Pairs are joined from the most confused down, each if both are still at an end of a run.
     """
@@ -25,9 +27,8 @@ def confusable_order(counts: Array) -> list[int]:
         a, b = int(firsts[pair]), int(seconds[pair])
         left, right = run_ending_in.get(a), run_ending_in.get(b)
         if left and right and left is not right:
-            run = (left if left[-1] == a else left[::-1]) + (
-                right if right[0] == b else right[::-1]
-            )
+            run = left if left[-1] == a else left[::-1]
+            run = run + (right if right[0] == b else right[::-1])
             del run_ending_in[a], run_ending_in[b]
             run_ending_in[run[0]] = run_ending_in[run[-1]] = run
     return next(iter(run_ending_in.values()))
@@ -49,35 +50,26 @@ class ConfusionMatrix(ReportFigure):
             kept = kept[confusable_order(counts[np.ix_(kept, kept)])]
         counts = counts[np.ix_(kept, kept)]
         shares = counts / np.maximum(totals[kept, None], 1)
-        names = [canvas.label_text(confusion["labels"][index]) for index in kept]
+        names = [label_text(confusion["labels"][index]) for index in kept]
+        yield title, _heat_map(names, counts, shares)
 
-        side = max(min(len(names) * 0.22, 9.2), min(len(names) * 0.6, 3.6))
-        left = canvas.inches(names) + 0.35
-        turned = canvas.to_turn(names, side)
-        bottom, key = max(canvas.inches(turned) + 0.35, 0.5), 0.75
-        width, height = left + side + key, bottom + side + 0.1
-        figure, axes = canvas.panel(width=width, height=height, left=left, bottom=bottom)
-        axes.set_position((left / width, bottom / height, side / width, side / height))
-        # The square root lets a confusion of a few per cent show.
-        shade: dict[str, Any] = {"cmap": "Blues", "vmin": 0, "vmax": 1, "aspect": "auto"}
-        axes.imshow(np.ma.masked_equal(np.sqrt(shares), 0), interpolation="none", **shade)
-        lines = np.arange(len(names) + 1) - 0.5
-        for draw in (axes.hlines, axes.vlines):
-            draw(lines, lines[0], lines[-1], color=canvas.FAINT, linewidth=0.4)
-        canvas.name_places(axes, "x", names, turned=turned)
-        canvas.name_places(axes, "y", names)
-        axes.set_xlabel("predicted")
-        axes.set_ylabel("true")
-        if len(names) <= _MOST_WITH_COUNTS:
-            for row, column in np.argwhere(counts):
-                colour = "white" if shares[row, column] > 0.35 else canvas.INK
-                count = f"{counts[row, column]:.0f}"
-                axes.text(column, row, count, ha="center", va="center", color=colour, size=7.5)
 
-        place = ((left + side + 0.12) / width, bottom / height, 0.1 / width, min(side, 2) / height)
-        scale = figure.add_axes(place, frame_on=False)
-        scale.imshow(np.linspace(1, 0, 64)[:, None], extent=(0, 1, 0, 1), **shade)
-        scale.set_xticks([])
-        scale.set_yticks(np.sqrt([0, 0.1, 0.5, 1]), ["0", "10%", "50%", "100%"])
-        scale.yaxis.tick_right()
-        yield title, figure
+def _heat_map(names: list[str], counts: Array, shares: Array) -> Figure:
+    side = max(min(len(names) * 0.22, 9.2), min(len(names) * 0.6, 3.6))
+    margin = text_inches(names) + 0.4
+    figure, axes = chart(x="predicted", y="true", size=(side + margin + 0.7, side + margin))
+    # The square root lets a confusion of a few per cent show.
+    shading = PowerNorm(0.5, vmin=0, vmax=1)
+    image = axes.imshow(np.ma.masked_equal(shares, 0), "Blues", shading, interpolation="none")
+    figure.colorbar(image, shrink=1.2 / side, ticks=[0, 0.1, 0.5, 1], format=PercentFormatter(1))
+    lines = np.arange(len(names) + 1) - 0.5
+    for draw in (axes.hlines, axes.vlines):
+        draw(lines, lines[0], lines[-1], color=FAINT, linewidth=0.4)
+    name_columns(axes, names, side)
+    axes.set_yticks(range(len(names)), names)
+    axes.tick_params(length=0)
+    for row, column in np.argwhere(counts) if len(names) <= _MOST_WITH_COUNTS else ():
+        colour = "white" if shares[row, column] > 0.35 else INK
+        count = f"{counts[row, column]:.0f}"
+        axes.text(column, row, count, ha="center", va="center", color=colour, size=7.5)
+    return figure

@@ -8,12 +8,21 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phonekit import ReportFigure, Results, Row, Scores
-from phonekit_app.report import canvas
-from phonekit_app.report.figures.line_chart import MOST_LINES, Line, line_chart
-from phonekit_app.report.score_tables import badness, baseline_of, ordered_rows
+from phonekit_app.report.figures.charts import (
+    MOST_LINES,
+    WIDTH,
+    Line,
+    add_legend,
+    chart,
+    line_chart,
+)
+from phonekit_app.report.score_tables import baseline_of, best_first, ordered_rows
+from phonekit_app.report.style import GREY, shortened
 
 _MOST_SYSTEMS = 30
 _UNKNOWN = (math.nan, math.nan)
+_MARKERS = {"measured": "o", "published": "D", "baseline": "x"}
+_COLOURS = {"measured": "C0", "published": "C1", "baseline": GREY}
 
 
 class Systems(ReportFigure):
@@ -25,37 +34,24 @@ class Systems(ReportFigure):
             return
         if len(rows) > _MOST_SYSTEMS:
             title = f"The best {_MOST_SYSTEMS} of {len(rows)} systems"
-            rows = _best(results, rows, _MOST_SYSTEMS)
-        baselines = [baseline_of(results, row) for row in rows]
+            rows = best_first(results, rows)[:_MOST_SYSTEMS]
         series = {
             "measured": [_score(results, row) for row in rows],
             "published": [row.published.get(headline, math.nan) for row in rows],
-            "baseline": [_score(results, baseline) for baseline in baselines],
+            "baseline": [_score(results, baseline_of(results, row)) for row in rows],
         }
         series = {name: values for name, values in series.items() if not np.isnan(values).all()}
-        names = [canvas.shortened(row.variant) for row in rows]
-        figure, axes = canvas.panel(
-            height=max(0.6 + 0.2 * len(rows), min(0.6 + 0.45 * len(rows), canvas.HEIGHT)),
-            left=canvas.inches(names) + 0.2,
-            legend=list(series),
-        )
+        height = 0.8 + max(0.2 * len(rows), min(0.45 * len(rows), 2.5))
+        figure, axes = chart(x=f"{headline}, with its 95% interval", size=(WIDTH, height))
         places = np.arange(len(rows))
         low, high = zip(*(row.intervals.get(headline, _UNKNOWN) for row in rows), strict=True)
-        axes.hlines(places, 0, 1, transform=axes.get_yaxis_transform(), color=canvas.FAINT, lw=0.6)
-        axes.hlines(places, low, high, color=canvas.COLOURS[0], linewidth=1.6)
-        looks = {
-            "measured": ("o", canvas.COLOURS[0]),
-            "published": ("D", canvas.COLOURS[1]),
-            "baseline": ("x", canvas.GREY),
-        }
-        handles = [
-            axes.plot(values, places, looks[name][0], color=looks[name][1])[0]
-            for name, values in series.items()
-        ]
-        canvas.name_places(axes, "y", names)
-        axes.set_xlabel(f"{headline}, with its 95% interval")
-        axes.grid(axis="x")
-        canvas.add_legend(figure, handles, list(series))
+        axes.hlines(places, low, high, linewidth=1.6)
+        for name, values in series.items():
+            axes.plot(values, places, _MARKERS[name], color=_COLOURS[name])
+        axes.set_yticks(places, [shortened(row.variant) for row in rows])
+        axes.set_ylim(len(rows) - 0.5, -0.5)
+        axes.grid()
+        add_legend(figure, axes.lines, list(series))
         yield title, figure
 
 
@@ -99,7 +95,7 @@ class Conditions(ReportFigure):
             return
         lines = [
             _line(results, row.variant, range(len(names)), list(map(row.conditions.get, names)))
-            for row in _best(results, rows, MOST_LINES)
+            for row in (best_first(results, rows)[:MOST_LINES] if len(rows) > MOST_LINES else rows)
         ]
         figure, _ = line_chart(lines, x="test condition", y=results.headline, places=names)
         part = f" (the best {MOST_LINES})" if len(rows) > MOST_LINES else ""
@@ -110,32 +106,21 @@ def _score(results: Results, scores: Scores | None) -> float:
     return scores.metrics.get(results.headline, math.nan) if scores else math.nan
 
 
-def _best(results: Results, rows: Sequence[Row], count: int) -> list[Row]:
-    if len(rows) <= count:
-        return list(rows)
-    return sorted(rows, key=lambda r: badness(results, results.headline, _score(results, r)))[
-        :count
-    ]
-
-
 def _line(results: Results, name: str, x: Sequence[float], at: Sequence[Scores | None]) -> Line:
     band = [each.intervals.get(results.headline, _UNKNOWN) if each else _UNKNOWN for each in at]
     return Line(name, x, [_score(results, each) for each in at], band)
 
 
 def _fit_a_linear_axis(values: Sequence[float]) -> bool:
-    """Not so for 0.01, 0.1, 1 and 10, which are better evenly spaced."""
+    """Return whether the values are spread evenly enough, as 0.01, 0.1, 1 and 10 are not."""
     gaps = np.diff(sorted(values))
     return bool(gaps.max() <= 4 * gaps.min())
 
 
 def _curves(rows: Sequence[Row], path: str) -> dict[str, dict[str, Row]]:
-    """Rows that differ only in the setting at `path`, by the other settings and by its value."""
+    """Return the rows by their other settings, then by their value of the one at `path`."""
     curves: dict[str, dict[str, Row]] = defaultdict(dict)
     for row in rows:
-        curves[_without(row, path)][str(row.sweep[path])] = row
+        others = (f"{k.rpartition('.')[2]}={v}" for k, v in row.sweep.items() if k != path)
+        curves[", ".join(others)][str(row.sweep[path])] = row
     return curves
-
-
-def _without(row: Row, path: str) -> str:
-    return ", ".join(f"{k.rpartition('.')[2]}={v}" for k, v in row.sweep.items() if k != path)

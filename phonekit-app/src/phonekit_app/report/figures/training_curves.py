@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phonekit import ReportFigure, Results
-from phonekit_app.report.figures.line_chart import MOST_LINES, Line, line_chart
+from phonekit_app.report.figures.charts import MOST_LINES, Line, line_chart
 
 _MOST_POINTS = 500
 
@@ -29,5 +29,6 @@ class Training(ReportFigure):
 
 
 def _thinned(name: str, values: Sequence[float]) -> Line:
+    """Return a curve with no more points than a figure can show."""
     steps = np.unique(np.linspace(0, len(values) - 1, _MOST_POINTS).astype(int)).tolist()
     return Line(name, [step + 1 for step in steps], [values[step] for step in steps])

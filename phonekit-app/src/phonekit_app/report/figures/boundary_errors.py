@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phonekit import ReportFigure, Results, Row
-from phonekit_app.report import canvas
-from phonekit_app.report.figures.line_chart import MOST_LINES, Line, line_chart
+from phonekit_app.report.figures.charts import MOST_LINES, Line, chart, line_chart
+from phonekit_app.report.style import INK
 
 
 class Tolerance(ReportFigure):
@@ -42,16 +42,16 @@ class BoundaryErrors(ReportFigure):
             return
         centres = np.asarray(errors["ms"], dtype=float)
         half = (centres[1] - centres[0]) / 2
-        figure, axes = canvas.panel()
+        figure, axes = chart(x="← early · predicted − reference (ms) · late →", y="boundaries")
         axes.stairs(errors["counts"], [*(centres - half), centres[-1] + half], fill=True)
-        axes.axvline(0, color=canvas.INK, linewidth=0.8)
-        axes.set(xlabel="← early      predicted − reference (ms)      late →", ylabel="boundaries")
+        axes.axvline(0, color=INK, linewidth=0.8)
         axes.locator_params(axis="y", integer=True)
         axes.grid(axis="y")
         yield "Boundary errors", figure
 
 
 def _line(row: Row, measure: str, name: str, *, baseline: bool = False) -> list[Line]:
+    """Return a row's curve of one measure against the tolerance, if it has one."""
     curves = row.details.get("tolerance", {})
     if measure not in curves:
         return []

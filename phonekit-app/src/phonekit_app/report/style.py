@@ -1,0 +1,46 @@
+"""The style of all figures, and the fitting of users' names into them."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import matplotlib
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.textpath import text_to_path
+
+from phonekit_app.report.plain_text import printable
+
+INK, GREY, FAINT = "#1c2430", "#7d8794", "#e4e8ec"
+MARK_COLOURS = {"hits": "#00875f", "misses": "#d55e00", "insertions": "#8f3fbf"}
+
+_STYLE_SHEET = Path(__file__).parent / "templates" / "figures.mplstyle"
+# DejaVu Sans comes with matplotlib and has IPA and Arabic. The others fill its gaps, if installed.
+_FONTS = ("DejaVu Sans", "Noto Sans", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
+
+
+def figure_style() -> AbstractContextManager[None]:
+    """Return the matplotlib context in which figures are made and saved."""
+    installed = fontManager.get_font_names()
+    fonts = [name for name in _FONTS if name in installed]
+    return matplotlib.rc_context({"font.family": fonts}, fname=_STYLE_SHEET)
+
+
+def shortened(text: object, most: int = 32) -> str:
+    """Return the text as one line of at most `most` characters, cut in the middle.
+
+    >>> shortened("recordings/session 12/anna", 12)
+    'reco… 12/anna'
+    """
+    line = printable(" ".join(str(text).split()))
+    return line if len(line) <= most else f"{line[: most // 3]}…{line[-(most * 2 // 3) :]}"
+
+
+def label_text(label: object) -> str:
+    """Return a phone's label as an axis shows it."""
+    return shortened(label, 12) or "(empty)"
+
+
+def text_inches(texts: Iterable[str]) -> float:
+    """Return the width of the widest text in inches, in the current font."""
+    font, measure = FontProperties(), text_to_path.get_text_width_height_descent
+    return max((float(measure(text, font, ismath=False)[0]) for text in set(texts)), default=0) / 72
