@@ -71,8 +71,8 @@ def test_there_is_a_path_however_tight_and_wrong_the_transcript(frames):
     [
         ("h# sh iy hv ae dcl d", "timit"),
         ("SIL HH AH0 L OW1", "arpabet"),
-        ("? a p f @ l", "sampa"),
-        ("d aI N", "sampa"),
+        ("? a p f @ l", "x-sampa"),
+        ("d aI N", "x-sampa"),
         ("p a y ʃ", "ipa"),
         ("m a ng o s i", "ipa"),
     ],

@@ -11,8 +11,9 @@ from phonekit import normalised
 from phonekit.host import CorpusSection, matches
 from phonekit_app.corpus.folding import label_map
 from phonekit_app.corpus.patterns import name_regex
+from phonekit_segmenters.phonetics import PAUSES
 
-SILENCE = ("", "sil", "SIL", "sp", "pau", "h#", "epi", "<sil>", "<p:>")
+SILENCE = tuple(sorted(PAUSES))
 
 
 class CorpusSettings(CorpusSection):

@@ -1,1 +1,5 @@
 """Phone symbols: their alphabets, and the traits of the sounds that they stand for."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,10 +8,14 @@ _PROSODY = "ˈˌ˥˦˧˨˩ꜛꜜ"
 
 
 def split_ipa(word: str) -> list[str]:
-    """A phone is a letter with its diacritics and modifiers, or letters joined by a tie bar.
+    """Return the phones of a word in IPA, in NFC.
 
-    Stress, tone letters, syllable breaks and brackets are no phones, and are dropped. A modifier
-    that begins a word or syllable, as in ⁿd, belongs to the letter after it.
+    A phone is a letter with its diacritics and modifiers, or letters joined by a tie bar. Stress,
+    tone letters, syllable breaks and brackets are dropped. A modifier that begins a word or
+    syllable, as in ⁿd, belongs to the letter after it.
+
+    >>> split_ipa("ˈd͡ʒaː.kʰi")
+    ['d͡ʒ', 'aː', 'kʰ', 'i']
     """
     phones: list[str] = []
     leading, open_, tied = "", False, False
@@ -33,6 +37,15 @@ def split_ipa(word: str) -> list[str]:
     if phones:
         phones[-1] += leading
     return [unicodedata.normalize("NFC", phone) for phone in phones]
+
+
+def without_prosody(symbol: str) -> str:
+    """Return a symbol without IPA's stress marks and tone letters.
+
+    >>> without_prosody("ˈaː˨˦")
+    'aː'
+    """
+    return symbol.translate(dict.fromkeys(map(ord, _PROSODY)))
 
 
 def _modifies(character: str) -> bool:

@@ -1,4 +1,8 @@
-"""What the IPA chart says of a phone. Phones that share traits share what is learned."""
+"""The manner, place and other traits of a phone, from the IPA chart.
+
+An acoustic model shares what it learns between phones with common traits. Model files store the
+traits by name, so a symbol's traits must stay as they are.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,16 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from phonekit import IntArray
-from phonekit_segmenters.phonetics.alphabets import (
-    PAUSES,
-    RELEASE_ONLY,
-    UNRELEASED,
-    Alphabet,
-    to_ipa,
-)
+from phonekit_segmenters.phonetics.alphabets import RELEASE_ONLY, UNRELEASED, Alphabet, to_ipa
+from phonekit_segmenters.phonetics.pauses import is_pause
 
 PAUSE = "pause"
+"""The manner of a pause."""
 UNKNOWN = "unknown"
+"""The manner of a symbol that is in no chart."""
 
 _MANNERS = {
     "stop": "ptʈckqʡʘǀǃǂǁ",
@@ -61,28 +62,48 @@ FAMILIES = {
     "noise": ("sibilant", "fricative", "aspirate", "release", "affricate release"),
     "plosive": ("stop", "affricate", "glottal stop"),
 }
+"""Broad classes of sound, each with its manners."""
 
 
 class Sound(NamedTuple):
+    """A phone or pause, described phonetically.
+
+    Args:
+        label: Its symbol, as the user wrote it.
+        manner: Its manner of articulation with its voicing, such as `voiced stop` or `vowel`.
+        traits: All that it may share with other phones: manner, place, height, rounding, label.
+        long: Whether it is a long phone, a geminate or a diphthong.
+
+    >>> "labial" in sound_of("b", "ipa").traits
+    True
+    """
+
     label: str
     manner: str
     traits: frozenset[str]
-    """All that it may have in common with others, its manner and label included."""
     long: bool = False
 
 
 @dataclass(frozen=True)
 class Notation:
-    """How a corpus writes its phones and pauses."""
+    """How a corpus writes its phones and pauses.
+
+    Args:
+        alphabet: That of its phones.
+        silence: Its labels for pauses, besides the usual `PAUSES`.
+
+    >>> [sound.manner for sound in Notation("arpabet").sounds(["sil", "T", "AA1", "T"])]
+    ['pause', 'release', 'vowel', 'stop']
+    """
 
     alphabet: Alphabet
     silence: frozenset[str] = frozenset()
 
     def sounds(self, labels: Iterable[str]) -> list[Sound]:
-        """What the labels of a recording stand for, in order."""
+        """Return the sound of each of a recording's labels, which are in order."""
         sounds, after_pause = [], True
         for label in labels:
-            if pause := label in self.silence or label.lower() in PAUSES:
+            if pause := label in self.silence or is_pause(label):
                 sounds.append(pause_sound(label))
             else:
                 sounds.append(sound_of(label, self.alphabet, after_pause=after_pause))
@@ -91,12 +112,26 @@ class Notation:
 
 
 def pause_sound(label: str) -> Sound:
+    """Return the sound of a pause that has this label.
+
+    >>> pause_sound("sil").manner
+    'pause'
+    """
     return Sound(label, PAUSE, frozenset({f"label {label}", PAUSE, "quiet"}))
 
 
 @lru_cache(maxsize=4096)
 def sound_of(symbol: str, alphabet: Alphabet, *, after_pause: bool = False) -> Sound:
-    """What a phone's symbol stands for. One that is in no chart has the manner `UNKNOWN`."""
+    """Return the sound of a phone. A symbol that is in no chart has the manner `UNKNOWN`.
+
+    Args:
+        symbol: The phone.
+        alphabet: That of the symbol.
+        after_pause: Whether a pause comes before it, which hides a voiceless stop's closure.
+
+    >>> sound_of("dZ", "x-sampa").manner
+    'voiced affricate'
+    """
     own, ipa = f"label {symbol}", to_ipa(symbol, alphabet).replace("c\u0327", "ç")
     letters = [letter for letter in ipa if letter in _MANNER_OF]
     if not letters:
@@ -115,14 +150,36 @@ def sound_of(symbol: str, alphabet: Alphabet, *, after_pause: bool = False) -> S
     return Sound(symbol, manner, frozenset(traits), long)
 
 
+def is_vowel(symbol: str, alphabet: Alphabet) -> bool:
+    """Return whether a symbol of an alphabet is a vowel or a diphthong.
+
+    >>> is_vowel("AY1", "arpabet"), is_vowel("y", "timit"), is_vowel("y", "ipa")
+    (True, False, True)
+    """
+    ipa = to_ipa(symbol, alphabet)
+    letters = [letter for letter in ipa if letter.isalpha() and letter not in "ːˑˈˌ"]
+    spelt_out = any(_MANNER_OF.get(x, "glide") not in ("vowel", "glide") for x in letters)
+    non_syllabic = "\u032f" in ipa and len(letters) == 1
+    vowel = sound_of(symbol, alphabet).manner == "vowel"
+    return vowel and not (spelt_out or non_syllabic or is_pause(symbol) or symbol[0] in "<[(")
+
+
 def coded(sounds: Sequence[Sound]) -> tuple[list[Sound], IntArray]:
-    """The distinct sounds, and which of them each is."""
+    """Return the distinct sounds, and each sound's index among them: (len(sounds),).
+
+    >>> coded([sound_of(symbol, "ipa") for symbol in "aba"])[1].tolist()
+    [0, 1, 0]
+    """
     codes = {sound: code for code, sound in enumerate(dict.fromkeys(sounds))}
     return list(codes), np.array([codes[sound] for sound in sounds])
 
 
 def family_of(sound: Sound) -> int:
-    """The index of the first of `FAMILIES` that it belongs to, or one past the last."""
+    """Return the index of the first of `FAMILIES` that a sound is in, or one past the last.
+
+    >>> list(FAMILIES)[family_of(sound_of("m", "ipa"))]
+    'sonorant'
+    """
     return next((i for i, family in enumerate(FAMILIES) if family in sound.traits), len(FAMILIES))
 
 
