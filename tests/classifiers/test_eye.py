@@ -4,7 +4,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import phonekit
 from phonekit.errors import PhonekitError
-from phonekit_app.report import canvas
+from phonekit_app.report.style import figure_style
 from phonekit_classifiers.eye.envelopes import masks_up_to
 from phonekit_classifiers.eye.figures import Characters
 
@@ -70,7 +70,7 @@ def test_a_band_that_the_features_lack():
 def test_the_pictures_of_a_run():
     small = {"split": {"fraction": 0.25, "max_train": 12, "max_test": 3}, "variants": None}
     results = phonekit.run("graphical-characters", overrides=small, jobs=1)
-    with canvas.styled():
+    with figure_style():
         sheet, row, search = (figure.axes[0] for _, figure in Characters().draw(results))
     assert [text.get_text() for text in sheet.texts] == results.system.classes.tolist()
     spoken = [label or "(empty)" for label in results.predictions[0].utterance.tier.labels]
