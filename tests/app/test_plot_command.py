@@ -64,7 +64,7 @@ def test_a_long_recording_without_labels_is_cut_short_saying_so(cli, folder):
         (["--out", "x.png", "--start", 5], "lasts 2 s"),
         (["--out", "x.png", "--tier", "tones"], "1 'words', 2 'phones'"),
         (["--out", "x.png", "--tier", "words", "--compare"], "needs two tiers"),
-        (["labels.svg", "--out", "labels.svg"], "is an input"),
+        (["labels.svg", "--out", "labels.svg"], "nothing is replaced"),
     ],
 )
 def test_a_mistake_gets_its_cure(cli, folder, arguments, message):

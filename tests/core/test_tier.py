@@ -3,7 +3,7 @@ import pytest
 
 from phonekit import Frames, Grid, Tier
 from phonekit.compose.pool import part_means, stretch, zero_pad
-from phonekit_app.commands.batch.segmenting import inside
+from phonekit_app.commands.segment import inside
 
 
 def test_cuts_that_make_no_interval_are_dropped_with_their_label_and_confidence():

@@ -12,7 +12,7 @@ from scipy.signal import resample_poly
 
 import phonekit
 from phonekit import Tier, parallel
-from phonekit_app.commands.batch.engine import Product, Task, process
+from phonekit_app.commands.batch import Batch, Product, Task
 from phonekit_app.corpus.discovery import find_recordings
 from toys import RATE, write_corpus, write_tones
 
@@ -183,16 +183,16 @@ def test_a_test_folder_meets_its_own_predictions_where_training_has_the_names(cl
 
 
 def test_two_commands_at_once_keep_each_others_outputs(tones, tmp_path):
-    recordings = find_recordings([tones / "ann"])
+    batch = Batch(find_recordings([tones / "ann"]), tmp_path / "out")
     other = Task(lambda found, audio: Product(b"made"), ".x", "the same")
 
     def overtaken(found, audio):
-        process(recordings, other, tmp_path / "out")
+        batch.run(other)
         return Product(b"made")
 
     with parallel.running(jobs=1):
-        report = process(recordings, replace(other, make=overtaken), tmp_path / "out")
-    assert (report.made, report.kept, report.failed) == (0, 2, [])
+        done = batch.run(replace(other, make=overtaken))
+    assert ("kept 2 " in done.output[0], done.failed) == (True, [])
 
 
 def test_boundaries_in_a_format_that_needs_labels_come_with_a_word(cli, ticks, tones):

@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from phonekit_app.commands.scaffold.package import Names, write_package
+from phonekit_app import new_plugin
 from shell import call
 
 KINDS = ["feature", "classifier", "segmenter", "metric"]
@@ -25,7 +25,7 @@ def python(tmp_path_factory):
         return call(folder / "environment" / "bin" / "python", *arguments, cwd=folder)
 
     for kind in KINDS:
-        write_package(Names.of(f"my-{kind}", kind), folder / kind)
+        new_plugin(f"my-{kind}", kind=kind, out=folder / kind)
     offline = ["--no-index", "--no-build-isolation", "--no-compile"]
     run("-m", "pip", "install", *offline, *(f"./{kind}" for kind in KINDS))
     return run
@@ -84,6 +84,6 @@ def test_a_name_that_would_do_harm_is_refused(cli, tmp_path, monkeypatch, name, 
 
 
 def test_a_name_that_is_a_python_word_still_makes_a_class(tmp_path):
-    write_package(Names.of("none", "metric"), tmp_path)
+    new_plugin("none", kind="metric", out=tmp_path)
     for file in tmp_path.rglob("*.py"):
         compile(file.read_text("utf-8"), file, "exec")

@@ -1,4 +1,4 @@
-"""The command line. Its modules import nothing heavy until a command runs."""
+"""The command line, which only parses a command's arguments and prints its result."""
 
 from phonekit import hookimpl
 

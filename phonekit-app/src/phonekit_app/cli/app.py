@@ -1,32 +1,78 @@
-"""The `phonekit` command."""
+"""The `phonekit` program."""
 
-import importlib
 import io
 import logging
 import os
 import signal
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from phonekit import PhonekitError
-from phonekit_app.cli.options import Plugins
+from phonekit.host import registry
+from phonekit_app.cli.arguments import Plugins, add_command
 from phonekit_app.cli.output import warn
+from phonekit_app.commands import GROUPS
+from phonekit_app.commands.catalogue import summary
 
-COMMANDS = {
-    "Label recordings": ("segment", "align", "classify", "features"),
-    "Run experiments": ("run", "train", "score"),
-    "Look after a corpus": ("check", "convert", "plot"),
-    "Extend": ("list", "new-plugin"),
-}
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command that `arguments` name, and exit. By default they are the program's."""
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    # phonekit spreads the work itself; OpenBLAS would start a thread per core on import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    logging.getLogger("phonekit").handlers = [_Warnings()]
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
+    try:
+        _app(arguments)(arguments, prog_name="phonekit")
+    except (PhonekitError, OSError, MemoryError) as error:
+        if os.environ.get("PHONEKIT_TRACEBACK"):
+            raise
+        warn(f"Error: {_message(error)}")
+        sys.exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _app(arguments: Sequence[str]) -> typer.Typer:
+    """Return the program. To start sooner, only the command that is asked for is imported."""
+    app = typer.Typer(
+        cls=_Groups,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(_phonekit)
+    asked = list(_without_plugins(arguments))[:1]
+    for name in registry().names("command"):
+        if name in asked:
+            add_command(app, name, registry().entry("command", name).load())
+        else:
+            app.command(name)(lambda: None)
+    return app
+
+
+def _without_plugins(arguments: Sequence[str]) -> Iterator[str]:
+    """Load each `--plugin`, which may add the command itself, and yield the other arguments."""
+    remaining = iter(arguments)
+    for argument in remaining:
+        flag, _, file = argument.partition("=")
+        if flag == "--plugin" and (file := file or next(remaining, "")):
+            registry().register_file(Path(file))
+        elif argument != "--":
+            yield argument
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         print(f"phonekit {version('phonekit-core')}")
         raise typer.Exit
 
@@ -40,39 +86,19 @@ def _phonekit(
     """Phone segmentation and classification, from plugins and recipes."""
 
 
-def create_app(arguments: Sequence[str] = ()) -> typer.Typer:
-    """The commands; or, to start sooner, only the one that the arguments begin with."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(_phonekit)
-    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
-    for name in panels.keys() & arguments[:1] or panels:
-        module = importlib.import_module(f"phonekit_app.cli.{name.replace('-', '_')}")
-        app.command(name, rich_help_panel=panels[name])(module.command)
-    return app
+class _Groups(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        about = {entry.name: summary(entry) for entry in registry().entries("command")}
+        others = [name for name in about if not any(name in each for each in GROUPS.values())]
+        for heading, names in {**GROUPS, "From plugins": others}.items():
+            if names:
+                with formatter.section(heading):
+                    formatter.write_dl([(name.ljust(10), about[name]) for name in names])
 
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         warn(record.getMessage())
-
-
-def main(arguments: Sequence[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else list(arguments)
-    # phonekit spreads the work itself; OpenBLAS would start a thread per core on import.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    logging.getLogger("phonekit").handlers = [_Warnings()]
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
-    try:
-        create_app(arguments)(arguments, prog_name="phonekit")
-    except (PhonekitError, OSError, MemoryError) as error:
-        if os.environ.get("PHONEKIT_TRACEBACK"):
-            raise
-        warn(f"Error: {_message(error)}")
-        sys.exit(1)
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def _message(error: Exception) -> str:

@@ -1,8 +1,10 @@
-"""What `phonekit align` does with one recording, and with all of them for a flat start."""
+"""`phonekit align`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
+from typing import Annotated
 
 from phonekit import (
     Model,
@@ -13,9 +15,15 @@ from phonekit import (
     Tier,
     Transcript,
     Utterance,
+    load_model,
     parallel,
 )
-from phonekit_app.commands.batch.segmenting import existing_tier
+from phonekit.host import check_writable, registry
+from phonekit_app.commands import options
+from phonekit_app.commands.batch import Batch
+from phonekit_app.commands.label_task import existing_tier, label_task
+from phonekit_app.commands.outcome import Outcome
+from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.discovery import Found
 from phonekit_app.corpus.reading import rough_seconds
 from phonekit_app.corpus.settings import SILENCE
@@ -23,6 +31,54 @@ from phonekit_app.corpus.tiers import read_tiers
 from phonekit_app.corpus.transcripts import transcript_beside, transcript_within
 from phonekit_app.formats.audio import AudioFile
 from phonekit_segmenters.pronunciation.spelling import may_be_spelling
+
+
+@command
+def align(
+    paths: options.Recordings,
+    *,
+    out: options.OutFolder,
+    model: Annotated[
+        str | None,
+        Usage("MODEL_OR_RECIPE"),
+        "A trained aligner, or a recipe to train on these recordings. By default a flat start.",
+    ] = None,
+    within: Annotated[
+        str | None,
+        Usage("TIER", ("--within", "--tier")),
+        "Take the phones from this tier's IPA words, and keep their edges.",
+    ] = None,
+    save_model: Annotated[Path | None, Usage("FILE"), "Keep the aligner, for --model."] = None,
+    overrides: options.Overrides = (),
+    channel: options.Channel = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    progress: options.Progress = False,
+) -> Outcome[list[Path]]:
+    """Time the phones in the .lab or .txt beside each recording, and write TextGrids.
+
+    >>> len(phonekit_app.align("transcribed", out="aligned").value)
+    3
+    """
+    loaded = load_model(model or registry().default("align model"), overrides)
+    aligning, batch = (
+        Aligning(loaded, within),
+        Batch.of(paths, out, channel, jobs, scheduler, progress),
+    )
+    if save_model is not None:
+        if save_model.exists():
+            raise PhonekitError(f"{save_model} exists. Move it, or give another --save-model.")
+        check_writable(save_model.parent)
+    with batch.running(loaded.system):
+        if aligning.untrained:
+            utterances, problems = aligning.read(batch.recordings, channel)
+            if not utterances:
+                return Outcome([], failed=problems)
+            aligning = aligning.fitted(utterances)
+        if save_model is not None:
+            aligning.model.save(save_model, replace=False)
+        # A flat start is known by its recipe, so mending one transcript keeps the other outputs.
+        return batch.run(label_task(aligning, f"align {loaded.digest} {within}"))
 
 
 @dataclass(frozen=True)

@@ -1,42 +1,55 @@
-"""From a recording's files to its picture."""
+"""`phonekit plot`."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
+
+from annotated_types import Ge, Le
 
 from phonekit import PhonekitError, Tier, TierMetric, build
 from phonekit.host import registry
+from phonekit_app.commands import options
+from phonekit_app.commands.outcome import Outcome
+from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.discovery import find_recordings
 from phonekit_app.corpus.tiers import read_tiers
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.labels import read_labels, select_tier
-from phonekit_app.report.picture import write_picture
 from phonekit_app.report.view import view_of, wrong_labels
-
-log = logging.getLogger("phonekit")
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 _DEFAULT_SECONDS = 10.0
 
 
-def plot_file(
-    path: Path,
-    labels: Sequence[Path],
-    out: Path,
+@command
+def plot(
+    path: Annotated[Path, Usage("AUDIO"), "A recording."],
+    labels: Annotated[
+        Sequence[Path], Usage("LABELS"), "Label files. By default those beside it."
+    ] = (),
     *,
-    wanted: Sequence[str],
-    compare: bool,
-    start: float,
-    end: float | None,
-    dpi: int,
-    channel: int | None,
-) -> None:
-    """The arguments are those of `phonekit plot`."""
+    out: Annotated[Path, Usage("FILE"), "A new .png, .svg or .pdf file."],
+    tier: Annotated[
+        Sequence[str], Usage("TIER"), "A tier to show, by name or number. By default all."
+    ] = (),
+    compare: Annotated[bool, "Mark the last tier's errors against the first."] = False,
+    start: Annotated[float, Ge(0), "Where to begin, in seconds."] = 0.0,
+    end: Annotated[float | None, Ge(0), "Where to stop. By default after 10 s."] = None,
+    dpi: Annotated[int, Ge(30), Le(600), "Pixels per inch."] = 150,
+    channel: options.Channel = None,
+) -> Outcome[Path]:
+    """Draw a recording's waveform, spectrogram and tiers.
+
+    >>> phonekit_app.plot("a.wav", out="a.png", tier="phones").output
+    ['Wrote a.png']
+    """
+    from phonekit_app.report.picture import write_picture
+
     if out.suffix.lower() not in _SUFFIXES:
         raise PhonekitError(f"{out}: give --out a name that ends in {', '.join(_SUFFIXES)}.")
     audio = AudioFile(path, channel)
-    if out.exists() and any(out.samefile(each) for each in (path, *labels)):
-        raise PhonekitError(f"{out} is an input, and is never replaced. Give another --out.")
+    if out.exists():
+        raise PhonekitError(f"{out} exists, and nothing is replaced. Give a new --out.")
     stop = min(start + _DEFAULT_SECONDS if end is None else end, audio.duration)
     if not start < stop:
         raise PhonekitError(
@@ -44,8 +57,8 @@ def plot_file(
         )
     files = [(file, read_labels(file, audio=audio)) for file in labels]
     files = files or [(path, read_tiers(find_recordings([path])[0], audio))]
-    tiers = [tier for name in wanted for tier in _in_each_file(files, name)]
-    tiers = tiers or [tier for _, own in files for tier in own]
+    tiers = [each for name in tier for each in _in_each_file(files, name)]
+    tiers = tiers or [each for _, own in files for each in own]
     marks, wrong = None, None
     if compare:
         if len(tiers) < 2:
@@ -54,10 +67,9 @@ def plot_file(
         marks, wrong = metric.marks(tiers[0], tiers[-1]), wrong_labels(tiers[0], tiers[-1])
     view = view_of(audio, tiers, start, stop, marks=marks, wrong=wrong)
     write_picture(view, out, title=path.name, dpi=dpi)
-    if end is None and stop < audio.duration:
-        log.warning(
-            "Drew %g to %g s of %.1f s. See --start and --end.", start, stop, audio.duration
-        )
+    cut = f"Drew {start:g} to {stop:g} s of {audio.duration:.1f} s. See --start and --end."
+    notes = [cut] if end is None and stop < audio.duration else []
+    return Outcome(out, output=[f"Wrote {out}"], notes=notes)
 
 
 def _in_each_file(files: Sequence[tuple[Path, list[Tier]]], name: str) -> list[Tier]:

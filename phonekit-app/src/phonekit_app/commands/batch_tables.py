@@ -6,21 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
+from phonekit import Problem
 from phonekit.host import file_digest
-from phonekit_app.commands.batch.engine import Report
 from phonekit_app.formats.csv_file import write_csv
 from phonekit_app.formats.journal import Journal
 
 
-def write_problems(report: Report) -> Path | None:
-    rows = [("failed", problem.file, problem.reason) for problem in report.failed]
-    for name, notes in sorted(report.journal.facts("notes")):
+def write_problems(journal: Journal, failed: Sequence[Problem]) -> Path | None:
+    """Write the files that failed and those with notes, and return the table's path if any do."""
+    rows = [("failed", problem.file, problem.reason) for problem in failed]
+    for name, notes in sorted(journal.facts("notes")):
         rows += [("check", name, note) for note in notes]
-    return _write(report.journal, "problems", ("status", "file", "reason"), rows or None)
+    return _write(journal, "problems", ("status", "file", "reason"), rows or None)
 
 
 def write_boundaries(journal: Journal) -> Path | None:
-    """Every boundary that has a confidence, the most doubtful first."""
+    """Write every boundary that has a confidence, the most doubtful first, and return the path."""
     rated = {name: np.array(pairs) for name, pairs in journal.facts("boundaries")}
     if not rated:
         return None

@@ -1,20 +1,49 @@
-"""Filling in the templates of a plugin package."""
+"""`phonekit new-plugin`."""
 
 import keyword
 import re
+import shlex
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Literal, Self
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from phonekit import PhonekitError
 from phonekit.host import registry, write_text
+from phonekit_app.commands.outcome import Outcome
+from phonekit_app.commands.signature import Usage, command
+
+
+@command
+def new_plugin(
+    name: Annotated[str, "Its name in recipes."],
+    *,
+    kind: Annotated[
+        Literal["feature", "classifier", "segmenter", "metric"], "The kind of component."
+    ],
+    out: Annotated[Path | None, Usage("DIR"), "The package's folder. By default NAME."] = None,
+) -> Outcome[Path]:
+    """Write a working plugin package, with a recipe and tests, to make your own.
+
+    >>> (phonekit_app.new_plugin("loudest", kind="feature").value / "pyproject.toml").exists()
+    True
+    """
+    names, folder = _Names.of(name, kind), out or Path(name)
+    _write_package(names, folder)
+    steps = (
+        f"Wrote {folder}. Your code goes in src/{names.module}/{names.kind}.py. Next:\n\n"
+        f"  cd {shlex.quote(str(folder))}\n"
+        '  pip install -e ".[test]"\n'
+        "  pytest\n"
+        f"  phonekit run {names.name}-demo"
+    )
+    return Outcome(folder, output=[steps])
 
 
 @dataclass(frozen=True)
-class Names:
+class _Names:
     """What a plugin is called in recipes, by pip and in Python."""
 
     kind: str
@@ -42,7 +71,7 @@ class Names:
         return cls(kind, name, package, module, title if usable else f"My{title}")
 
 
-def write_package(names: Names, folder: Path) -> None:
+def _write_package(names: _Names, folder: Path) -> None:
     if folder.is_file() or any(not file.name.startswith(".") for file in folder.glob("*")):
         raise PhonekitError(f"{folder} is not empty, and nothing is replaced. Give another --out.")
     source = f"src/{names.module}"
@@ -55,7 +84,7 @@ def write_package(names: Names, folder: Path) -> None:
         "test.py": f"tests/test_{names.module}.py",
     }
     templates = Environment(
-        loader=PackageLoader("phonekit_app.commands.scaffold"),
+        loader=PackageLoader("phonekit_app.commands"),
         undefined=StrictUndefined,
         keep_trailing_newline=True,
         trim_blocks=True,

@@ -1,9 +1,10 @@
-"""What `phonekit features` does with one recording."""
+"""`phonekit features`."""
 
 import io
-from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -19,15 +20,39 @@ from phonekit.host import (
     registry,
     resolve,
 )
-from phonekit_app.commands.batch.engine import Product, Task
+from phonekit_app.commands import options
+from phonekit_app.commands.batch import Batch, Product, Task
+from phonekit_app.commands.outcome import Outcome
+from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.discovery import Found
 from phonekit_app.formats.audio import AudioFile
 
 
-def features_task(
-    source: str, changes: Sequence[Mapping[str, Any]], channel: int | None
-) -> tuple[Task, Chain]:
-    """`source` is a front end's name, a recipe or a model."""
+@command
+def features(
+    source: Annotated[str, Usage("NAME_OR_RECIPE"), "A front end, a recipe or a model."],
+    paths: options.Recordings,
+    *,
+    out: options.OutFolder,
+    overrides: options.Overrides = (),
+    channel: options.Channel = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    progress: options.Progress = False,
+) -> Outcome[list[Path]]:
+    """Write each recording's features as .npz, with `values` and `times`.
+
+    >>> [file.name for file in phonekit_app.features("mfcc", "a.wav", out="features").value]
+    ['a.npz']
+    """
+    task, chain = _task(source, overrides)
+    batch = Batch.of(paths, out, channel, jobs, scheduler, progress)
+    unlabelled = [replace(found, labels=(), listings=()) for found in batch.recordings]
+    with batch.running(chain):
+        return replace(batch, recordings=unlabelled).run(task)
+
+
+def _task(source: str, changes: options.Overrides) -> tuple[Task, Chain]:
     recipe = _own_features(source)
     if recipe is not None:
         paths = [{_path(source, key): value for key, value in each.items()} for each in changes]
@@ -46,11 +71,11 @@ def features_task(
             "train', or remove the step with --set features.STEP=null."
         )
     signature = digest_of(trained or identity(chain), rate)
-    return Task(partial(_make, chain, rate), ".npz", signature, channel), chain
+    return Task(partial(_make, chain, rate), ".npz", signature), chain
 
 
 def _own_features(source: str) -> dict[str, Any] | None:
-    """A recipe with `features` at its top, which need not have anything else."""
+    """Return the recipe of a front end, or one with `features` at its top; else None."""
     if registry().has("feature", source):
         return {"features": [source]}
     try:
@@ -63,7 +88,7 @@ def _own_features(source: str) -> dict[str, Any] | None:
 
 
 def _path(source: str, key: str) -> str:
-    """A front end's own settings need no path."""
+    """Return an override's full path. A front end's own settings may leave it out."""
     short = registry().has("feature", source) and key.partition(".")[0] not in ("features", "rate")
     return f"features.{source}.{key}" if short else key
 

@@ -1,0 +1,15 @@
+from .commands.align import align as align
+from .commands.check import check as check
+from .commands.classify import classify as classify
+from .commands.convert import convert as convert
+from .commands.features import features as features
+from .commands.list import list as list
+from .commands.new_plugin import new_plugin as new_plugin
+from .commands.outcome import Outcome as Outcome
+from .commands.plot import plot as plot
+from .commands.run import run as run
+from .commands.score import score as score
+from .commands.segment import segment as segment
+from .commands.signature import Usage as Usage
+from .commands.signature import command as command
+from .commands.train import train as train

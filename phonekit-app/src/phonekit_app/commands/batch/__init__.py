@@ -1,1 +1,0 @@
-"""Commands that turn each of many recordings into one file."""

@@ -1,1 +1,0 @@
-"""The packages that `phonekit new-plugin` writes."""
