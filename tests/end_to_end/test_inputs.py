@@ -13,7 +13,6 @@ from scipy.signal import resample_poly
 import phonekit
 from phonekit import Tier, parallel
 from phonekit_app.commands.batch import Batch, Product, Task
-from phonekit_app.corpus.discovery import find_recordings
 from toys import RATE, write_corpus, write_tones
 
 TONES = [(0.0, 0.2, "lo"), (0.2, 0.4, "mid"), (0.4, 0.6, "hi"), (0.6, 0.8, "lo")]
@@ -183,7 +182,7 @@ def test_a_test_folder_meets_its_own_predictions_where_training_has_the_names(cl
 
 
 def test_two_commands_at_once_keep_each_others_outputs(tones, tmp_path):
-    batch = Batch(find_recordings([tones / "ann"]), tmp_path / "out")
+    batch = Batch([tones / "ann"], tmp_path / "out")
     other = Task(lambda found, audio: Product(b"made"), ".x", "the same")
 
     def overtaken(found, audio):

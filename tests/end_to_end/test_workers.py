@@ -108,7 +108,8 @@ def test_a_cluster_gives_the_local_numbers_and_outlives_its_workers(
     monkeypatch.setenv("PHONEKIT_CACHE", str(tmp_path / "another cache"))
     assert remote == numbers(phonekit.run(MIXED, corpus=tones, jobs=1))
 
-    assert cli("features", "plp", tones, "--out", tmp_path / "f", "--scheduler", address).code == 0
+    monkeypatch.chdir(tmp_path)  # which is not the workers' directory
+    assert cli("features", "plp", "tones", "--out", "f", "--scheduler", address).code == 0
     assert len(list((tmp_path / "f").rglob("*.npz"))) == 8
 
     spoken = tmp_path / "spoken"

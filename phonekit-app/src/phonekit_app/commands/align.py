@@ -61,10 +61,8 @@ def align(
     3
     """
     loaded = load_model(model or registry().default("align model"), overrides)
-    aligning, batch = (
-        Aligning(loaded, within),
-        Batch.of(paths, out, channel, jobs, scheduler, progress),
-    )
+    aligning = Aligning(loaded, within)
+    batch = Batch(paths, out, channel, jobs, scheduler, progress)
     if save_model is not None:
         if save_model.exists():
             raise PhonekitError(f"{save_model} exists. Move it, or give another --save-model.")

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from phonekit import Component, PhonekitError, Problem, digest_of, parallel
 from phonekit.host import check_writable, file_digest
@@ -46,46 +46,39 @@ class Task:
         make: Returns a recording's output. It must pickle.
         suffix: Of the output files.
         signature: Changes whenever `make` would give something else for the same input files.
+        reads_labels: Whether the label files are among those.
     """
 
     make: Callable[[Found, AudioFile], Product]
     suffix: str
     signature: str
+    reads_labels: bool = True
 
 
 @dataclass(frozen=True)
 class Batch:
-    """The recordings of one command, with the options that all such commands have."""
+    """The files and folders of one command, with the options that all such commands have."""
 
-    recordings: Sequence[Found]
+    paths: Sequence[Path]
     out: Path
     channel: int | None = None
     jobs: int | None = None
     scheduler: str | None = None
     progress: bool = False
 
-    @classmethod
-    def of(
-        cls,
-        paths: Sequence[Path],
-        out: Path,
-        channel: int | None,
-        jobs: int | None,
-        scheduler: str | None,
-        progress: bool,
-    ) -> Self:
-        """Return the batch of the recordings in some files and folders."""
+    @cached_property
+    def recordings(self) -> list[Found]:
+        """The recordings in `paths`, once it is known that their outputs can be written."""
+        check_writable(self.out)
         # A cluster's workers have a working directory of their own.
-        recordings = find_recordings([path.absolute() for path in paths] if scheduler else paths)
-        check_writable(out)
-        return cls(recordings, out, channel, jobs, scheduler, progress and len(recordings) > 1)
+        return find_recordings([path.absolute() for path in self.paths])
 
     def running(self, system: Component) -> AbstractContextManager[object]:
         """Return the context in which `system`'s work goes to the workers."""
         return parallel.running(
             jobs=self.jobs,
             scheduler=self.scheduler,
-            progress=self.progress,
+            progress=self.progress and len(self.recordings) > 1,
             single_process=system.needs_single_process,
         )
 
@@ -139,9 +132,8 @@ class Batch:
                 blocked.append(_in_the_way(path, "phonekit did not write it so"))
                 continue
             if key is not None:  # our own output may lie where labels are looked for
-                found = replace(
-                    found, labels=tuple(f for f in found.labels if f.resolve() != path.resolve())
-                )
+                others = (file for file in found.labels if file.resolve() != path.resolve())
+                found = replace(found, labels=tuple(others))
             jobs.append((found, key))
         return jobs, blocked
 
@@ -151,7 +143,9 @@ def _make(task: Task, channel: int | None, job: _Job) -> tuple[str, Product | No
     found, old_key = job
     try:
         audio = AudioFile(found.audio, channel)
-        key = digest_of(task.signature, audio.digest, _labels_digest(found))
+        key = digest_of(
+            task.signature, audio.digest, _labels_digest(found) if task.reads_labels else []
+        )
         if old_key:
             return key, None
         product = task.make(found, audio)

@@ -55,7 +55,7 @@ def classify(
         )
     loaded.check_trained()
     task = label_task(partial(_classified, loaded, tier), f"classify {loaded.digest} {tier}")
-    batch = Batch.of(paths, out, channel, jobs, scheduler, progress)
+    batch = Batch(paths, out, channel, jobs, scheduler, progress)
     with batch.running(loaded.system):
         return batch.run(task)
 

@@ -29,7 +29,7 @@ def convert(
 
     The value is the number of recordings.
 
-    >>> phonekit_app.convert("a.TextGrid", "a.eaf").value
+    >>> phonekit_app.convert("a.TextGrid", "a.csv").value
     1
     """
     corpus = corpus_settings(options.with_corpus(overrides, tier=tier))

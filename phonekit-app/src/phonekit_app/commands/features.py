@@ -1,25 +1,13 @@
 """`phonekit features`."""
 
 import io
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 
-from phonekit import Chain, PhonekitError, digest_of, load_model, suggest
-from phonekit.host import (
-    Place,
-    changed,
-    checked_recipe,
-    identity,
-    is_recipe,
-    locate,
-    recipe_rate,
-    registry,
-    resolve,
-)
+from phonekit import Chain, PhonekitError, digest_of, host, load_model, suggest
 from phonekit_app.commands import options
 from phonekit_app.commands.batch import Batch, Product, Task
 from phonekit_app.commands.outcome import Outcome
@@ -46,19 +34,18 @@ def features(
     ['a.npz']
     """
     task, chain = _task(source, overrides)
-    batch = Batch.of(paths, out, channel, jobs, scheduler, progress)
-    unlabelled = [replace(found, labels=(), listings=()) for found in batch.recordings]
+    batch = Batch(paths, out, channel, jobs, scheduler, progress)
     with batch.running(chain):
-        return replace(batch, recordings=unlabelled).run(task)
+        return batch.run(task)
 
 
 def _task(source: str, changes: options.Overrides) -> tuple[Task, Chain]:
     recipe = _own_features(source)
     if recipe is not None:
         paths = [{_path(source, key): value for key, value in each.items()} for each in changes]
-        recipe = changed(recipe, paths)
-        spec = resolve(Chain, recipe["features"], Place(("features",)))
-        chain, rate, trained = spec.build(recipe.get("seed") or 0), recipe_rate(recipe), ""
+        recipe = host.changed(recipe, paths)
+        spec = host.resolve(Chain, recipe["features"], host.Place(("features",)))
+        chain, rate, trained = spec.build(recipe.get("seed") or 0), host.recipe_rate(recipe), ""
     else:
         model = load_model(source, changes)
         chain = next((part for _, part in model.system.walk() if isinstance(part, Chain)), None)
@@ -70,26 +57,31 @@ def _task(source: str, changes: options.Overrides) -> tuple[Task, Chain]:
             f"The features of {source} have a step that learns. Give a model from 'phonekit "
             "train', or remove the step with --set features.STEP=null."
         )
-    signature = digest_of(trained or identity(chain), rate)
-    return Task(partial(_make, chain, rate), ".npz", signature), chain
+    signature = digest_of(trained or host.identity(chain), rate)
+    return Task(partial(_make, chain, rate), ".npz", signature, reads_labels=False), chain
 
 
 def _own_features(source: str) -> dict[str, Any] | None:
     """Return the recipe of a front end, or one with `features` at its top; else None."""
-    if registry().has("feature", source):
+    if host.registry().has("feature", source):
         return {"features": [source]}
     try:
-        path = locate(source, "model")
+        path = host.locate(source, "model")
     except PhonekitError:
-        hint = suggest(source, [*registry().names("feature"), *registry().names("recipe")])
+        hint = suggest(
+            source, [*host.registry().names("feature"), *host.registry().names("recipe")]
+        )
         raise PhonekitError(f"'{source}' is no front end, recipe or model. {hint}") from None
-    recipe = checked_recipe(path) if is_recipe(path) else {}
+    recipe = host.checked_recipe(path) if host.is_recipe(path) else {}
     return recipe if "features" in recipe else None
 
 
 def _path(source: str, key: str) -> str:
     """Return an override's full path. A front end's own settings may leave it out."""
-    short = registry().has("feature", source) and key.partition(".")[0] not in ("features", "rate")
+    short = host.registry().has("feature", source) and key.partition(".")[0] not in (
+        "features",
+        "rate",
+    )
     return f"features.{source}.{key}" if short else key
 
 

@@ -1,5 +1,7 @@
 """What a command returns."""
 
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
@@ -41,8 +43,12 @@ class Outcome(Generic[T]):
 
 
 def listed(heading: str, items: Sequence[object]) -> list[str]:
-    """Return one note with a heading over the first few items, or none if there are no items."""
-    lines = [str(item) for item in items[:_MOST_LISTED]]
+    """Return one note with a heading over the first few items, or none if there are no items.
+
+    Paths below the working directory are shortened.
+    """
+    here = re.compile(rf"(?<!\S){re.escape(f'{Path.cwd()}{os.sep}')}")
+    lines = [here.sub("", str(item)) for item in items[:_MOST_LISTED]]
     if len(items) > _MOST_LISTED:
         lines.append(f"... and {len(items) - _MOST_LISTED:,} more")
     return ["\n  ".join([heading, *lines])] if items else []

@@ -8,16 +8,7 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Ge, Le
 
-from phonekit import (
-    BoolArray,
-    FloatArray,
-    Model,
-    PhonekitError,
-    Recording,
-    Segmenter,
-    Tier,
-    load_model,
-)
+from phonekit import Array, Model, PhonekitError, Recording, Segmenter, Tier, load_model
 from phonekit.host import registry
 from phonekit_app.commands import options
 from phonekit_app.commands.batch import Batch
@@ -68,7 +59,7 @@ def segment(
     loaded.check_trained()
     signature = f"segment {loaded.digest} {', '.join(within) or None}"
     task = label_task(partial(_segmented, loaded, within), signature)
-    batch = Batch.of(paths, out, channel, jobs, scheduler, progress)
+    batch = Batch(paths, out, channel, jobs, scheduler, progress)
     with batch.running(loaded.system):
         return batch.run(task)
 
@@ -90,12 +81,10 @@ def inside(tier: Tier, *outer: Tier) -> Tier:
     labelled = np.array([each[:2] for t in outer for each in t if each.label.strip()])
     starts, ends = np.sort(labelled.reshape(-1, 2), axis=0).T
 
-    def enclosed(points: FloatArray) -> BoolArray:
+    def enclosed(points: Array) -> Array:
         return np.searchsorted(starts, points) > np.searchsorted(ends, points)
 
-    near = np.searchsorted(given, times - EDGE_SECONDS) < np.searchsorted(
-        given, times + EDGE_SECONDS, "right"
-    )
+    near = given.searchsorted(times - EDGE_SECONDS) < given.searchsorted(times + EDGE_SECONDS)
     kept = enclosed(times) & ~near
     edges = np.union1d(given, times[kept])
     edges = edges[(edges > 0) & (edges < tier.end - 1e-3)]
