@@ -13,7 +13,6 @@ import phonekit
 import processes
 import speech
 from phonekit import Transcript, Utterance
-from phonekit_app.corpus.loading import load_corpus
 from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_app.formats.tier_names import select_tier
 
@@ -35,7 +34,7 @@ def words_of(utterance: Utterance) -> list[str]:
 
 
 def against_pocketsphinx() -> None:
-    corpus = load_corpus(harness.data() / "timit-sample", CorpusSettings(exclude=("sa[12]",)))
+    corpus = CorpusSettings(exclude=("sa[12]",)).read(harness.data() / "timit-sample")
     timed = [replace(each, audio=each.audio.loaded()) for each in corpus.utterances]
     decoder = pocketsphinx.Decoder(lm=None, bestpath=False, loglevel="FATAL")
     test = [each for each in timed[:40] if all(map(decoder.lookup_word, words_of(each)))]

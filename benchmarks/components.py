@@ -15,7 +15,6 @@ import phonekit
 import speech
 from phonekit import Aligner, Audio, FrontEnd, SignalStep, Transcript, Transform
 from phonekit.plugins.registry import registry
-from phonekit_app.corpus.loading import load_corpus
 from phonekit_app.corpus.settings import CorpusSettings
 
 NEURAL = {"wav2vec2", "boundary-net"}
@@ -75,4 +74,4 @@ if __name__ == "__main__":
     steps(sizes)
     with tempfile.TemporaryDirectory() as scratch:
         speech.write_short_files(Path(scratch), 100)
-        systems(sizes, load_corpus(Path(scratch), CorpusSettings()).utterances)
+        systems(sizes, CorpusSettings().read(Path(scratch)).utterances)

@@ -11,7 +11,6 @@ from sklearn.neural_network import MLPClassifier
 
 import phonekit
 from phonekit.recipe.variants import read_recipe
-from phonekit_app.corpus.loading import load_corpus
 from phonekit_app.corpus.settings import CorpusSettings
 from speech import RATE, sentences
 
@@ -40,7 +39,7 @@ def perceptron():
 
 def lattice():
     variant = read_recipe("word-lattice/an4-digits").variants[0]
-    corpus = load_corpus(harness.data() / "an4-digits", CorpusSettings())
+    corpus = CorpusSettings().read(harness.data() / "an4-digits")
     strings = [replace(each, audio=each.audio.at(8000).loaded()) for each in corpus.utterances]
     system = variant.system.build().fit(strings[30:])
     against_real_time("Word lattice, 8 kHz", system, [each.audio for each in strings[:30]])

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import phonekit
 from phonekit.compose.pipeline import Pipeline
-from phonekit_app.corpus.loading import load_corpus
 from phonekit_app.corpus.settings import CorpusSettings
 
 RATE = 11_025
@@ -18,7 +17,7 @@ SYSTEM = {
 
 
 def main():
-    corpus = load_corpus(harness.data() / "arctic-bdl", CorpusSettings())
+    corpus = CorpusSettings().read(harness.data() / "arctic-bdl")
     utterances = [replace(each, audio=each.audio.loaded().at(RATE)) for each in corpus.utterances]
     seconds = sum(each.audio.duration for each in utterances)
     system = phonekit.build(Pipeline, SYSTEM)

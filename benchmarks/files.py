@@ -16,7 +16,6 @@ import soundfile
 import phonekit
 from phonekit import parallel
 from phonekit_app.corpus.discovery import find_recordings
-from phonekit_app.corpus.loading import load_corpus
 from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_app.formats.audio import AudioFile
 
@@ -68,7 +67,7 @@ def many_files(folder):
     small, large = corpus(folder / "small", 5_000), corpus(folder / "large", 50_000)
     for what, call in (
         ("Pair 50,000 recordings with their labels", lambda root: find_recordings([root])),
-        ("Load and check them", lambda root: load_corpus(root, CorpusSettings())),
+        ("Load and check them", lambda root: CorpusSettings().read(root)),
     ):
         with parallel.running(jobs=1):
             tenth, whole = (once(partial(call, root)) for root in (small, large))

@@ -10,7 +10,6 @@ from spgl1 import spg_lasso
 
 import phonekit
 from phonekit.compose.chain import Chain
-from phonekit_app.corpus.loading import load_corpus
 from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_classifiers.sparse.lasso import lasso
 from phonekit_classifiers.sparse.library_solvers import RealMatrix
@@ -19,7 +18,7 @@ ATOMS, TAU, FRAMES, PEER_FRAMES = 40_000, 0.98, 1000, 30
 
 
 def main():
-    corpus = load_corpus(harness.data() / "timit-sample", CorpusSettings(exclude=["sa[12]"]))
+    corpus = CorpusSettings(exclude=["sa[12]"]).read(harness.data() / "timit-sample")
     chain = phonekit.build(Chain, ["unit-power", "preemphasis", "wp-erb"])
     values = [chain(each.audio).values for each in corpus.utterances]
     random = np.random.default_rng(0)

@@ -9,8 +9,7 @@ import phonekit
 from phonekit import PhonekitError
 from phonekit.host import matches
 from phonekit_app.corpus.discovery import find_recordings
-from phonekit_app.corpus.folding import label_map
-from phonekit_app.corpus.loading import load_corpus
+from phonekit_app.corpus.label_map import label_map
 from phonekit_app.corpus.settings import CorpusSettings
 
 WORDS = [(0, 0.1, ""), (0.1, 0.5, "sãt")]
@@ -18,7 +17,7 @@ OTHER = [(0, 0.3, "x"), (0.3, 0.5, "y")]
 
 
 def load(folder, **settings):
-    return load_corpus(folder, phonekit.build(CorpusSettings, settings))
+    return phonekit.build(CorpusSettings, settings).read(folder)
 
 
 def speakers(folder, **settings):
@@ -253,7 +252,7 @@ TIMIT_61 = (
 
 @pytest.mark.parametrize("count", [39, 48])
 def test_timits_foldings_have_their_number_of_classes(count):
-    fold = label_map(f"timit-{count}")
+    fold = label_map(f"timit-{count}").changes
     classes = {fold.get(label, label) for label in [*TIMIT_61.split(), ""]}
     assert (len(TIMIT_61.split()), len(classes - {None}), fold[""]) == (61, count, "sil")
 

@@ -7,7 +7,6 @@ import pytest
 import soundfile
 
 import phonekit
-from phonekit_app.corpus.loading import load_corpus
 from phonekit_app.corpus.settings import CorpusSettings
 
 gather = runpy.run_path(Path(__file__).parents[2] / "tools/train_default_model.py")["gather"]
@@ -21,7 +20,7 @@ def gathered(tmp_path, demo, audio, texts):
     for name, text in texts.items():
         (tmp_path / "in" / name).write_text(text, "utf-8")
     gather(tmp_path / "in", tmp_path / "out")
-    (utterance,) = load_corpus(tmp_path / "out", CorpusSettings()).utterances
+    (utterance,) = CorpusSettings().read(tmp_path / "out").utterances
     return [label for label in utterance.tier.labels if label not in ("", "sil", "pau")]
 
 

@@ -5,7 +5,6 @@ import pytest
 
 import phonekit
 from phonekit import Audio, PhonekitError, Stretch, Transcript, Utterance
-from phonekit_app.corpus.loading import load_corpus
 from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_segmenters.alignment.training_set import chosen
 from phonekit_segmenters.metrics.alignment import boundary_errors
@@ -13,7 +12,7 @@ from phonekit_segmenters.metrics.alignment import boundary_errors
 
 @pytest.fixture(scope="module")
 def sentences(demo):
-    utterances = load_corpus(demo / "sentences" / "rms", CorpusSettings()).utterances
+    utterances = CorpusSettings().read(demo / "sentences" / "rms").utterances
     return [replace(each, audio=each.audio.at(16_000).loaded()) for each in utterances]
 
 

@@ -13,3 +13,5 @@ from .commands.segment import segment as segment
 from .commands.signature import Usage as Usage
 from .commands.signature import command as command
 from .commands.train import train as train
+from .corpus.corpus_layout import CorpusLayout as CorpusLayout
+from .corpus.found import Found as Found

@@ -24,12 +24,11 @@ from phonekit_app.commands.batch import Batch
 from phonekit_app.commands.label_task import existing_tier, label_task
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
-from phonekit_app.corpus.discovery import Found
-from phonekit_app.corpus.reading import rough_seconds
-from phonekit_app.corpus.settings import SILENCE
+from phonekit_app.corpus.found import Found, rough_seconds
 from phonekit_app.corpus.tiers import read_tiers
 from phonekit_app.corpus.transcripts import transcript_beside, transcript_within
 from phonekit_app.formats.audio import AudioFile
+from phonekit_segmenters.phonetics import PAUSES
 from phonekit_segmenters.pronunciation.spelling import may_be_spelling
 
 
@@ -135,7 +134,7 @@ class Aligning:
         return Utterance(found.id, None, audio.at(self.model.rate), transcript=transcript)
 
     def _transcript(self, found: Found, audio: Recording, tiers: list[Tier]) -> Transcript:
-        silence = frozenset(SILENCE)
+        silence = PAUSES
         if self.within is None:
             return transcript_beside(found, audio, silence)
         words = existing_tier(found, tiers, self.within)

@@ -12,8 +12,8 @@ from phonekit import Component, PhonekitError, Problem, digest_of, parallel
 from phonekit.host import check_writable, file_digest
 from phonekit_app.commands.batch_tables import write_boundaries, write_problems
 from phonekit_app.commands.outcome import Outcome, listed, number_of
-from phonekit_app.corpus.discovery import Found, find_recordings
-from phonekit_app.corpus.reading import rough_seconds
+from phonekit_app.corpus.discovery import find_recordings
+from phonekit_app.corpus.found import Found, rough_seconds
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.journal import Journal
 

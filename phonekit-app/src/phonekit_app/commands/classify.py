@@ -14,14 +14,14 @@ from phonekit_app.commands.batch import Batch
 from phonekit_app.commands.label_task import existing_tier, label_task
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import command
-from phonekit_app.corpus.discovery import Found
+from phonekit_app.corpus.found import Found
 from phonekit_app.corpus.reference import covering, unlabelled_spans
 from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_app.formats.tier_names import holds
 
 LONGEST_PHONE = 0.5
 """In seconds."""
-_SILENCE = CorpusSettings().silent_labels
+_SILENCE = CorpusSettings().pauses
 
 
 @command

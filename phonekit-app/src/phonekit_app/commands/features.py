@@ -12,7 +12,7 @@ from phonekit_app.commands import options
 from phonekit_app.commands.batch import Batch, Product, Task
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
-from phonekit_app.corpus.discovery import Found
+from phonekit_app.corpus.found import Found
 from phonekit_app.formats.audio import AudioFile
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from phonekit import PhonekitError, Recording, Tier
 from phonekit_app.commands.batch import Product, Task
-from phonekit_app.corpus.discovery import Found
+from phonekit_app.corpus.found import Found
 from phonekit_app.corpus.tiers import read_tiers
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.labels import select_tier

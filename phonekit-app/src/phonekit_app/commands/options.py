@@ -20,7 +20,7 @@ Overrides = Annotated[
 TierName = Annotated[str | None, Usage("TIER"), "A tier's name, or its number from 1."]
 Channel = Annotated[int | None, Ge(1), "One channel, from 1. By default their mix."]
 Rate = Annotated[
-    int | None, Ge(1), Usage("HZ"), "For times in samples, where the audio is not at hand."
+    int | None, Ge(1), Usage("HZ"), "For times in samples. By default the audio's rate."
 ]
 Jobs = Annotated[int | None, Ge(1), "CPUs to use. By default all."]
 Scheduler = Annotated[str | None, Usage("ADDRESS"), "Run on this Dask scheduler's workers."]

@@ -1,16 +1,22 @@
 """`phonekit score`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from phonekit import Results, parallel
+from phonekit import Results, Tier, TierMetric, Utterance, build, parallel
+from phonekit.host import parameters, registry, score_tiers
 from phonekit_app.commands import options
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
-from phonekit_app.corpus.scoring import score_files
+from phonekit_app.corpus.overrides import CorpusOnly, applied
+from phonekit_app.corpus.predictions import paired_predictions
 from phonekit_app.report.run_folder import check_free, write_folder
-from phonekit_app.report.score_tables import Cell, Column, Table
-from phonekit_app.report.terminal import TerminalTable, terminal_table
+from phonekit_app.report.terminal import label_scores, terminal_table
+
+
+class _Settings(CorpusOnly):
+    metrics: Annotated[Sequence[TierMetric], "The scores. The first is the headline."]
 
 
 @command
@@ -35,34 +41,37 @@ def score(
     >>> phonekit_app.score("a.TextGrid", "a.TextGrid").value.rows[0].metrics["f1"]
     1.0
     """
-    changes = options.with_corpus(overrides, tier=tier, channel=channel)
     if out is not None:
         check_free(out)
+    labelled = registry().default("labelled score metrics")
+    names = [*registry().default("score metrics"), *labelled]
+    changes = options.with_corpus(overrides, tier=tier, channel=channel, label_rate=rate)
+    if tolerance_ms is not None:
+        classes = {name: registry().entry("metric", name).load() for name in names}
+        tolerant = [name for name in names if "tolerance_ms" in parameters(classes[name])]
+        changes.insert(0, {f"metrics.{name}.tolerance_ms": tolerance_ms for name in tolerant})
+    settings = build(_Settings, applied(changes, {"metrics": names}))
     with parallel.running(jobs=jobs, progress=progress and reference.is_dir()):
-        results = score_files(
-            reference,
-            predicted,
-            changes,
-            predicted_tier=predicted_tier,
-            tolerance_ms=tolerance_ms,
-            rate=rate,
-        )
+        paired = paired_predictions(reference, predicted, settings.corpus, predicted_tier)
+        metrics = settings.metrics
+        if not _shares_labels(paired.pairs):
+            metrics = [m for m in metrics if not (m.spec and m.spec.name in labelled)] or metrics
+        results = score_tiers(paired.pairs, metrics, name=predicted.absolute().name)
+    results.description = f"{results.name} scored against {reference.absolute().name}"
+    results.corpus |= {"path": str(reference), "predicted": str(predicted)}
+    results.notes += paired.notes
+    results.skipped += paired.failed
     if out is not None:
         write_folder(results, out)
     return Outcome(
         results,
-        output=[terminal_table(results), *_label_scores(results)],
+        output=[terminal_table(results), "", label_scores(results)],
         notes=[f"The report and the results are in {results.folder}"] if out else [],
         failed=results.skipped,
         failures_in="results.json" if out else None,
     )
 
 
-def _label_scores(results: Results) -> list[str | TerminalTable]:
-    measures = results.rows[0].details.get("per_label", {})
-    labels = sorted({label for values in measures.values() for label in values})
-    columns = [
-        Column(name, [Cell(f"{values[x]:.4g}" if x in values else "") for x in labels])
-        for name, values in measures.items()
-    ]
-    return ["", TerminalTable(Table("Each label", "label", labels, columns))] if labels else []
+def _shares_labels(pairs: Sequence[tuple[Utterance, Tier]]) -> bool:
+    known = {label for utterance, _ in pairs for label in utterance.tier.labels}
+    return any(known.intersection(tier.labels) - tier.silence for _, tier in pairs)

@@ -15,7 +15,7 @@ from phonekit_app.commands.batch import Batch
 from phonekit_app.commands.label_task import existing_tier, label_task
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
-from phonekit_app.corpus.discovery import Found
+from phonekit_app.corpus.found import Found
 
 EDGE_SECONDS = 0.02
 """A boundary this near to an enclosing interval's edge is that edge, found again."""

@@ -1,10 +1,22 @@
 """From a folder of recordings and label files to utterances."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from phonekit import Classes, hookimpl
+from phonekit_app.corpus import corpus_hook
 
 _FOLDER = Path(__file__).parent
+
+
+@hookimpl
+def phonekit_hooks() -> dict[str, Callable[[], Classes]]:
+    return {"corpus": corpus_hook.phonekit_corpora}
+
+
+@hookimpl
+def phonekit_corpora() -> Classes:
+    return {"folders": f"{__name__}.layouts.folders:Folders"}
 
 
 @hookimpl
@@ -24,4 +36,4 @@ def phonekit_subsets() -> dict[str, Path]:
 
 @hookimpl
 def phonekit_defaults() -> dict[str, str]:
-    return {"corpus section": f"{__name__}.section:FolderCorpus"}
+    return {"corpus section": f"{__name__}.settings:CorpusSettings", "corpus layout": "folders"}

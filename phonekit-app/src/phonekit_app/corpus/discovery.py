@@ -1,82 +1,101 @@
-"""Finding the recordings in files and folders, each with its label files."""
+"""The recordings in the files and folders that a command is given, found by the corpus layouts."""
 
 import logging
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from phonekit import PhonekitError, Problem, UntimedError, normalised
-from phonekit_app.corpus.layout import AUDIO_SUFFIXES, Key, NameIndex, key_of, without_audio_suffix
-from phonekit_app.corpus.pairing import pair
-from phonekit_app.corpus.walking import walk
-from phonekit_app.formats.labels import Listing, read_listings
-from phonekit_app.formats.registered import formats, label_suffixes
+from phonekit import PhonekitError, PluginError, Problem, normalised
+from phonekit.host import OWN_PACKAGES, registry
+from phonekit_app.corpus.corpus_layout import CorpusLayout
+from phonekit_app.corpus.file_tree import walk
+from phonekit_app.corpus.found import Found, Labelled
+from phonekit_app.corpus.notes import note
+from phonekit_app.corpus.speakers import with_speakers
+from phonekit_app.formats.labels import read_listings
+from phonekit_app.formats.registered import label_suffixes
+from phonekit_app.formats.suffixes import MEDIA_SUFFIXES, without_media_suffix
 
 log = logging.getLogger("phonekit")
 
 
-@dataclass(frozen=True)
-class Labelled:
-    """The labels of one recording, whose audio need not be there."""
-
-    id: str
-    """Its path below the folder that was given, without a suffix."""
-    audio: Path | None
-    labels: tuple[Path, ...] = ()
-    """Its own label files and transcripts."""
-    listings: tuple[Listing, ...] = ()
-    """Its parts of the files that hold many recordings."""
-
-    @property
-    def label_file(self) -> str:
-        """How messages name its labels: by their file if there is one, else by the audio's."""
-        files = [*self.labels, *(listing.path for listing in self.listings)]
-        return str(files[0] if len(files) == 1 or self.audio is None else self.audio)
-
-
-@dataclass(frozen=True)
-class Found(Labelled):
-    """A recording with its labels, if it has any."""
-
-    audio: Path
-
-
 @dataclass
 class Survey:
-    """All that a folder holds."""
+    """All that a folder holds: `recordings`, labels with no audio (`strays`) and `problems`."""
 
-    recordings: list[Found] = field(default_factory=list)
-    strays: list[Labelled] = field(default_factory=list)
-    """Labels, and perhaps other text files, that belong to no audio."""
-    problems: list[Problem] = field(default_factory=list)
+    recordings: list[Found]
+    strays: list[Labelled]
+    problems: list[Problem]
 
 
-def find_recordings(paths: Sequence[Path]) -> list[Found]:
-    """The recordings in some files and folders, each once and under an id of its own."""
-    paths = _without_label_files(paths)
-    names: dict[Path, list[str]] = defaultdict(list)
+def survey(root: Path, rate: int | None = None, *, needs_audio: bool = True) -> Survey:
+    """Return what is below a folder, in order of id. Paths are absolute, for a cluster's sake."""
+    if not root.is_dir():
+        raise PhonekitError(f"{root} is not a folder. Check the path.")
+    layouts, problems = _layouts(rate), list[Problem]()
+    taken: dict[str, tuple[CorpusLayout, list[str]]] = {}
+    owners: dict[str, str] = {}  # for each folder inside one that a layout took, that one
+    rest: list[str] = []
+    for folder, names in walk(root.absolute(), problems):
+        top = owners.get(folder[: folder.rfind("/", 0, -1) + 1])
+        if top is None and (layout := _layout_of(root.absolute() / folder, names, layouts)):
+            top, taken[folder] = folder, (layout, [])
+        if top is None:
+            rest += [folder + name for name in names]
+        else:
+            owners[folder] = top
+            taken[top][1].extend(folder[len(top) :] + name for name in names)
+    listed = [
+        replace(each, id=folder + each.id)
+        for folder, (layout, files) in taken.items()
+        for each in _recordings(layout, root / folder, files, problems)
+    ]
+    plain = list(_recordings(_default(rate), root, rest, problems))
+    everything = sorted(_once_each(listed, plain), key=lambda each: each.id)
+    for name, count in Counter(each.id for each in everything).most_common(1):
+        if count > 1:
+            raise PhonekitError(f"{count} recordings in {root} have the id {name!r}. Rename one.")
+    recordings = [each for each in everything if isinstance(each, Found)]
+    if needs_audio and not recordings:
+        raise PhonekitError(
+            "\n".join(map(str, problems[:3]))
+            or f"{root} holds no audio files. phonekit looks for {', '.join(MEDIA_SUFFIXES[:3])} "
+            "and the like, in all folders below it."
+        )
+    return Survey(recordings, [each for each in everything if each.audio is None], problems)
+
+
+def find_recordings(paths: Sequence[Path], problems: list[Problem] | None = None) -> list[Found]:
+    """Return the recordings in some files and folders, each once and under an id of its own.
+
+    The entries of a corpus that cannot be used join `problems`, or else are logged.
+    """
+    files: dict[Path, list[str]] = defaultdict(list)
     for path in filter(Path.is_file, paths):
-        names[path.parent].append(path.name)
-    paired = {each.audio: each for root in names for each in recordings_named(root, names[root])}
-    found: dict[Path, tuple[Path, Found]] = {}
+        files[path.parent].append(path.name)
+    beside = [each for folder, names in files.items() for each in _beside(folder, names)]
+    named = {f: e for e in beside for f in (e.audio, *e.labels) if f == e.audio or _is_eaf(f)}
+    found: dict[str, tuple[Path, Found]] = {}
     for path in paths:
+        root, recordings = path.parent, []
         if path.is_dir():
             root, contents = path, survey(path)
-            recordings = contents.recordings
+            recordings = with_speakers(path, contents.recordings)[0]
             for problem in contents.problems:
-                log.warning("%s", problem)
-            if not recordings:
-                raise no_audio(path)
-        elif path.exists():
-            root = path.parent
-            recordings = [paired.get(path) or Found(without_audio_suffix(path.name), path)]
-        else:
+                log.warning("%s", problem) if problems is None else problems.append(problem)
+        elif not path.exists():
             raise PhonekitError(f"{path} does not exist. Check the path.")
-        root, below = root.resolve(), len(root.parts)
+        elif path.absolute() in named:
+            recordings = [named[path.absolute()]]
+        elif not path.name.lower().endswith(tuple(label_suffixes())):  # `folder/*` brings those
+            recordings = [Found(without_media_suffix(path.name), path.absolute())]
+        root = root.resolve()
         for each in recordings:
-            found.setdefault(root.joinpath(*each.audio.parts[below:]), (root, each))
+            found.setdefault(f"{root / each.id}{each.audio.suffix}", (root, each))
+    if paths and not found:
+        raise PhonekitError(f"{paths[0]} holds labels. Give its audio file, or the folder of both.")
     if len({each.id for _, each in found.values()}) == len(found):
         return [each for _, each in found.values()]
     # Two of the paths hold the same name, so ids start at the folder that has them all.
@@ -87,109 +106,106 @@ def find_recordings(paths: Sequence[Path]) -> list[Found]:
     ]
 
 
-def _without_label_files(paths: Sequence[Path]) -> list[Path]:
-    """A shell's `folder/*` brings them along. They are found beside their audio anyway."""
-    suffixes = tuple(label_suffixes())
-    others = [p for p in paths if not (p.name.lower().endswith(suffixes) and p.is_file())]
-    if paths and not others:
-        raise PhonekitError(f"{paths[0]} holds labels. Give its audio file, or the folder of both.")
-    return others
+def find_labels(path: Path, rate: int | None = None) -> tuple[list[Labelled], list[Problem]]:
+    """Return each recording that a label file or a folder describes, and what cannot be read.
+
+    A recording has its audio if that is at hand.
+    """
+    if path.is_dir():
+        contents = survey(path, rate, needs_audio=False)
+        everything = [*contents.recordings, *contents.strays]
+        return sorted(everything, key=lambda each: each.id), contents.problems
+    if path.name.lower().endswith(MEDIA_SUFFIXES):
+        raise PhonekitError(f"{path} is audio. Give its label file, or the folder of both.")
+    path = path.absolute()
+    for found in _beside(path.parent, [path.name]):
+        if path in found.labels:
+            return [Found(without_media_suffix(path.stem), found.audio, (path,))], []
+    listings = read_listings(path, rate=rate)
+    audio = {each.id: each.audio for each in _beside(path.parent, (x.name for x in listings))}
+    return [Labelled(each.name, audio.get(each.name), (), (each,)) for each in listings], []
 
 
-def recordings_named(folder: Path, names: Iterable[str]) -> list[Found]:
-    """Those in one folder whose names start like the given ones, with the labels beside them."""
+def without_versions(labelled: Sequence[Labelled]) -> tuple[list[Labelled], list[str]]:
+    """Return the labels less those like `out/anna/a`, where `anna/a` has audio and labels.
+
+    They are a tool's output or an export, and would count the recording twice. A note says so.
+    """
+    own = {each.id for each in labelled if each.audio and each.files}
+
+    def is_version(each: Labelled) -> bool:
+        parts = each.id.split("/")
+        endings = ("/".join(parts[start:]) for start in range(1, len(parts)))
+        return each.audio is None and not own.isdisjoint(endings)
+
+    versions = [each.id for each in labelled if is_version(each)]
+    notes = note("Left out as second versions of recordings' labels", versions)
+    return [each for each in labelled if not is_version(each)], notes
+
+
+def _beside(folder: Path, names: Iterable[str]) -> list[Found]:
+    """Return the recordings of one folder whose names start like the given ones."""
 
     def start(name: str) -> str:
         return normalised(name.partition(".")[0]).casefold()
 
-    wanted = set(map(start, names))
-    files = (("", name) for _, name in walk(folder, [], deep=False) if start(name) in wanted)
-    audio, labels = _paired(folder, files)
-    return [Found(name, folder / file, tuple(labels[name])) for name, file in audio.items()]
+    wanted, files = set(map(start, names)), next(walk(folder, []), ("", []))[1]
+    near = [name for name in files if start(name) in wanted or _is_eaf(Path(name))]
+    layout = _layout_of(folder.absolute(), files, _layouts(None))
+    listed = list(_recordings(layout, folder, files, [])) if layout else []
+    everything = _once_each(listed, list(_recordings(_default(None), folder, near, [])))
+    return [each for each in everything if isinstance(each, Found)]
 
 
-def survey(root: Path) -> Survey:
-    """Pair the audio below a folder with its labels."""
-    if not root.is_dir():
-        raise PhonekitError(f"{root} is not a folder. Check the path.")
-    result = Survey()
-    audio, labels = _paired(root, walk(root, result.problems))
-    listings = _listings(labels, audio, result.problems)
-    for name in sorted({*audio, *labels, *listings}):
-        own, listed = tuple(labels.get(name, ())), tuple(listings.get(name, ()))
-        if name in audio:
-            result.recordings.append(Found(name, root / audio[name], own, listed))
-        elif own or listed:
-            result.strays.append(Labelled(name, None, own, listed))
-    return result
+def _is_eaf(path: Path) -> bool:
+    """An ELAN file names its recording, so it may belong to audio of any name."""
+    return path.suffix.lower() == ".eaf"
 
 
-def no_audio(folder: Path) -> PhonekitError:
-    return PhonekitError(
-        f"{folder} holds no audio files. phonekit looks for {', '.join(AUDIO_SUFFIXES[:3])} and "
-        "the like, in all folders below it."
+def _once_each(listed: list[Labelled], plain: list[Labelled]) -> list[Labelled]:
+    """Return both kinds. Audio that is in both counts as plain only if labels lie beside it."""
+    if not listed or not plain:
+        return listed or plain
+    real = {each.audio: each.audio.resolve() for each in (*listed, *plain) if each.audio}
+    labelled = {real[each.audio] for each in plain if each.audio and each.labels}
+    listed = [each for each in listed if not (each.audio and real[each.audio] in labelled)]
+    taken = {real[each.audio] for each in listed if each.audio}
+    return [*listed, *(each for each in plain if not (each.audio and real[each.audio] in taken))]
+
+
+def _layouts(rate: int | None) -> list[CorpusLayout]:
+    """Return all that are registered, other people's first. A broken one is reported."""
+    layouts = []
+    for entry in sorted(registry().entries("corpus"), key=lambda e: e.package in OWN_PACKAGES):
+        try:
+            layouts.append(entry.load()(rate=rate))
+        except PluginError as error:
+            log.warning("%s", error)
+    return layouts
+
+
+def _default(rate: int | None) -> CorpusLayout:
+    layout: type[CorpusLayout] = (
+        registry().entry("corpus", registry().default("corpus layout")).load()
     )
+    return layout(rate=rate)
 
 
-def _paired(
-    root: Path, listing: Iterable[tuple[str, str]]
-) -> tuple[dict[str, str], dict[str, list[Path]]]:
-    """The audio file and the label files of each id."""
-    suffixes = tuple(label_suffixes())
-    sounds: dict[str, list[str]] = defaultdict(list)
-    texts: dict[str, list[str]] = defaultdict(list)
-    for folder, name in listing:
-        if name.lower().endswith(AUDIO_SUFFIXES):
-            sounds[folder + without_audio_suffix(name)].append(folder + name)
-        elif name.lower().endswith(suffixes):
-            texts[folder + name.rpartition(".")[0]].append(folder + name)
-    audio = {name: file for stem, files in sounds.items() for name, file in _named(stem, files)}
-    bare = {stem: stem if stem in audio else without_audio_suffix(stem) for stem in texts}
-    owners = pair(audio, bare.values())
-    strays: dict[Key, str] = {}  # phn/a and wrd/a are one recording's, with or without its audio
-    labels: dict[str, list[Path]] = defaultdict(list)
-    for stem, files in sorted(texts.items()):
-        owner = owners.get(bare[stem]) or strays.setdefault(key_of(bare[stem]), bare[stem])
-        labels[owner] += [root / file for file in files]
-    return audio, labels
+def _layout_of(folder: Path, files: list[str], layouts: list[CorpusLayout]) -> CorpusLayout | None:
+    for layout in layouts:
+        with layout.blamed():
+            if layout.recognises(folder, files):
+                return layout
+    return None
 
 
-def _named(stem: str, files: list[str]) -> list[tuple[str, str]]:
-    """Ids for the audio files that share a stem. `a.WAV.wav` is a copy that replaces `a.WAV`."""
-    if len(files) == 1:
-        return [(stem, files[0])]
-    copied = {file.rpartition(".")[0] for file in files}
-    first, *others = sorted(
-        (file for file in files if file not in copied),
-        key=lambda file: AUDIO_SUFFIXES.index(Path(file).suffix.lower()),
-    )
-    return [(stem, first), *((file, file) for file in others)]
-
-
-def _listings(
-    labels: dict[str, list[Path]], ids: Iterable[str], problems: list[Problem]
-) -> dict[str, list[Listing]]:
-    """Take the files of many recordings out of `labels`, and share out what they list."""
-    single = {suffix for each in formats() if not each.many_recordings for suffix in each.suffixes}
-    ids, index = set(ids), None
-    shared: dict[str, list[Listing]] = defaultdict(list)
-    for stem in sorted(labels.keys() - ids):
-        for path in [path for path in labels[stem] if path.suffix.lower() not in single]:
-            labels[stem].remove(path)
-            try:
-                listings = read_listings(path)
-            except UntimedError:
-                continue  # a table of something else
-            except PhonekitError as error:
-                problems.append(Problem(str(path), str(error)))
-                continue
-            index = index or NameIndex(ids)
-            for listing in listings:
-                name = stem[: stem.rfind("/") + 1] + listing.name
-                owners = index.find(name) or index.find(listing.name) or [name]
-                if len(owners) == 1:
-                    shared[owners[0]].append(listing)
-                else:
-                    reason = f"{listing.name!r} may be {owners[0]} or {owners[1]}. Add its folder."
-                    problems.append(Problem(str(path), reason))
-    return shared
+def _recordings(
+    layout: CorpusLayout, folder: Path, files: list[str], problems: list[Problem]
+) -> Iterator[Labelled]:
+    with layout.blamed():
+        entries = list(layout.recordings(folder.absolute(), files))
+    for each in entries:
+        if isinstance(each, Problem):
+            problems.append(each)
+        else:
+            yield each

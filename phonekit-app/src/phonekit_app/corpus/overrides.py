@@ -11,15 +11,19 @@ from phonekit_app.corpus.settings import CorpusSettings
 Changes = Sequence[Mapping[str, Any]]
 
 
-class Reading(Component):
+class CorpusOnly(Component):
+    """A recipe that has only a `corpus` section."""
+
     kind: ClassVar[str] = "section"
 
     corpus: Annotated[CorpusSettings, "How the files are read."] = nested({})
 
 
 def applied(changes: Changes, base: dict[str, Any]) -> dict[str, Any]:
+    """Return settings with the overrides applied in order."""
     return reduce(overridden, changes, base)
 
 
 def corpus_settings(changes: Changes) -> CorpusSettings:
-    return build(Reading, applied(changes, {})).corpus
+    """Return the default settings with the overrides applied."""
+    return build(CorpusOnly, applied(changes, {})).corpus

@@ -1,4 +1,4 @@
-"""From a tier as it was read to one that can be learned from and scored against."""
+"""The reference: a tier as it was read, made fit to be learned from and scored against."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from phonekit import Interval, Tier, Utterance, normalised
-from phonekit_app.corpus.folding import LabelMap
-from phonekit_app.corpus.settings import CorpusSettings
-from phonekit_app.formats.repairs import SAME_TIME, clipped, subset
+from phonekit_app.formats.repairs import SAME_TIME, clipped
 from phonekit_app.formats.tier_names import words_above
 
 SLIVER = 0.015
@@ -22,20 +20,25 @@ Span = tuple[float, float]
 
 
 def with_reference(
-    utterance: Utterance, source: Tier, tiers: Sequence[Tier], settings: CorpusSettings
+    utterance: Utterance, source: Tier, tiers: Sequence[Tier], silence: frozenset[str]
 ) -> Utterance:
-    """The utterance with its tiers, and with one of them made its reference."""
-    reference = covering(source, utterance.audio.duration, settings.silent_labels)
-    return replace(
-        utterance,
-        reference=folded(reference, settings.label_map),
-        tiers=tuple(tiers),
-        unlabelled=unlabelled_spans(reference, source, tiers),
-    )
+    """Return the utterance with its tiers, and with `source` made its reference."""
+    reference = under_words(source, tiers, utterance.audio.duration, silence)
+    unlabelled = unlabelled_spans(reference, source, tiers)
+    return replace(utterance, reference=reference, tiers=tuple(tiers), unlabelled=unlabelled)
+
+
+def under_words(
+    tier: Tier, tiers: Sequence[Tier], duration: float, silence: frozenset[str]
+) -> Tier:
+    """Return a tier that covers its recording, with the words among `tiers` as its parent."""
+    words = words_above(tier, tiers)
+    parent = covering(words, duration, silence) if words and any(words.labels) else None
+    return replace(covering(tier, duration, silence), parent=parent, notes=tier.notes)
 
 
 def covering(tier: Tier, duration: float, silence: frozenset[str]) -> Tier:
-    """Intervals from 0 to `duration`, with normalised labels and gaps as empty ones."""
+    """Return intervals from 0 to `duration`, with labels normalised and gaps left empty."""
     if tier.points:
         marks = ("", *map(normalised, tier.labels))
         tier = Tier.from_boundaries(tier.starts, duration, labels=marks, name=tier.name)
@@ -59,17 +62,8 @@ def covering(tier: Tier, duration: float, silence: frozenset[str]) -> Tier:
     return replace(Tier.from_intervals(tier.name, intervals), silence=silence)
 
 
-def folded(tier: Tier, label_map: LabelMap) -> Tier:
-    """With the labels mapped. Neighbours are not merged, and a dropped label leaves a gap."""
-    if not label_map:
-        return tier
-    labels = [label_map.get(label, label) for label in tier.labels]
-    kept = np.flatnonzero([label is not None for label in labels])
-    return replace(subset(tier, kept), labels=tuple(each for each in labels if each is not None))
-
-
 def unlabelled_spans(reference: Tier, source: Tier, tiers: Sequence[Tier]) -> tuple[Span, ...]:
-    """Where a covering reference is empty because nobody labelled it, not for silence.
+    """Return where a covering reference is empty because nobody labelled it.
 
     That is under labelled words, and outside the stretch that its file says it describes.
     """
@@ -91,7 +85,7 @@ def unlabelled_spans(reference: Tier, source: Tier, tiers: Sequence[Tier]) -> tu
 
 
 def _absorbs(inner: Interval, outer: Interval, silence: frozenset[str]) -> bool:
-    """Whether a label takes in the blank between it and the recording's edge."""
+    """Return whether a label takes in the blank between it and the recording's edge."""
     if outer.label or not inner.label:
         return False
     return outer.end - outer.start < SLIVER or inner.label in silence

@@ -1,52 +1,104 @@
-"""Who speaks in each recording: by a manifest, by a pattern of names, or by folder."""
+"""Who speaks in each recording: by a table, by a pattern of names, by the layout or by folder."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from phonekit import PhonekitError, normalised
-from phonekit_app.corpus.discovery import Labelled
-from phonekit_app.corpus.layout import NameIndex, folder_speaker, without_audio_suffix
-from phonekit_app.corpus.patterns import name_fields
-from phonekit_app.corpus.settings import CorpusSettings
+from phonekit_app.corpus.found import L
+from phonekit_app.corpus.names import SESSION, Key, NameIndex, key_of, name_fields
 from phonekit_app.formats.csv_file import FILE_COLUMNS, column_name, rows_from, unguarded
 from phonekit_app.formats.labels import open_text
+from phonekit_app.formats.suffixes import without_media_suffix
 
-MANIFEST = "speakers.csv"
 _SPEAKER_COLUMNS = ("speaker", "speaker id", "spk", "talker", "participant", "client id")
-
-L = TypeVar("L", bound=Labelled)
+_SPLIT = re.compile(
+    r"(train(ing)?|test(ing)?|dev|development|val|valid|validation|eval)([ _-]?(set|data))?",
+    re.IGNORECASE,
+)
+_SPEAKER = re.compile(
+    r"(speaker|spkr?|talker|subj(ect)?|participant|informant)[ _-]?\w+|[fm][a-z]{3}\d",  # TIMIT's
+    re.IGNORECASE,
+)
+_NUMBERED = re.compile(r"\D{0,3}\d+|.")
+_FEW_SESSIONS = 4
+_SAY_WHICH = 'Say which with corpus.names, as in "{speaker}/*/*" or "{speaker}/*".'
 
 
 def with_speakers(
-    folder: Path, recordings: Sequence[L], settings: CorpusSettings
-) -> list[tuple[L, str | None]]:
-    """The recordings that the settings select, each with its speaker if anything tells."""
-    ids = [each.id for each in recordings]
-    manifest, listed = settings.speakers or folder / MANIFEST, {}
-    if settings.speakers or manifest.is_file():
-        listed = _from_manifest(manifest, NameIndex(ids), required=bool(settings.speakers))
-    spoken = (
-        (each, listed.get(each.id) or _from_path(each.id, settings.names)) for each in recordings
-    )
-    chosen = [(each, speaker) for each, speaker in spoken if settings.selects(each.id, speaker)]
-    if ids and not chosen:
-        raise PhonekitError(
-            f"corpus.include and corpus.exclude leave none of the recordings in {folder}, "
-            f"whose names are like {ids[0]!r}. Change the patterns."
-        )
-    return chosen
+    folder: Path,
+    recordings: Sequence[L],
+    table: Path | None = None,
+    pattern: str | None = None,
+    *,
+    for_split: bool = False,
+) -> tuple[list[L], list[str]]:
+    """Return the recordings with their speakers, where anything tells, and notes on any doubt.
+
+    Args:
+        folder: The corpus.
+        recordings: All of its recordings.
+        table: A file with the columns `file` and `speaker`; by default the folder's speakers.csv.
+        pattern: The setting `corpus.names`.
+        for_split: Whether to refuse folders by which no split can keep speakers apart.
+    """
+    listed = _from_table(table or folder / "speakers.csv", recordings, required=bool(table))
+    speakers: dict[str, str | None] = {}
+    for each in recordings:
+        fields = name_fields(each.id, pattern)
+        speaker = listed.get(each.id) or fields.get("speaker") or each.speaker
+        if speaker or (fields and "/" in (pattern or "")):  # it has said what the folders mean
+            speakers[each.id] = speaker
+    paths = {
+        each.id: tuple(part for part in key_of(each.id)[:-1] if not _SPLIT.fullmatch(part))
+        for each in recordings
+        if each.id not in speakers
+    }
+    by_path, notes = _from_folders(set(paths.values()) - {()})
+    if for_split and notes and not by_path:
+        raise PhonekitError(f"{folder}: {notes[0]}")
+    speakers |= {name: by_path.get(path) for name, path in paths.items()}
+    return [replace(each, speaker=speakers[each.id]) for each in recordings], notes
 
 
-def _from_path(utterance_id: str, pattern: str | None) -> str | None:
-    fields = name_fields(utterance_id, pattern)
-    if "speaker" in fields or (fields and "/" in (pattern or "")):
-        return fields.get("speaker")  # the pattern has said what the folders mean
-    return folder_speaker(utterance_id)
+def _from_folders(paths: Collection[Key]) -> tuple[dict[Key, str], list[str]]:
+    """Return a speaker for each path of folders, such that no voice has two names.
+
+    Where several levels could be the speaker's, paths that share a name at any of them are one.
+    """
+    everywhere = set.intersection(*map(set, paths)) if paths else set()
+    levels = {path: _possible_speakers(path, everywhere) for path in sorted(paths)}
+    outer = {path: names[0] for path, names in levels.items()}
+    doubtful = next((names for names in levels.values() if len(names) > 1), None)
+    if doubtful is None:
+        return outer, []
+    groups: dict[str, set[str]] = {}
+    for names in levels.values():
+        joined = set(names).union(*(groups.get(name, ()) for name in names))
+        groups |= dict.fromkeys(joined, joined)
+    outers = set(outer.values())
+    inners, doubt = groups.keys() - outers, f"The speaker may be {' or '.join(doubtful)}"
+    if groups[doubtful[0]] != groups.keys():
+        outer = {path: "+".join(sorted(groups[name] & outers)) for path, name in outer.items()}
+    elif not all(map(_NUMBERED.fullmatch, outers)) and not (
+        all(map(_NUMBERED.fullmatch, inners)) and len(inners) <= max(len(outers), _FEW_SESSIONS)
+    ):
+        return {}, [f"{doubt}, and no split by one keeps the other apart. {_SAY_WHICH}"]
+    return outer, [f"{doubt}, so the outer folders count as speakers. {_SAY_WHICH}"]
 
 
-def _from_manifest(path: Path, index: NameIndex, *, required: bool) -> dict[str, str]:
-    file = open_text(path)
+def _possible_speakers(path: Key, everywhere: set[str]) -> list[str]:
+    """Return the folders of a path that may name its speaker, the outermost first."""
+    people = [folder for folder in path if not SESSION.fullmatch(folder)]
+    own = [folder for folder in people if folder not in everywhere]
+    return list(filter(_SPEAKER.fullmatch, own)) or own or people[-1:] or [path[0]]
+
+
+def _from_table(path: Path, recordings: Sequence[L], *, required: bool) -> dict[str, str]:
+    if not (required or path.is_file()):
+        return {}
+    file, index = open_text(path), NameIndex(each.id for each in recordings)
     rows = rows_from(file, lambda cells: None not in _columns(cells))
     if rows is None:
         if required:
@@ -57,7 +109,7 @@ def _from_manifest(path: Path, index: NameIndex, *, required: bool) -> dict[str,
     for line, cells in rows:
         by_column = dict[int | None, str](enumerate(cells))
         name, speaker = (unguarded(normalised(by_column.get(column, ""))) for column in columns)
-        ids = index.find(without_audio_suffix(name))
+        ids = index.find(without_media_suffix(name))
         if len(ids) > 1:
             raise file.error(f"{name!r} may be {ids[0]} or {ids[1]}. Add its folder.", line)
         if ids and speaker and speakers.setdefault(ids[0], speaker) != speaker:

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from phonekit import PhonekitError, Recording, Stretch, Tier, Transcript, UntimedError, normalised
-from phonekit_app.corpus.discovery import Found
+from phonekit_app.corpus.found import Found
 from phonekit_app.formats.labels import open_text, read_labels
-from phonekit_segmenters.phonetics.ipa import split_ipa
+from phonekit_segmenters.phonetics import split_ipa
 from phonekit_segmenters.pronunciation.spelling import check_ipa, check_phones
 
 _SUFFIXES = (".lab", ".txt")

@@ -10,10 +10,10 @@ from itertools import chain
 import numpy as np
 
 from phonekit import UNNAMED, LabelFile, LabelFormat, Tier, normalised, to_number
-from phonekit_app.corpus.layout import without_audio_suffix
 from phonekit_app.formats.columns import Column, columns_of
 from phonekit_app.formats.csv_file import Row, print_csv, rows_from, unguarded
 from phonekit_app.formats.repairs import SAME_TIME
+from phonekit_app.formats.suffixes import without_media_suffix
 from phonekit_app.formats.tier_names import words_above
 
 HEADER = ("file", "speaker", "tier", "label", "start", "end", "duration", "word", "confidence")
@@ -44,7 +44,7 @@ class Table(LabelFormat):
                 cell[role] = normalised(cell[role])
                 if named.setdefault(role, bool(cell[role])) != bool(cell[role]):
                     raise file.error(f"Some rows name a {role} and some none. Fill them in.", line)
-            name = without_audio_suffix(cell["file"]) or file.path.stem
+            name = without_media_suffix(cell["file"]) or file.path.stem
             title = spellings.setdefault((name, cell["tier"].casefold()), cell["tier"] or UNNAMED)
             tier = normalised(cell["speaker"]), title
             entry = _entry(columns, cell, file, line)

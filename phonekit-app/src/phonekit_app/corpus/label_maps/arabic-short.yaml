@@ -1,5 +1,7 @@
 # The Arabic Speech Corpus's geminate consonants as single ones, and its long vowels as short
 # ones. An apostrophe marks stress, which is kept.
+# The label set is what stands on either side below, and the corpus's mark for a distortion.
+for: [dist]
 "<<": "<"
 "bb": "b"
 "tt": "t"

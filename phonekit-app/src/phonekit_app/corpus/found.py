@@ -1,0 +1,79 @@
+"""A recording's files, as a corpus layout found them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from phonekit import PhonekitError, Problem, Turn
+from phonekit.parallel import attempt
+from phonekit_app.formats.labels import Listing
+
+_BYTES_PER_SECOND = 32_000  # near enough to share out the work
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """One recording's labels, whose audio need not be there. The fields are those of `Found`."""
+
+    id: str
+    audio: Path | None
+    labels: tuple[Path, ...] = ()
+    listings: tuple[Listing, ...] = ()
+    speaker: str | None = None
+    turns: tuple[Turn, ...] = ()
+
+    @property
+    def files(self) -> list[Path]:
+        """All files that hold labels of this recording."""
+        return [*self.labels, *(listing.path for listing in self.listings)]
+
+    @property
+    def label_file(self) -> str:
+        """How messages name its labels: by their file if there is one, else by the audio's."""
+        return str(self.files[0] if len(self.files) == 1 or self.audio is None else self.audio)
+
+
+@dataclass(frozen=True)
+class Found(Labelled):
+    """A recording of a corpus, with whatever labels it has. No file has been opened yet.
+
+    Args:
+        id: A relative path without a suffix, unique in the corpus. Outputs are named after it.
+        audio: The audio or video file.
+        labels: Its own label files and transcripts, in any format.
+        listings: Its parts of the label files that hold many recordings.
+        speaker: None leaves it to the folders in `id`.
+        turns: What was said, where the corpus keeps that outside `labels`.
+
+    >>> Found("anna/a", Path("a.wav"), labels=(Path("a.TextGrid"),), speaker="anna").label_file
+    'a.TextGrid'
+    """
+
+    audio: Path
+
+
+L = TypeVar("L", bound=Labelled)
+R = TypeVar("R")
+
+
+def read_each(
+    read: Callable[[L], R], recordings: Sequence[L], failed: list[Problem]
+) -> list[tuple[L, R]]:
+    """Return each recording with what `read` makes of it, in parallel. Failures join `failed`."""
+    seconds = [rough_seconds(found.audio) for found in recordings]
+    outcomes = dict(attempt(read, recordings, seconds=seconds, title="Reading"))
+    done = []
+    for index, found in enumerate(recordings):
+        if isinstance(outcome := outcomes[index], PhonekitError):
+            files = (str(file) for file in (found.audio, *found.files) if file)
+            named = max(filter(str(outcome).startswith, files), key=len, default=found.label_file)
+            failed.append(Problem(named, str(outcome)))
+        else:
+            done.append((found, outcome))
+    return done
+
+
+def rough_seconds(audio: Path | None) -> float:
+    """Return a guess at a recording's length, without opening it."""
+    return audio.stat().st_size / _BYTES_PER_SECOND if audio and audio.is_file() else 1.0
