@@ -81,11 +81,11 @@ def main() -> None:
     spafe = {"fs": RATE, "order": 13, "window": SlidingWindow(0.025, 0.01, "hamming")}
     psf = partial(python_speech_features.mfcc, preemph=0, winfunc=np.hamming)
     peers = {
-        "log-mel": [("torch.stft", torch_pipeline(bands=40), 2)],
+        "log-mel": [("torch.stft", torch_pipeline(bands=40), 1)],
         "mfcc": [
-            ("torch.stft", torch_pipeline(bands=26, order=13), 2),
+            ("torch.stft", torch_pipeline(bands=26, order=13), 1),
             ("librosa", librosa_mfcc, 3),
-            ("python_speech_features", psf, 10),
+            ("python_speech_features", psf, 8),
         ],
         "plp": [("spafe", partial(plp, **spafe), 30), ("our MFCC", ours("mfcc"), 0.5)],
         "lpcc": [("spafe", partial(lpcc, **spafe), 30), ("our MFCC", ours("mfcc"), 0.5)],

@@ -43,8 +43,10 @@ def as_many_classes(fitted):
 def plain_hmmlearn(converted):
     """hmmlearn's own class with the same Gaussians, so that none of our code is timed with it."""
     peer = GMMHMM(STATES, COMPONENTS, covariance_type="full", init_params="", n_iter=1)
-    for name in ("startprob_", "transmat_", "weights_", "means_", "covars_", "n_features"):
-        setattr(peer, name, getattr(converted, name))
+    for name in ("startprob_", "weights_", "means_", "covars_"):
+        setattr(peer, name, getattr(converted, name)[:-1])  # without our end state
+    inner = converted.transmat_[:-1, :-1]
+    peer.transmat_, peer.n_features = inner / inner.sum(axis=1)[:, None], peer.means_.shape[2]
     return peer
 
 

@@ -2,6 +2,7 @@ import itertools
 import pickle
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -16,6 +17,8 @@ from phonekit.kinds.classifier import StateScorer
 from phonekit_classifiers.hmm import topology
 from phonekit_classifiers.hmm.trellis import forward, viterbi
 
+HMMLEARN = pytest.mark.skipif(not find_spec("hmmlearn"), reason="hmmlearn is not installed")
+TRAININGS = ["viterbi", pytest.param("baum-welch", marks=HMMLEARN)]
 COVARIANCES = ["full", "diagonal"]
 
 
@@ -99,6 +102,7 @@ def test_state_scores_equal_scipy_far_from_the_origin_and_on_unlike_scales(covar
 
 
 @pytest.mark.parametrize("covariance", COVARIANCES)
+@HMMLEARN
 def test_a_converted_model_scores_the_same_in_hmmlearn(covariance):
     X, y, lengths = glides()
     fitted = hmm(covariance=covariance, frames_per_component=45).fit(X, y, lengths)
@@ -111,7 +115,7 @@ def test_a_converted_model_scores_the_same_in_hmmlearn(covariance):
     assert fitted.log_scores(X[:26], lengths) == pytest.approx(np.array(theirs), abs=1e-3)
 
 
-@pytest.mark.parametrize("training", ["viterbi", "baum-welch"])
+@pytest.mark.parametrize("training", TRAININGS)
 @pytest.mark.parametrize("covariance", COVARIANCES)
 def test_training_raises_the_likelihood_and_learns_the_order(covariance, training):
     fitted = hmm(covariance=covariance, training=training, mixtures=2, iterations=2)
@@ -121,7 +125,7 @@ def test_training_raises_the_likelihood_and_learns_the_order(covariance, trainin
     assert (np.diff(fitted.summary()["curves"]["log likelihood per frame"]) > 0).all()
 
 
-@pytest.mark.parametrize("training", ["viterbi", "baum-welch"])
+@pytest.mark.parametrize("training", TRAININGS)
 def test_training_recovers_planted_states_and_durations(training):
     rng = np.random.default_rng(0)
     stays, centres = np.array([0.5, 0.85, 0.7]), np.array([[-4.0, 0], [0, 4], [4, 0]])
@@ -167,7 +171,7 @@ def test_all_24_components_are_fitted_where_there_is_data_and_fewer_elsewhere():
     assert np.linalg.norm(found - centres[:, None], axis=-1).min(axis=1).max() < 1
 
 
-@pytest.mark.parametrize("training", ["viterbi", "baum-welch"])
+@pytest.mark.parametrize("training", TRAININGS)
 @pytest.mark.parametrize(("states", "skip"), [(1, True), (3, True), (3, False), (6, True)])
 def test_a_class_of_one_token_of_one_frame_is_kept(states, skip, training):
     X, y, lengths = glides(10)
@@ -240,6 +244,14 @@ def test_bad_input_is_named():
         hmm().fit(X * np.nan, y, lengths)
     with pytest.raises(PhonekitError, match="4 dimensions, not 2"):
         hmm().fit(X, y, lengths).predict(X[:, :2])
+
+
+def test_without_hmmlearn_only_baum_welch_is_refused(monkeypatch):
+    monkeypatch.setitem(sys.modules, "hmmlearn.hmm", None)
+    monkeypatch.delitem(sys.modules, "phonekit_classifiers.hmm.hmmlearn_bridge", raising=False)
+    assert len(hmm().fit(*glides(10)).classes_) > 1
+    with pytest.raises(PhonekitError, match="pip install hmmlearn"):
+        hmm(training="baum-welch").fit(*glides(10))
 
 
 def test_hmmlearn_is_imported_only_when_used():

@@ -6,8 +6,8 @@ import pytest
 import phonekit
 from phonekit.kinds.items import Spans
 from phonekit.kinds.metric import Decisions
-from phonekit_classifiers.backpropagation import Network, squared_error, train_adaptive
 from phonekit_classifiers.metrics.network_fit import NetworkFit
+from phonekit_classifiers.perceptron import Network, squared_error, train_adaptive
 
 X = np.random.default_rng(0).normal(size=(30, 4))
 TARGETS = np.eye(3)[np.arange(30) % 3]

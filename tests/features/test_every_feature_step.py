@@ -79,9 +79,8 @@ def test_a_front_end_in_blocks_equals_the_whole(name, rate, block_seconds, windo
     stream = step.stream(audio)
     assert not isinstance(stream, Frames)
     assert stream.grid == whole.grid
-    # How BLAS rounds a row depends on its place in the matrix. Log-mel uses no BLAS.
-    tolerance = 0 if name == "log-mel" else 1e-3
-    np.testing.assert_allclose(stream.loaded().values, whole.values, atol=tolerance, rtol=0)
+    # How BLAS rounds a row depends on its place in the matrix.
+    np.testing.assert_allclose(stream.loaded().values, whole.values, atol=1e-3, rtol=0)
 
 
 @pytest.mark.parametrize("name", TRANSFORMS)

@@ -16,8 +16,8 @@ from phonekit_segmenters import span_search
 from phonekit_segmenters.metrics.match_rate import MatchRate, rates
 from phonekit_segmenters.metrics.selection import Selection
 from phonekit_segmenters.words.fusion import well_inside
-from phonekit_segmenters.words.pauses import without_short_pauses
-from phonekit_segmenters.words.span_search import Verdicts, best_path
+from phonekit_segmenters.words.span_search import SpanScores, best_path
+from phonekit_segmenters.words.word_gaps import without_short_pauses
 
 RATE = 8000
 SECOND = Audio(np.zeros(RATE), RATE)
@@ -92,7 +92,7 @@ def test_the_best_path_is_the_best_of_all_paths(at_once, monkeypatch):
     times = np.array([0, 1, 2, 4, 5, 6, 12, 13, 15, 16.0])
 
     def judge(starts, ends):
-        return Verdicts(np.sin(7 * starts + ends**2), (ends - starts).astype(int), starts / 100)
+        return SpanScores(np.sin(7 * starts + ends**2), (ends - starts).astype(int), starts / 100)
 
     paths = [
         np.array([0, *inner, 16]) for size in range(9) for inner in combinations(times[1:-1], size)
@@ -109,7 +109,7 @@ def test_the_search_is_linear_and_in_bounded_batches():
 
     def judge(starts, ends):
         sizes.append(len(starts))
-        return Verdicts(-((ends - starts - 4) ** 2), np.zeros(len(starts), dtype=int), starts)
+        return SpanScores(-((ends - starts - 4) ** 2), np.zeros(len(starts), dtype=int), starts)
 
     edges, _ = best_path(np.arange(4001.0), judge, longest=10)
     assert edges.tolist() == list(range(0, 4001, 4))

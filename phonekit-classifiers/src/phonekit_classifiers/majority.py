@@ -12,10 +12,10 @@ class Majority(ItemBaseline):
     """Always answers the label that was commonest in training; on a tie, the first by name."""
 
     def __call__(self, decisions: Decisions, training: Mapping[str, int]) -> Decisions:
-        # A label that only training has, such as that of non-words, would be no rival at all.
-        counts = [training.get(c, 0) * (c != NOT_A_WORD) for c in decisions.classes.tolist()]
+        # A label that only training has, such as that of non-words, is never right in a test.
+        counts = [0 if c == NOT_A_WORD else training.get(c, 0) for c in decisions.classes.tolist()]
         chosen = np.zeros(decisions.log_scores.shape, dtype=bool)
         chosen[:, np.argmax(counts)] = True
-        # What a metric asks of a classifier besides scores is a value for each class, too.
+        # A metric may need more than scores, such as `accepts`: the same choice serves.
         extras = dict.fromkeys(decisions.extras, chosen)
         return Decisions(decisions.spans, decisions.classes, np.where(chosen, 0.0, -1.0), extras)

@@ -14,7 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit import Array, Classifier, FloatArray
-from phonekit_classifiers.backpropagation import Network, train_adam, train_adaptive
+from phonekit_classifiers.perceptron import Network, train_adam, train_adaptive
 
 _BATCH = 128
 _ADAM_STEPS = 2000
@@ -103,7 +103,7 @@ class Mlp(Classifier):
         return np.asarray(log_expit(sums) if self._sigmoid else log_softmax(sums, axis=1))
 
     def outputs(self, X: FloatArray) -> FloatArray:
-        """The output units, from 0 to 1. Sigmoid ones need not add up to 1."""
+        """Return the output units' values, from 0 to 1. Sigmoid ones need not add up to 1."""
         return np.exp(self.log_scores(X))
 
     def summary(self) -> dict[str, Any]:

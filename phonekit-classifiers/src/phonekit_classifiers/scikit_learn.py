@@ -74,7 +74,7 @@ class Svm(Adapted):
         return _scaled(model, self.scale)
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        """scikit-learn's votes with their tie-break, without its loop over the pairs of classes."""
+        """Return each class's votes with scikit-learn's tie-break, in matrix products."""
         margins = super().log_scores(X)
         if len(self.classes_) == 2:
             return margins

@@ -16,22 +16,20 @@ WithC0 = Annotated[bool, "Start at c0, the frame's level, and not at c1."]
 
 
 def floored_log(energies: FloatArray) -> FloatArray:
-    """The natural logarithm, which is finite for digital silence. It overwrites its input."""
-    if energies.min() < FLOOR:  # rare, and the look is cheaper than the change
-        np.maximum(energies, FLOOR, out=energies)
-    return np.log(energies, out=energies)
+    """Return the natural logarithm, kept finite for digital silence. It overwrites its input."""
+    return np.log(np.maximum(energies, FLOOR, out=energies), out=energies)
 
 
 def kept_terms(order: int, *, c0: bool) -> slice:
-    """Which of c0, c1, ... make up a feature vector."""
+    """Return the slice of c0, c1, ... that makes up a feature vector of `order` values."""
     return slice(0, order) if c0 else slice(1, order + 1)
 
 
 @cache
 def dct_matrix(size: int) -> FloatArray:
-    """The orthonormal DCT-II of a row `x` is `x @ dct_matrix(len(x))`.
+    """Return the matrix for which `x @ matrix` is the orthonormal DCT-II of a row `x`.
 
-    Written out, since importing `scipy.fft` takes longer than a command's work on a sentence.
+    It is written out as importing `scipy.fft` takes longer than a command's work on a sentence.
     """
     terms = np.arange(size)
     matrix = np.cos(np.pi * np.outer(terms + 0.5, terms) / size) * np.sqrt(2 / size)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,7 @@ def from_hub(loader: str, model: str, **options: Any) -> Any:
         return kind.from_pretrained(source, trust_remote_code=False, **options)
 
 
+@cache
 def hub_file(model: str, name: str) -> Path | None:
     """Return the local path of one of a model's files, or None if the model has no such file."""
     with _hub_access(model) as source:

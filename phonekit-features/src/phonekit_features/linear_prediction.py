@@ -9,15 +9,24 @@ from phonekit_features.cepstra import FLOOR
 WHITE_NOISE = 1e-9
 """This share of a frame's power is added as white noise, so that a pure tone has a stable model."""
 
-_TILE = 64  # frames solved together
-
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
 def levinson(r: FloatArray, a: FloatArray, error: FloatArray) -> None:
-    """Fill `a` with the prediction-error filter of each column of `r`, and `error` with its power.
+    """Solve for the linear predictor of each of many frames, by Levinson's recursion.
 
-    `r` and `a` are (order + 1, frames). Row 0 of `a`, which is 1, is not touched. The recursion is
-    serial within a frame, but with the frames on the last axis its inner loops become SIMD.
+    It works in place, and can be called from numba code. The frames lie along the last axis so that
+    the inner loops become SIMD instructions.
+
+    Args:
+        r: The autocorrelations at lags 0 to p, (p + 1, frames).
+        a: Receives the prediction-error filters, (p + 1, frames). Row 0, which stands for the
+            leading 1, is not written.
+        error: Receives the power of each frame's prediction error, (frames,).
+
+    >>> a, error = np.ones((2, 1)), np.empty(1)
+    >>> levinson(np.array([[1.0], [0.5]]), a, error)
+    >>> a[:, 0], error
+    (array([ 1. , -0.5]), array([0.75]))
     """
     count = len(error)
     for t in range(count):
@@ -43,30 +52,21 @@ def levinson(r: FloatArray, a: FloatArray, error: FloatArray) -> None:
                 middle[t] *= 1 + k[t]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
 def all_pole_cepstra(lags: FloatArray) -> FloatArray:
-    """Lags 0 to p -> c0 to cp of `ln(error / |A|²)`; both are (frames, p + 1)."""
-    count, terms = lags.shape
-    result = np.empty((count, terms), dtype=np.float32)
-    r, a, c = np.empty((terms, _TILE)), np.empty((terms, _TILE)), np.empty((terms, _TILE))
-    errors = np.empty(_TILE)
-    for first in range(0, count, _TILE):
-        size = min(_TILE, count - first)
-        for t in range(size):
-            for i in range(terms):
-                r[i, t] = lags[first + t, i]
-            r[0, t] = max(r[0, t] * (1 + WHITE_NOISE), FLOOR)
-        levinson(r, a, errors[:size])
-        for i in range(1, terms):
-            term = c[i]
-            for t in range(size):
-                term[t] = -a[i, t]
-            for j in range(1, i):
-                share, earlier, weight = j / i, c[j], a[i - j]
-                for t in range(size):
-                    term[t] -= share * earlier[t] * weight[t]
-        for t in range(size):
-            result[first + t, 0] = np.log(max(errors[t], FLOOR))
-            for i in range(1, terms):
-                result[first + t, i] = c[i, t]
-    return result
+    """Return c0 to cp of the all-pole spectrum `ln(error / |A|²)`, given lags 0 to p.
+
+    Both arrays are (frames, p + 1).
+
+    >>> all_pole_cepstra(np.array([[1.0, 0.5, 0.25]])).round(3)
+    array([[-0.288,  0.5  ,  0.125]], dtype=float32)
+    """
+    r = np.array(lags.T, dtype=float, order="C")
+    r[0] = np.maximum(r[0] * (1 + WHITE_NOISE), FLOOR)
+    a, error = np.empty_like(r), np.empty(len(lags))
+    levinson(r, a, error)
+    n = np.arange(len(r))[:, None]
+    weighted = np.empty_like(r)  # n c[n], in which the recursion is a plain convolution
+    for i in range(1, len(r)):
+        weighted[i] = -i * a[i] - np.einsum("jt,jt->t", weighted[1:i], a[i - 1 : 0 : -1])
+    weighted[0] = np.log(np.maximum(error, FLOOR))
+    return np.asarray((weighted / np.maximum(n, 1)).T, dtype=np.float32, order="C")

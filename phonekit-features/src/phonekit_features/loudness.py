@@ -6,6 +6,6 @@ from phonekit import FloatArray
 
 
 def equal_loudness(hz: FloatArray) -> FloatArray:
-    """The weight of the power at each frequency, rising from 0 towards 1."""
+    """Return the weight that the ear gives to power at each frequency, from 0 towards 1."""
     square = hz**2
     return np.asarray((square / (square + 1.6e5)) ** 2 * (square + 1.44e6) / (square + 9.61e6))

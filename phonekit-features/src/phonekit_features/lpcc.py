@@ -1,38 +1,29 @@
 """Linear-prediction cepstra, by the autocorrelation method."""
 
 import numpy as np
-from numba import njit
 
-from phonekit import FloatArray, Framewise
+from phonekit import FloatArray, Framewise, batches
 from phonekit_features.cepstra import Order, WithC0, kept_terms
 from phonekit_features.linear_prediction import all_pole_cepstra
 from phonekit_features.tapers import Taper, taper
 
+_TILE = 128  # frames that stay in the cache together
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+
 def autocorrelation(windows: FloatArray, window: FloatArray, order: int) -> FloatArray:
-    """Lags 0 to `order` of each tapered frame: (frames, samples) -> (frames, order + 1).
+    """Return lags 0 to `order` of each tapered frame: (frames, samples) -> (frames, order + 1).
 
-    In double precision, since Levinson's recursion magnifies errors by the spectrum's range.
+    It is in double precision, since Levinson's recursion magnifies errors by the spectrum's range.
+
+    >>> autocorrelation(np.array([[1.0, 2.0, 3.0]]), np.ones(3), 2)
+    array([[14.,  8.,  3.]])
     """
-    count, length = windows.shape
-    terms = (order // 4 + 1) * 4
-    lags, frame = np.empty((count, terms)), np.zeros(1 + length + terms)
-    for t in range(count):
-        samples = np.ascontiguousarray(windows[t])  # no copy, but it lets the loop vectorise
-        for n in range(length):
-            frame[1 + n] = samples[n] * window[n]
-        for lag in range(0, terms, 4):  # loads are the limit, and four give four lags
-            later = frame[1 + lag :]
-            a = b = c = d = 0.0
-            for n in range(length):
-                previous, current = frame[n], frame[1 + n]
-                a += current * later[n]
-                b += previous * later[n]
-                c += current * later[n + 2]
-                d += previous * later[n + 2]
-            lags[t, lag], lags[t, lag + 1], lags[t, lag + 2], lags[t, lag + 3] = a, b, c, d
-    return lags[:, : order + 1].copy()
+    lags = np.empty((len(windows), order + 1))
+    for tile in batches(len(windows), _TILE):
+        frames = windows[tile] * window
+        for lag in range(order + 1):
+            np.vecdot(frames[:, lag:], frames[:, : -lag or None], out=lags[tile, lag])
+    return lags
 
 
 class Lpcc(Framewise):
@@ -44,4 +35,4 @@ class Lpcc(Framewise):
 
     def measure(self, windows: FloatArray, rate: int) -> FloatArray:
         lags = autocorrelation(windows, taper(self.window, windows.shape[1]), self.order)
-        return np.ascontiguousarray(all_pole_cepstra(lags)[:, kept_terms(self.order, c0=self.c0)])
+        return all_pole_cepstra(lags)[:, kept_terms(self.order, c0=self.c0)]

@@ -8,21 +8,32 @@ from annotated_types import Ge, Gt, Interval
 
 from phonekit import FloatArray, Framewise, PhonekitError
 from phonekit_features.cepstra import Order, WithC0, dct_matrix, floored_log, kept_terms
-from phonekit_features.spectra.filterbank import Filterbank, fft_size
+from phonekit_features.filterbank import Filterbank, fft_size
 from phonekit_features.tapers import Taper, taper
 
 Bands = Annotated[int, Interval(ge=1, le=256), "The number of mel bands."]
 
 
 def mel_edges(*, bands: int, low: float, high: float) -> FloatArray:
-    """`low`, each band's centre and `high` in Hz, evenly spaced in mel: log(1 + f / 700)."""
+    """Return the corners of a mel filterbank in Hz: `low`, each band's centre, and `high`.
+
+    They are evenly spaced on the mel scale, which is proportional to log(1 + f / 700).
+
+    Args:
+        bands: The number of bands. The result has two more values.
+        low: The lower edge of the first band, in Hz.
+        high: The upper edge of the last band, in Hz.
+
+    >>> mel_edges(bands=1, low=0, high=2100).round()
+    array([   0.,  700., 2100.])
+    """
     return np.geomspace(700 + low, 700 + high, bands + 2) - 700
 
 
 def mel_triangles(*, bands: int, size: int, rate: int, low: float, high: float) -> FloatArray:
-    """Triangles of height 1, evenly spaced in mel, on the bins of an FFT: (bands, bins).
+    """Return a mel filterbank's weights on the bins of a `size`-point FFT: (bands, bins).
 
-    A side is at least one bin wide, so a narrow band interpolates between two and is never empty.
+    Each band is a triangle of height 1. Its sides are at least one bin wide, so no band is empty.
     """
     edges = mel_edges(bands=bands, low=low, high=high)
     widths = np.maximum(np.diff(edges), rate / size)[:, None]
@@ -31,7 +42,7 @@ def mel_triangles(*, bands: int, size: int, rate: int, low: float, high: float) 
 
 
 class MelBands(Framewise):
-    """The settings of a mel filterbank."""
+    """The base of the front ends that share a mel filterbank's settings."""
 
     bands: Bands = 40
     low_hz: Annotated[float, Ge(0), "The lower edge of the first band."] = 0.0
@@ -53,7 +64,12 @@ class MelBands(Framewise):
 
 
 class LogMel(MelBands):
-    """The natural logarithm of the power in mel bands."""
+    """The natural logarithm of the power in mel bands.
+
+    >>> from phonekit import Audio
+    >>> LogMel(bands=24)(Audio(np.zeros(16000), 16000)).values.shape
+    (99, 24)
+    """
 
     window: Taper = "hann"
 
@@ -88,7 +104,7 @@ class Mfcc(MelBands):
 def _power_bank(
     shape: Taper, length: int, rate: int, bands: int, low: float, high: float
 ) -> Filterbank:
-    """Scaled so that the bands add up to the frame's mean square, whatever the window and rate."""
+    """Return a filterbank whose bands add up to the frame's mean square, at any rate."""
     window, size = taper(shape, length), fft_size(length)
     weights = mel_triangles(bands=bands, size=size, rate=rate, low=low, high=high)
     return Filterbank(window, weights * 2 / (size * (window @ window)))
@@ -98,7 +114,7 @@ def _power_bank(
 def _binned_bank(
     shape: Taper, length: int, rate: int, bands: int, low: float, high: float
 ) -> Filterbank:
-    """These triangles' corners are rounded to bins, so the FFT grows until none is empty."""
+    """Return python_speech_features' filterbank, on an FFT so long that no band is empty."""
     # It imports SciPy, which log-mel must not wait for.
     from python_speech_features import get_filterbanks
 

@@ -9,18 +9,19 @@ from annotated_types import Interval
 
 from phonekit import FloatArray, Framewise
 from phonekit_features.cepstra import FLOOR, Order, WithC0, kept_terms
+from phonekit_features.filterbank import Filterbank, fft_size
 from phonekit_features.linear_prediction import all_pole_cepstra
 from phonekit_features.loudness import equal_loudness
-from phonekit_features.spectra.filterbank import Filterbank, fft_size
 from phonekit_features.tapers import Taper, taper
 
 
 def bark(hz: FloatArray | float) -> FloatArray:
+    """Return frequencies in Hz on the Bark scale."""
     return np.asarray(6 * np.arcsinh(hz / 600))
 
 
 def auditory_weights(*, bands: int, size: int, rate: int) -> FloatArray:
-    """Critical bands times equal loudness on the bins of an FFT: (bands, bins).
+    """Return critical bands times equal loudness, on the bins of an FFT: (bands, bins).
 
     The centres run from 0 to half the rate, evenly in Bark. The two edge bands, which lie half
     outside the spectrum, are copies of their neighbours.
@@ -45,13 +46,12 @@ class Plp(Framewise):
     def measure(self, windows: FloatArray, rate: int) -> FloatArray:
         bank, to_lags = _analysis(self.window, windows.shape[1], rate, self.order)
         loudness = np.maximum(bank(windows), FLOOR) ** self.compression
-        cepstra = all_pole_cepstra(loudness @ to_lags)
-        return np.ascontiguousarray(cepstra[:, kept_terms(self.order, c0=self.c0)])
+        return all_pole_cepstra(loudness @ to_lags)[:, kept_terms(self.order, c0=self.c0)]
 
 
 @cache
 def _analysis(shape: Taper, length: int, rate: int, order: int) -> tuple[Filterbank, FloatArray]:
-    """The auditory filterbank, and the inverse DFT from its bands to lags 0 to `order`."""
+    """Return the auditory filterbank, and the inverse DFT from it to lags 0 to `order`."""
     bands = max(math.ceil(bark(rate / 2)), order, 2) + 1  # one to a Bark, or as the order needs
     weights = auditory_weights(bands=bands, size=fft_size(length), rate=rate)
     to_lags = np.ascontiguousarray(np.fft.irfft(np.eye(bands))[:, : order + 1])

@@ -1,6 +1,5 @@
 """The windows that a frame is multiplied by."""
 
-from functools import cache
 from typing import Annotated, Literal
 
 import numpy as np
@@ -10,13 +9,8 @@ from phonekit import FloatArray
 Taper = Annotated[Literal["hamming", "hann", "rectangular"], "The shape of the window."]
 
 
-@cache
 def taper(shape: Taper, length: int) -> FloatArray:
-    """A symmetric window, so that a frame's weight is centred on its time."""
-    match shape:
-        case "hamming":
-            return np.hamming(length)
-        case "hann":
-            return np.hanning(length + 2)[1:-1]  # without its two zeros
-        case "rectangular":
-            return np.ones(length)
+    """Return a window of `length` samples. It is symmetric, so a frame's time is its middle."""
+    if shape == "hann":
+        return np.hanning(length + 2)[1:-1]  # without its two zeros
+    return np.hamming(length) if shape == "hamming" else np.ones(length)

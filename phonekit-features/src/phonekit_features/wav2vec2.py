@@ -49,7 +49,8 @@ class Wav2Vec2(FrontEnd):
         if (folder := Path(self.model).expanduser()).is_dir():
             files = {file.name: file.stat() for file in sorted(folder.iterdir())}
             return [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files.items()]
-        return _revision(self.model)
+        file = hub_file(self.model, "config.json")
+        return file and file.parent.name  # the hub's cache names a folder by its commit
 
     def grid(self, audio: Recording) -> Grid:
         hop, window = _framing(_configuration(self.model))
@@ -73,17 +74,10 @@ class Wav2Vec2(FrontEnd):
 
 
 def _framing(configuration: Any) -> tuple[int, int]:
-    """The hop and the window of the model's convolutions together, in samples."""
+    """Return the hop and the window of the model's convolutions together, in samples."""
     strides, kernels = configuration.conv_stride, configuration.conv_kernel
     window = 1 + sum((size - 1) * math.prod(strides[:i]) for i, size in enumerate(kernels))
     return math.prod(strides), window
-
-
-@cache
-def _revision(name: str) -> str:
-    """Return the commit of a model on the hub, by which the hub's cache names its folder."""
-    file = hub_file(name, "config.json")
-    return file.parent.name if file else ""
 
 
 @cache
@@ -106,7 +100,7 @@ def _configuration(model: str) -> Any:
 
 @cache
 def _encoder(model: str, deepest: int) -> Any:
-    """The model without the layers above the deepest that is read."""
+    """Return the model without the layers above the `deepest` that is read."""
     configuration = _configuration(model)
     if deepest > configuration.num_hidden_layers:
         raise PhonekitError(

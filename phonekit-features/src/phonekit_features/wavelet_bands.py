@@ -17,14 +17,20 @@ _TILE_SAMPLES = 2**17
 
 
 def check_wavelet(name: str) -> None:
+    """Raise a `PhonekitError` unless PyWavelets has a discrete wavelet of this name."""
     if name not in (names := pywt.wavelist(kind="discrete")):
         raise PhonekitError(f"PyWavelets has no discrete wavelet '{name}'. {suggest(name, names)}")
 
 
 class WaveletBands:
-    """`transform` maps rows of `length` samples to a list of bands, each a row of coefficients.
+    """The mean square of each band of a wavelet transform of frames.
 
-    It is linear, so its result for the identity is the matrix that does the same to any frame.
+    The transform is linear, so its result for the identity matrix is a matrix that does the same to
+    any frame, and far faster.
+
+    Args:
+        transform: Maps (frames, length) to a list of bands, each (frames, coefficients).
+        length: The samples in a frame.
     """
 
     def __init__(self, transform: Callable[[FloatArray], list[FloatArray]], length: int) -> None:
@@ -36,7 +42,7 @@ class WaveletBands:
         self._means = np.repeat(np.diag(1 / sizes), sizes, axis=0).astype(np.float32)
 
     def __call__(self, windows: FloatArray) -> FloatArray:
-        """(frames, samples) -> (frames, bands)"""
+        """Return the mean squares: (frames, samples) -> (frames, bands)."""
         tiles = batches(len(windows), max(_TILE_SAMPLES // windows.shape[1], 1))
         return np.concatenate([self._mean_squares(windows[tile].copy()) for tile in tiles])
 

@@ -17,7 +17,7 @@ _FRAME_MS = 19.98
 
 
 def detail_bands(frames: FloatArray, *, wavelet: str, levels: int, edges: str) -> list[FloatArray]:
-    """The detail coefficients of each row, from the highest band to the lowest."""
+    """Return the detail coefficients of each row, from the highest band to the lowest."""
     details = []
     for _ in range(levels):  # not wavedec, which warns at the paper's depth
         frames, detail = pywt.dwt(frames, wavelet, mode=edges)
@@ -26,7 +26,7 @@ def detail_bands(frames: FloatArray, *, wavelet: str, levels: int, edges: str) -
 
 
 def normalised(frames: FloatArray, *, by: Norm) -> FloatArray:
-    """Each row divided by its peak or its RMS. A row of zeros stays."""
+    """Return each row divided by its peak or its RMS. A row of zeros stays as it is."""
     match by:
         case "none":
             return frames

@@ -18,7 +18,11 @@ ERB_TREE = (7,) * 8 + (6,) * 4 + (5,) * 4 + (4,) * 4 + (3,) * 4
 
 
 def leaves(tree: Sequence[int]) -> list[tuple[int, int]]:
-    """Each band's depth and index in frequency order, given the depths from low to high."""
+    """Return (depth, index in frequency order) of each band, given the depths from low to high.
+
+    >>> leaves([2, 2, 1])
+    [(2, 0), (2, 1), (1, 1)]
+    """
     found, edge = [], 0.0
     for number, depth in enumerate(tree, 1):
         if (index := edge * 2**depth) % 1:
@@ -37,7 +41,7 @@ def leaves(tree: Sequence[int]) -> list[tuple[int, int]]:
 
 
 def packet_bands(frames: FloatArray, *, wavelet: str, tree: Sequence[int]) -> list[FloatArray]:
-    """The coefficients of each row in each band, from low to high frequency."""
+    """Return the coefficients of each row in each band, from low to high frequency."""
     packet = pywt.WaveletPacket(frames, wavelet, mode="periodization", maxlevel=max(tree))
     # A high-pass branch mirrors its spectrum, so a node's path is the Gray code of its index.
     paths = (f"{index ^ (index >> 1):0{depth}b}" for depth, index in leaves(tree))

@@ -1,4 +1,4 @@
-"""Envelopes of one deviation around each class's mean, and what masks of their bands achieve."""
+"""The eye model's arithmetic: each class's envelope, and how well each mask of bands does."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -16,7 +16,10 @@ _VALUES_AT_ONCE = 1 << 17
 
 
 def envelopes(X: FloatArray, owners: IntArray) -> tuple[FloatArray, FloatArray]:
-    """The mean and the standard deviation of each class in each band: (classes, bands) each."""
+    """Return each class's mean and standard deviation in each band, as (classes, bands).
+
+    `owners` holds the class number of each row of `X`.
+    """
     members = [X[owners == owner] for owner in range(owners.max() + 1)]
     overall = X.std(axis=0)
     floor = np.where(overall > 0, _LEAST_DEVIATION * overall, 1.0)
@@ -25,23 +28,26 @@ def envelopes(X: FloatArray, owners: IntArray) -> tuple[FloatArray, FloatArray]:
 
 
 def offsets(X: FloatArray, means: FloatArray, deviations: FloatArray) -> FloatArray:
-    """How many deviations each point lies from each class's mean: (bands, rows, classes)."""
+    """Return how many deviations each value lies from each class's mean: (bands, rows, classes)."""
     distances = np.subtract(X.T[:, :, None], means.T[:, None], order="C")
     return np.asarray(np.abs(distances) / deviations.T[:, None])
 
 
 def log_densities(distances: FloatArray, deviations: FloatArray) -> FloatArray:
-    """Those offsets as Gaussian log densities, less a constant: (bands, rows, classes)."""
+    """Return `offsets` as Gaussian log densities less a constant: (bands, rows, classes)."""
     return np.asarray(-0.5 * distances**2 - np.log(deviations.T[:, None]))
 
 
 def row_batches(rows: int, *, values_per_row: int) -> Iterator[slice]:
-    """Runs of rows whose offsets fit in the processor's cache."""
+    """Yield runs of rows whose offsets fit in the processor's cache."""
     return batches(rows, max(_VALUES_AT_ONCE // values_per_row, 1))
 
 
 def masks_up_to(bands: int, *, off: int) -> BoolArray:
-    """Every mask with at most `off` bands off, or fewer if those are too many: (masks, bands)."""
+    """Return every mask that switches off at most `off` bands: (masks, bands).
+
+    If those would be over 512, fewer bands are switched off.
+    """
     dropped: list[tuple[int, ...]] = []
     for count in range(min(off, bands - 1) + 1):
         if len(dropped) + comb(bands, count) > _MOST_MASKS:
@@ -59,7 +65,7 @@ def mask_scores(
     *,
     width: float,
 ) -> FloatArray:
-    """Each mask's `MEASURES`, as means over the classes: (masks, measures)."""
+    """Return each mask's `MEASURES`, as means over the classes: (masks, measures)."""
     classes, scores = len(means), np.zeros((len(masks), len(MEASURES)))
     sizes = np.bincount(owners)
     weights = 1 / (sizes[owners] * classes)

@@ -57,7 +57,7 @@ class Eye(Classifier):
         return self
 
     def accepts(self, X: FloatArray) -> BoolArray:
-        """(rows, classes): whether all of a row's points lie inside the class's envelope."""
+        """Return whether each row lies inside each class's envelope: (rows, classes)."""
         return np.concatenate([(part <= self.width).all(axis=0) for part in self._offsets(X)])
 
     def log_scores(self, X: FloatArray) -> FloatArray:

@@ -19,7 +19,7 @@ _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#7d8794"
 
 
 class Cells:
-    """Characters set like letters, line by line. One pair of axes holds all, which is quick."""
+    """A grid of small plots, one for each character. One pair of axes holds all, for speed."""
 
     def __init__(self, eye: Eye, count: int, *, columns: int, height: float) -> None:
         self.columns, lines = columns, -(-count // columns)
@@ -30,7 +30,7 @@ class Cells:
         self.axes.set_axis_off()
 
     def points(self, cells: Array, characters: FloatArray) -> FloatArray:
-        """Characters in their cells, all on the envelopes' scale: (characters, bands, xy)."""
+        """Return the characters' coordinates in their cells: (characters, bands, 2)."""
         least, most = self.lower.min(), self.upper.max()
         heights = np.clip((characters - least) / (most - least), 0, 1)
         x = (cells % self.columns)[:, None] + np.linspace(0.1, 0.9, characters.shape[1])
@@ -53,7 +53,7 @@ class Cells:
 
 
 def sheet(eye: Eye, samples: FloatArray, labels: Array) -> Figure:
-    """Each class's mean character and envelope, over some of its samples."""
+    """Draw each class's mean character and envelope, over some of its samples."""
     classes = np.arange(min(len(eye.classes_), _MOST_CLASSES))
     cells = Cells(eye, len(classes), columns=_SHEET_COLUMNS, height=1.15)
     for index in classes.tolist():
@@ -69,7 +69,7 @@ def sheet(eye: Eye, samples: FloatArray, labels: Array) -> Figure:
 
 
 def row_of_characters(eye: Eye, characters: FloatArray, labels: Array, starts: Array) -> Figure:
-    """Frames in order, each on its own phone's envelope. `starts` marks a phone's first frame."""
+    """Draw frames in order, each on its phone's envelope. `starts` marks new phones."""
     order, own = np.arange(len(labels)), labels[:, None] == eye.classes_
     known, inside = own.any(axis=1), (eye.accepts(characters) & own).any(axis=1)
     cells = Cells(eye, len(labels), columns=_ROW_COLUMNS, height=0.8)
@@ -105,7 +105,7 @@ def mask_search(eye: Eye) -> Figure:
 def pictures(
     eye: Eye, features: Chain, utterances: Sequence[Utterance]
 ) -> Iterator[tuple[str, Figure]]:
-    """Those that suit a pipeline whose classifier is the eye model, each with its title."""
+    """Yield the title and the figure of each picture that suits this fitted eye model."""
     if len(eye.mask_) > _MOST_BANDS or not utterances:
         return
     read = [_labelled_frames(features, each) for each in utterances[:_SAMPLE_UTTERANCES]]
@@ -126,7 +126,7 @@ def pictures(
 
 
 def _labelled_frames(features: Chain, utterance: Utterance) -> Sequence[Array]:
-    """The characters of an utterance's opening, their labels, and which begin an interval."""
+    """Return an utterance's first frames, their labels, and which begin an interval."""
     frames = features(utterance.audio.excerpt(0.0, _SAMPLE_SECONDS))
     index = holding_intervals(utterance.tier, frames.grid)
     held = index[index >= 0]

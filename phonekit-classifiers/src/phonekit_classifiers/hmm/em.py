@@ -15,7 +15,7 @@ _TRIALS = 32  # candidates for each centre; with the usual five, two often share
 
 @dataclass(frozen=True)
 class MixtureEstimator:
-    """Fits as many components as the frames can support, up to `most`."""
+    """Fits one state's Gaussian mixture, with as many components as its frames allow."""
 
     most: int
     full: bool
@@ -25,14 +25,15 @@ class MixtureEstimator:
     seed: int
 
     def size(self, frames: int) -> int:
+        """Return the number of components for a state with so many frames."""
         return min(max(frames // self.frames_per_component, 1), self.most)
 
     def pooled(self, dimensions: int) -> FloatArray:
-        """The covariance pooled over all states, which whitening has made the identity."""
+        """Return the covariance pooled over all states: the identity, once whitened."""
         return np.eye(dimensions) if self.full else np.ones(dimensions)
 
     def initial(self, X: FloatArray, unwhitened: FloatArray) -> Mixtures:
-        """Components around k-means++ centres.
+        """Return a first mixture, with components around k-means++ centres.
 
         Distances are those of the unwhitened frames, as whitening draws clusters together.
         """
@@ -50,7 +51,7 @@ class MixtureEstimator:
         return self._maximised(np.asarray(sum(parts)), X)
 
     def step(self, mixture: Mixtures, X: FloatArray) -> Mixtures:
-        """One iteration. A state that has no frames stays as it is."""
+        """Return the mixture after one EM iteration. With no frames it is unchanged."""
         if not len(X):
             return mixture
         if self.size(len(X)) == 1:
@@ -59,7 +60,7 @@ class MixtureEstimator:
         return self._maximised(np.asarray(sum(parts)), X)
 
     def _moments(self, shares: FloatArray, X: FloatArray) -> FloatArray:
-        """(components, terms): weighted sums of the terms, in float64 as they will cancel."""
+        """Return each component's weighted sums of 1, x and x xᵀ, in float64."""
         return np.asarray(shares.astype(float) @ quadratic_terms(X.astype(float), self.full).T)
 
     def _single(self, X: FloatArray) -> Mixtures:
@@ -67,6 +68,10 @@ class MixtureEstimator:
         return self._shrunk(np.array([float(len(X))]), mean[None], spread[None])
 
     def _maximised(self, moments: FloatArray, X: FloatArray) -> Mixtures:
+        """The M-step: return the mixture that these `_moments` of `X` give.
+
+        Components with too few frames are dropped, and the heaviest are split to replace them.
+        """
         size, dimensions = self.size(len(X)), X.shape[1]
         moments = moments[np.argsort(-moments[:, 0], kind="stable")[:size]]
         least = min(_STARVED * self.frames_per_component, moments[0, 0])
@@ -85,7 +90,10 @@ class MixtureEstimator:
         return mixture
 
     def _shrunk(self, counts: FloatArray, means: FloatArray, scatters: FloatArray) -> Mixtures:
-        """Each covariance leans on those of the other components, and they on the pooled one."""
+        """Return the mixture, with each covariance shrunk toward a prior.
+
+        The prior is the other components' covariance, itself shrunk toward the pooled one.
+        """
         pooled = self.pooled(means.shape[1])
         frames, weight = counts.reshape(-1, *[1] * pooled.ndim), self.shrinkage
         others = scatters.sum(axis=0) - scatters
@@ -95,7 +103,10 @@ class MixtureEstimator:
 
 
 def mean_and_scatter(X: FloatArray, *, full: bool) -> tuple[FloatArray, FloatArray]:
-    """The rows' mean, and the sum of the outer products (or squares) of their deviations."""
+    """Return the rows' mean, and the summed outer products of their deviations.
+
+    Unless `full`, only the diagonal of that sum is returned.
+    """
     mean = X.mean(axis=0, dtype=float)
     deviations = X - mean
     if full:
@@ -104,14 +115,17 @@ def mean_and_scatter(X: FloatArray, *, full: bool) -> tuple[FloatArray, FloatArr
 
 
 def split_heaviest(mixture: Mixtures) -> Mixtures:
-    """One component more: the heaviest becomes two, half a deviation along its widest axis."""
+    """Return the mixture with its heaviest component split in two.
+
+    The halves move apart along its widest axis, by half a deviation each.
+    """
     heaviest = int(mixture.weights.argmax())
     covariance = mixture.covariances[heaviest]
     if mixture.full:
         variances, axes = np.linalg.eigh(covariance)
         shift = np.sqrt(variances[-1]) * axes[:, -1] / 2
     else:
-        shift = np.sqrt(covariance) * (np.arange(len(covariance)) == covariance.argmax()) / 2
+        shift = np.sqrt(covariance.max()) * np.eye(len(covariance))[covariance.argmax()] / 2
     rows = np.append(np.arange(len(mixture.weights)), heaviest)
     weights, means = mixture.weights[rows], mixture.means[rows]
     weights[[heaviest, -1]] /= 2

@@ -19,29 +19,40 @@ _NEGLIGIBLE = -40.0  # lower log ratios add nothing to a sum, and their exponent
 
 @dataclass(frozen=True, eq=False)
 class Mixtures:
-    """The components of several mixtures, end to end."""
+    """Several Gaussian mixtures, with their components stored end to end.
+
+    Args:
+        sizes: How many components each mixture has, (mixtures,).
+        weights: (components,). Those of one mixture add up to 1.
+        means: (components, dimensions).
+        covariances: (components, dimensions, dimensions), or (components, dimensions) if diagonal.
+
+    >>> Mixtures(np.array([1, 2]), np.array([1, 0.5, 0.5]), np.zeros((3, 4)), np.ones((3, 4))).full
+    False
+    """
 
     sizes: IntArray
-    """How many components each mixture has."""
     weights: FloatArray
     means: FloatArray
     covariances: FloatArray
-    """(components, dimensions, dimensions), or (components, dimensions) if diagonal."""
 
     @classmethod
     def joined(cls, parts: Sequence["Mixtures"]) -> "Mixtures":
+        """Return the mixtures of all the parts, in order."""
         fields = [(part.sizes, part.weights, part.means, part.covariances) for part in parts]
         return cls(*map(np.concatenate, zip(*fields, strict=True)))
 
     @property
     def full(self) -> bool:
+        """Whether the covariances are full matrices."""
         return self.covariances.ndim == 3
 
     def components(self, chosen: IntArray) -> IntArray:
-        """The rows of the chosen mixtures' components."""
+        """Return the rows of the components of the mixtures with these numbers."""
         return concatenated_ranges((np.cumsum(self.sizes) - self.sizes)[chosen], self.sizes[chosen])
 
     def take(self, chosen: IntArray) -> "Mixtures":
+        """Return the mixtures with these numbers."""
         rows = self.components(chosen)
         return Mixtures(
             self.sizes[chosen], self.weights[rows], self.means[rows], self.covariances[rows]
@@ -49,7 +60,7 @@ class Mixtures:
 
     @cached_property
     def coefficients(self) -> FloatArray:
-        """(components, terms): log weight plus log density, as a function of `quadratic_terms`."""
+        """Each component's log weight plus log density, as factors of `quadratic_terms`."""
         dimensions = self.means.shape[1]
         if self.full:
             precisions = np.linalg.inv(self.covariances)
@@ -100,7 +111,16 @@ class Whitening:
 
 
 class Scorer:
-    """Log densities of frames in any units."""
+    """Computes the log densities of frames under Gaussian mixtures, quickly and in float32.
+
+    Args:
+        mixtures: In the frames' own units. They are whitened here, for precision.
+
+    >>> normal = Mixtures(np.array([1]), np.ones(1), np.zeros((1, 1)), np.ones((1, 1)))
+    >>> Scorer(normal)(np.array([[0.0], [1.0]])).round(2)
+    array([[-0.92],
+           [-1.42]], dtype=float32)
+    """
 
     def __init__(self, mixtures: Mixtures) -> None:
         self.whitening = Whitening(
@@ -109,14 +129,14 @@ class Scorer:
         self.mixtures = self.whitening.whitened(mixtures)
 
     def __call__(self, X: FloatArray, chosen: IntArray | None = None) -> FloatArray:
-        """(frames, dimensions) -> (frames, mixtures), for all mixtures or the chosen ones."""
+        """Return log densities: (frames, dimensions) -> (frames, all or `chosen` mixtures)."""
         scores = log_densities(self.mixtures, self.whitening.frames(X), chosen)
         scores += self.whitening.log_jacobian
         return scores
 
 
 def log_densities(mixtures: Mixtures, X: FloatArray, chosen: IntArray | None = None) -> FloatArray:
-    """(frames, dimensions) -> (frames, mixtures), for whitened float32 frames."""
+    """Return the log densities of whitened float32 frames: -> (frames, mixtures)."""
     coefficients, sizes = mixtures.coefficients, mixtures.sizes
     if chosen is not None:
         coefficients, sizes = coefficients[mixtures.components(chosen)], sizes[chosen]
@@ -131,7 +151,7 @@ def log_densities(mixtures: Mixtures, X: FloatArray, chosen: IntArray | None = N
 
 
 def responsibilities(mixture: Mixtures, X: FloatArray) -> FloatArray:
-    """(components, frames): the share of each frame that each component of one mixture takes."""
+    """Return the posterior of one mixture's components: (components, frames)."""
     scores = mixture.coefficients @ quadratic_terms(X, mixture.full)
     _subtract_peaks(scores, mixture.sizes)
     np.exp(scores, out=scores)
@@ -140,12 +160,16 @@ def responsibilities(mixture: Mixtures, X: FloatArray) -> FloatArray:
 
 
 def blocks(frames: int) -> Iterator[slice]:
+    """Yield runs of frames that are few enough to be scored at once."""
     return batches(frames, _BLOCK_FRAMES)
 
 
 @numba.njit(cache=True, nogil=True)
 def quadratic_terms(X: FloatArray, full: bool) -> FloatArray:
-    """(terms, frames): 1, each x_i, then x_i x_j for j <= i, or only the squares if not `full`."""
+    """Return 1, each x_i, then each x_i x_j for j <= i: (terms, frames).
+
+    Unless `full`, the only products are the squares.
+    """
     frames, dimensions = X.shape
     products = dimensions * (dimensions + 1) // 2 if full else dimensions
     terms = np.empty((1 + dimensions + products, frames), dtype=X.dtype)
@@ -165,7 +189,7 @@ def quadratic_terms(X: FloatArray, full: bool) -> FloatArray:
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _subtract_peaks(scores: FloatArray, sizes: IntArray) -> FloatArray:
-    """Take from each mixture's rows their maximum, in place, and return the maxima."""
+    """Subtract from each mixture's rows their maximum, in place, and return the maxima."""
     frames, first = scores.shape[1], 0
     peaks = np.empty((len(sizes), frames), dtype=np.float32)
     for mixture, size in enumerate(sizes):
@@ -184,6 +208,7 @@ def _subtract_peaks(scores: FloatArray, sizes: IntArray) -> FloatArray:
 
 @numba.njit(cache=True, nogil=True)
 def _sums(values: FloatArray, sizes: IntArray) -> FloatArray:
+    """Return the sum of each mixture's rows. `np.add.reduceat` is slow along the first axis."""
     frames, first = values.shape[1], 0
     sums = np.zeros((len(sizes), frames), dtype=np.float32)
     for mixture, size in enumerate(sizes):

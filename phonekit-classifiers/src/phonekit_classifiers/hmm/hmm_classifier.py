@@ -31,7 +31,7 @@ from phonekit_classifiers.hmm.phone_model import (
 from phonekit_classifiers.hmm.trellis import forward
 
 if TYPE_CHECKING:
-    from phonekit_classifiers.hmm.hmmlearn_bridge import ExitingGMMHMM
+    from phonekit_classifiers.hmm.hmmlearn_bridge import EndingGMMHMM
 
 _AUTO_FULL_DIMENSIONS = 80
 _MOST_FULL_DIMENSIONS = 256
@@ -93,7 +93,9 @@ class Hmm(TokenClassifier):
         # The largest first, so that no thread is left with one at the end.
         order = np.argsort([-len(rows) for rows, _ in classes])
         train = partial(self._train, X, whitening, estimator, states)
-        trained = parallel.in_threads(train, [classes[code] for code in order])
+        tokens = [classes[code] for code in order]
+        threaded = self.training == "viterbi"  # hmmlearn holds the interpreter's lock
+        trained = parallel.in_threads(train, tokens) if threaded else list(map(train, tokens))
         models, curves = zip(*(trained[place] for place in np.argsort(order)), strict=True)
 
         mixtures = whitening.restored(Mixtures.joined([model.mixtures for model in models]))
@@ -108,7 +110,7 @@ class Hmm(TokenClassifier):
         return self
 
     def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
-        """Each token's log likelihood under each model, plus the weighted log prior."""
+        """Return each token's log likelihood plus the weighted log prior: (tokens, classes)."""
         check_is_fitted(self)
         X, least = _frames(X), topology.shortest_path(self.components_.shape[1], skip=self.skip)
         X, lengths = topology.stretched(X, token_lengths(X, lengths), least=least)
@@ -122,7 +124,7 @@ class Hmm(TokenClassifier):
         return scores
 
     def state_scores(self, X: FloatArray) -> FloatArray:
-        """(frames, classes, states): each frame's log density in each state."""
+        """Return each frame's log density in each state: (frames, classes, states)."""
         X = _frames(X)
         if X.shape[1] != self.means_.shape[1]:
             raise PhonekitError(
@@ -132,17 +134,17 @@ class Hmm(TokenClassifier):
         return self._scorer(X).reshape(len(X), *self.components_.shape)
 
     def log_transitions(self) -> FloatArray:
-        """(classes, states + 1, states + 1). The last row enters, the last column leaves."""
+        """Return (classes, states + 1, states + 1): the last row enters, the last column leaves."""
         return topology.logarithm(self.transitions_)
 
     def model(self, label: Any) -> PhoneModel:
-        """One class's mixtures and transitions."""
+        """Return one class's mixtures and transitions."""
         code, states = self.classes_.tolist().index(label), self.components_.shape[1]
         mixtures = self._mixtures.take(code * states + np.arange(states))
         return PhoneModel(mixtures, self.transitions_[code])
 
-    def to_hmmlearn(self) -> "dict[Any, ExitingGMMHMM]":
-        """Each class's model in hmmlearn, where `score` gives a token the same log likelihood."""
+    def to_hmmlearn(self) -> "dict[Any, EndingGMMHMM]":
+        """Return each class's model in hmmlearn, whose `score` is the same log likelihood."""
         from phonekit_classifiers.hmm.hmmlearn_bridge import to_hmmlearn
 
         return {label: to_hmmlearn(self.model(label)) for label in self.classes_.tolist()}
@@ -196,7 +198,7 @@ class Hmm(TokenClassifier):
         states: int,
         tokens: tuple[IntArray, IntArray],
     ) -> tuple[PhoneModel, list[float]]:
-        """One class's model of whitened frames, and its log likelihood before each pass."""
+        """Return one class's model of whitened frames, and its log likelihood before each pass."""
         step: Pass = viterbi_step
         if self.training == "baum-welch":
             from phonekit_classifiers.hmm.hmmlearn_bridge import baum_welch_step

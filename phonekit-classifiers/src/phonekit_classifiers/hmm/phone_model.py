@@ -1,4 +1,4 @@
-"""Training one class's model: EM on equal parts of its tokens, then re-estimation."""
+"""One class's HMM and its training: EM on equal parts of its tokens, then re-estimation."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def initial_model(
     allowed: BoolArray,
     unwhitened: FloatArray,
 ) -> PhoneModel:
-    """Each state fitted to its equal part of every token, with equally likely transitions."""
+    """Return a model whose states are fitted to equal parts of every token."""
     mixtures = []
     for rows in topology.equal_parts(lengths, len(allowed) - 1):
         frames = X[rows]
@@ -49,7 +49,10 @@ def initial_model(
 def viterbi_step(
     model: PhoneModel, X: FloatArray, lengths: IntArray, estimator: MixtureEstimator
 ) -> tuple[PhoneModel, float]:
-    """Align the tokens, then update each state on the frames that it was given."""
+    """Return the model after one pass of Viterbi training, and the log likelihood before.
+
+    The tokens are aligned, and each state is then updated on the frames that it was given.
+    """
     states = len(model.mixtures.sizes)
     scores = log_densities(model.mixtures, X)
     path, likelihood = viterbi(scores, lengths, topology.logarithm(model.transitions))
@@ -65,9 +68,9 @@ def viterbi_step(
 def pooled_covariance(
     X: FloatArray, classes: Sequence[tuple[IntArray, IntArray]], *, states: int, full: bool
 ) -> FloatArray:
-    """The covariance within states, given each class's rows and token lengths.
+    """Return the covariance within states, given each class's rows and token lengths.
 
-    It leans on the overall variances, so it has full rank however few or collinear the frames are.
+    It is shrunk toward the overall variances, so it has full rank however few the frames are.
     """
     means, frames, within = [], 0, np.zeros(X.shape[1:] * (2 if full else 1))
     for rows, lengths in classes:

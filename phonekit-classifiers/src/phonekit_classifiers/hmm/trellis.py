@@ -10,7 +10,7 @@ from phonekit import FloatArray, IntArray
 
 @numba.njit(cache=True, nogil=True)
 def forward(scores: FloatArray, lengths: IntArray, transitions: FloatArray) -> FloatArray:
-    """(tokens, classes): each token's log likelihood over all paths through each class's chain.
+    """Return each token's log likelihood under each class's chain: (tokens, classes).
 
     `scores` is (frames, classes, states), and `transitions` holds each class's log matrix.
     """
@@ -40,7 +40,10 @@ def forward(scores: FloatArray, lengths: IntArray, transitions: FloatArray) -> F
 def viterbi(
     scores: FloatArray, lengths: IntArray, transitions: FloatArray
 ) -> tuple[IntArray, float]:
-    """Each frame's state on its token's best path through one chain, and the paths' log score."""
+    """Return each frame's state on its token's best path, and the sum of the paths' log scores.
+
+    `scores` is (frames, states), and `transitions` is the log matrix of one chain.
+    """
     frames, states = scores.shape
     path, sources = np.empty(frames, np.intp), np.empty((lengths.max(), states), np.int8)
     best, first, total = np.empty(states), 0, 0.0

@@ -13,7 +13,7 @@ _ALL_BUT_ROUNDING = 1 - 1e-9  # a sum of durations may fall just short of the ti
 def draw_quota(
     labels: Array, sizes: FloatArray, *, quota: float, random: np.random.Generator
 ) -> BoolArray:
-    """Which items to keep: of each class, random ones until their `sizes` reach `quota`."""
+    """Return which items to keep: random ones of each class, until `sizes` sum to `quota`."""
     kept = np.zeros(len(labels), dtype=bool)
     order = random.permutation(len(labels))
     shuffled = labels[order]
@@ -25,7 +25,7 @@ def draw_quota(
 
 
 class Balanced(Items):
-    """Items whose training side can be evened out. The test side is always whole."""
+    """Items that can be drawn equally from each class for training. Tests use them all."""
 
     balance: Annotated[bool, "Train on as many items of each class as the rarest has."] = False
     per_class: Annotated[int | None, Ge(1), "Train on at most this many items of a class."] = None

@@ -20,7 +20,9 @@ from phonekit import (
 from phonekit_classifiers.items.balance import draw_quota
 from phonekit_classifiers.items.frames import frame_spans
 
-BOUNDARY, PHONE = "boundary", "phone"
+BOUNDARY = "boundary"
+"""The label of a frame that holds a boundary."""
+PHONE = "phone"
 BOUNDARY_TYPES = ("vv", "uv", "uu")
 """The tags of boundary frames, by how many of the two phones are unvoiced."""
 
@@ -29,16 +31,16 @@ _TIMIT_UNVOICED = ("p", "t", "k", "q", "ch", "f", "th", "s", "sh", "hh")
 _USUAL_TRAINING_FRAMES = 20_000
 
 
-def held_boundaries(boundaries: FloatArray, grid: Grid, *, reach: float) -> IntArray:
-    """For each frame the nearest boundary, or -1 if it is over `reach` seconds off centre."""
+def nearest_boundaries(boundaries: FloatArray, grid: Grid, *, reach: float) -> IntArray:
+    """Return each frame's nearest boundary's index, or -1 if over `reach` seconds off."""
     if not len(boundaries):
         return np.full(grid.count, -1)
     nearest = np.searchsorted((boundaries[:-1] + boundaries[1:]) / 2, grid.times)
     return np.where(np.abs(boundaries[nearest] - grid.times) <= reach + 1e-9, nearest, -1)
 
 
-def sides_among(tier: Tier, labels: frozenset[str]) -> IntArray:
-    """For each boundary, how many of the intervals that meet there have one of the labels."""
+def neighbours_among(tier: Tier, labels: frozenset[str]) -> IntArray:
+    """Return for each boundary how many of its two intervals have one of the labels."""
     among = np.array([label in labels for label in tier.labels], dtype=bool)
     ending, starting = (np.isin(tier.boundaries, edge[among]) for edge in (tier.ends, tier.starts))
     return ending.astype(np.intp) + starting
@@ -47,7 +49,11 @@ def sides_among(tier: Tier, labels: frozenset[str]) -> IntArray:
 class BoundaryFrames(Items):
     """Frames that hold a boundary well inside them, and as many that do not.
 
-    Where there are fewer than `train_per_class`, both sides' sizes are scaled down by one factor.
+    Where the corpus has fewer than `train_per_class`, the training and test sizes shrink alike.
+
+    >>> tier = Tier.from_boundaries([0.025], 0.05, labels=["a", "b"])
+    >>> BoundaryFrames().select(tier, Grid(3, 0.015, 0.02, 0.01), training=True).labels.tolist()
+    ['phone', 'boundary', 'phone']
     """
 
     tokens: ClassVar[bool] = False
@@ -78,7 +84,7 @@ class BoundaryFrames(Items):
     def select(self, tier: Tier, grid: Grid, *, training: bool) -> Spans:
         # On a coarser grid the middle widens to one hop, or some boundaries would have no frame.
         reach = max(self.tolerance_ms / 1000, grid.hop) / 2
-        held = held_boundaries(tier.boundaries, grid, reach=reach)
+        held = nearest_boundaries(tier.boundaries, grid, reach=reach)
         pauses = tier.silence.union(self.pauses)
         kept = (grid.times > tier.start) & (grid.times < tier.end)
         if not self.outer_silence:
@@ -86,8 +92,8 @@ class BoundaryFrames(Items):
             last = tier.ends[~tier.silent].max(initial=-np.inf)
             kept &= (grid.times >= first - reach) & (grid.times <= last + reach)
         if not self.pause_boundaries:
-            kept &= ~np.isin(held, np.flatnonzero(sides_among(tier, pauses) == 2))
-        types = np.array(BOUNDARY_TYPES)[sides_among(tier, pauses.union(self.unvoiced))]
+            kept &= ~np.isin(held, np.flatnonzero(neighbours_among(tier, pauses) == 2))
+        types = np.array(BOUNDARY_TYPES)[neighbours_among(tier, pauses.union(self.unvoiced))]
         labels = np.where(held[kept] >= 0, BOUNDARY, PHONE)
         return frame_spans(grid, np.flatnonzero(kept), labels, np.append(types, "")[held[kept]])
 

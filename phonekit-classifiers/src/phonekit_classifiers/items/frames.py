@@ -9,14 +9,14 @@ from phonekit_classifiers.items.balance import Balanced
 
 
 def holding_intervals(tier: Tier, grid: Grid) -> IntArray:
-    """For each frame the interval that holds its centre, or -1 if none does."""
+    """Return for each frame the index of the interval that holds its centre, or -1."""
     times = grid.times + 1e-9  # a centre on an edge belongs to what starts there
     index = np.searchsorted(tier.starts, times, side="right") - 1
     return np.where(times < np.append(tier.ends, -np.inf)[index], index, -1)
 
 
 def frame_spans(grid: Grid, frames: IntArray, labels: Array, tags: Array | None = None) -> Spans:
-    """Frames as spans of one hop around their centres."""
+    """Return the frames with these numbers as spans of one hop around their centres."""
     times = grid.times[frames]
     return Spans(times - grid.hop / 2, times + grid.hop / 2, labels, tags)
 

@@ -15,10 +15,10 @@ NOT_A_WORD = "<not a word>"
 def non_word_spans(
     tier: Tier, *, per_word: int, overlap: float, random: np.random.Generator
 ) -> tuple[FloatArray, FloatArray]:
-    """The starts and ends of parts of words, and of spans across their joins.
+    """Return the starts and ends of random spans that are not one whole word.
 
-    Each is a word with one edge or both moved by up to its length. It is kept unless it and
-    some interval still have more than `overlap` of their union in common.
+    Each is a word with one edge or both moved by up to its length, so it is part of a word or
+    crosses a join. It is left out if it shares over `overlap` of their union with any interval.
     """
     words = np.repeat(np.flatnonzero(~tier.silent), per_word)
     edges = np.column_stack([tier.starts[words], tier.ends[words]])
@@ -26,15 +26,18 @@ def non_word_spans(
     edges += moved * np.diff(edges) * random.uniform(-1, 1, edges.shape)
     starts, ends = np.sort(np.clip(edges, tier.start, tier.end)).T
     # An interval that shares over half of a span holds the span's middle.
-    rival = np.maximum(np.searchsorted(tier.starts, (starts + ends) / 2, side="right") - 1, 0)
-    shared = np.minimum(ends, tier.ends[rival]) - np.maximum(starts, tier.starts[rival])
-    union = np.maximum(ends, tier.ends[rival]) - np.minimum(starts, tier.starts[rival])
+    nearest = np.maximum(np.searchsorted(tier.starts, (starts + ends) / 2, side="right") - 1, 0)
+    shared = np.minimum(ends, tier.ends[nearest]) - np.maximum(starts, tier.starts[nearest])
+    union = np.maximum(ends, tier.ends[nearest]) - np.minimum(starts, tier.starts[nearest])
     kept = (ends > starts) & (shared <= overlap * union)
     return starts[kept], ends[kept]
 
 
 def jittered(spans: Spans, *, copies: int, reach: float, random: np.random.Generator) -> Spans:
-    """Copies of spans with each edge moved by up to `reach` seconds, or a quarter of the span."""
+    """Return copies of spans, with each edge moved by up to `reach` seconds.
+
+    No edge moves by more than a quarter of its span.
+    """
     spans = spans[np.tile(np.arange(len(spans)), copies)]
     limits = np.minimum(reach, (spans.ends - spans.starts) / 4)
     early, late = limits * random.uniform(-1, 1, (2, len(spans)))

@@ -24,7 +24,7 @@ class Acceptance(ItemMetric):
             **count_by_label("items", labels),
             **count_by_label("accepted", labels[(inside & own).any(axis=1)]),
         }
-        for name, pairs in ("strangers", ~own), ("let in", inside & ~own):
+        for name, pairs in ("others", ~own), ("falsely accepted", inside & ~own):
             keys = [(name, label) for label in decisions.classes.tolist()]
             counts.update(zip(keys, pairs.sum(axis=0).tolist(), strict=True))
             counts[name] = int(pairs.sum())
@@ -35,13 +35,13 @@ class Acceptance(ItemMetric):
         return {
             "acceptance": ratio(counts["accepted"], counts["items"]),
             "mean_acceptance": ratio(sum(shares), len(shares)),
-            "false_acceptance": ratio(counts["let in"], counts["strangers"]),
+            "false_acceptance": ratio(counts["falsely accepted"], counts["others"]),
         }
 
     def details(self, counts: Counts) -> dict[str, Any]:
         return {
             "per_label": {
                 "acceptance": share_by_label(counts, "accepted", "items"),
-                "false_acceptance": share_by_label(counts, "let in", "strangers"),
+                "false_acceptance": share_by_label(counts, "falsely accepted", "others"),
             }
         }

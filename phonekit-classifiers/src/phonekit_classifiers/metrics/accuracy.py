@@ -8,14 +8,14 @@ from phonekit import Array, Counts, Decisions, ItemMetric, ratio
 
 
 def count_by_label(name: str, labels: Array) -> Counter[Hashable]:
-    """How often each label occurs, under `(name, label)`, and their number under `name`."""
+    """Return how often each label occurs, under `(name, label)`, and the sum under `name`."""
     counts: Counter[Hashable] = Counter((name, label) for label in labels.tolist())
     counts[name] = len(labels)
     return counts
 
 
 def share_by_label(counts: Counts, part: str, whole: str) -> dict[str, float]:
-    """One count over another, for each label that the second has."""
+    """Return `counts[part, label] / counts[whole, label]` for each label."""
     labels = sorted(key[1] for key in counts if isinstance(key, tuple) and key[0] == whole)
     return {
         label: counts.get((part, label), 0) / counts[whole, label]
@@ -25,7 +25,7 @@ def share_by_label(counts: Counts, part: str, whole: str) -> dict[str, float]:
 
 
 class Accuracy(ItemMetric):
-    """The share of items that get their own label. One never seen in training is an error."""
+    """The share of items that are labelled rightly. A label never trained on is an error."""
 
     def count(self, decisions: Decisions) -> Counts:
         labels = decisions.spans.labels

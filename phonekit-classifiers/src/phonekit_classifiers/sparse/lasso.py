@@ -17,10 +17,10 @@ _PRODUCTS_AT_ONCE = 65_536
 
 
 def lasso(atoms: FloatArray, X: FloatArray, *, tau: float) -> csr_array:
-    """For each row x, the code `a` that minimises `|x - a @ atoms|` with `|a|₁ <= tau`.
+    """Return for each row x the code `a` that minimises `|x - a @ atoms|` with `|a|₁ <= tau`.
 
-    (atoms, dimensions), (rows, dimensions) -> (rows, atoms). Rows of both have unit length or
-    are zero, and `atoms` is float32.
+    (atoms, dimensions), (rows, dimensions) -> (rows, atoms). Rows of both have unit length or are
+    zero, and `atoms` is float32.
     """
     slots = min(atoms.shape) + 1
     vertices, weights = np.zeros((len(X), slots), dtype=np.intp), np.zeros((len(X), slots))
@@ -40,7 +40,7 @@ def lasso(atoms: FloatArray, X: FloatArray, *, tau: float) -> csr_array:
 
 
 def _candidates(atoms: FloatArray, residuals: FloatArray) -> IntArray:
-    """For each residual, the best atom of each of `_CANDIDATES` interleaved groups.
+    """Return for each residual the best atom of each of `_CANDIDATES` interleaved groups.
 
     That is nearly as good a set as the best atoms overall, and needs no sorting. Each block of
     products is used up while it is still in the processor's cache.
@@ -56,12 +56,15 @@ def _candidates(atoms: FloatArray, residuals: FloatArray) -> IntArray:
 
 @kernel
 def _keep_best(products: FloatArray, first: int, most: FloatArray, best: IntArray) -> None:
+    """Update each group's largest product (`most`) and its atom (`best`) with a block."""
     groups = best.shape[1]
     for row in range(len(products)):
         for start in range(0, products.shape[1], groups):
             part = products[row, start : start + groups]
             for group in range(len(part)):
-                # Later atoms have higher numbers, so `max` does what a far slower `if` would.
+                # Later atoms have higher numbers. `max` lets the loop vectorise, as a store that
+                # is conditional would not.
                 size, atom = abs(part[group]), np.int32(first + start + group)
-                best[row, group] = max(best[row, group], np.int32(atom * (size > most[row, group])))
+                better = atom if size > most[row, group] else np.int32(0)
+                best[row, group] = max(best[row, group], better)
                 most[row, group] = max(most[row, group], size)

@@ -27,7 +27,7 @@ class RealMatrix(LinearOperator):  # type: ignore[misc]
 
 
 def spectral_projected_gradient(atoms: FloatArray, X: FloatArray, *, tau: float) -> csr_array:
-    """The Lasso codes by spgl1 with its defaults, which stop near the optimum: (rows, atoms)."""
+    """Return spgl1's Lasso codes, which are near the optimum: (rows, atoms)."""
     from spgl1 import spg_lasso
 
     dictionary, codes = RealMatrix(atoms.T), np.zeros((len(X), len(atoms)))
@@ -38,7 +38,7 @@ def spectral_projected_gradient(atoms: FloatArray, X: FloatArray, *, tau: float)
 
 
 def matching_pursuit(atoms: FloatArray, X: FloatArray, *, nonzeros: int) -> csr_array:
-    """Greedy codes of at most `nonzeros` atoms, by scikit-learn's OMP: (rows, atoms)."""
+    """Return scikit-learn's greedy codes of at most `nonzeros` atoms: (rows, atoms)."""
     from sklearn.linear_model import orthogonal_mp
 
     with warnings.catch_warnings():

@@ -23,7 +23,10 @@ _LEAST_ERROR = 1e-12  # keeps the score of an exact copy finite
 def class_errors(
     atoms: FloatArray, owners: IntArray, X: FloatArray, codes: csr_array, *, classes: int
 ) -> FloatArray:
-    """`|x - D δ(a)|²` for each row and class, where δ keeps the class's atoms: (rows, classes)."""
+    """Return the squared error left by each class's share of each code: (rows, classes).
+
+    That is `|x - D δ(a)|²`, where δ keeps the atoms whose entry in `owners` is the class.
+    """
     code = codes.tocoo()
     pairs, pair = np.unique(code.row * classes + owners[code.col], return_inverse=True)
     used, atom = np.unique(code.col, return_inverse=True)

@@ -26,7 +26,10 @@ def _dot(left: FloatArray, right: FloatArray, count: int) -> float:
 
 @kernel
 def _append(factor: FloatArray, offsets: FloatArray, size: int) -> bool:
-    """Extend the Cholesky factor of `offsets @ offsets.T + 1` by row `size`, if it is new."""
+    """Extend the Cholesky factor of `offsets @ offsets.T + 1` by row `size`.
+
+    Return False if that row depends on the others.
+    """
     row = factor[size]
     for i in range(size + 1):
         rest = _dot(offsets[i], offsets[size], offsets.shape[1]) + 1 - _dot(factor[i], row, i)
@@ -52,7 +55,7 @@ def _delete(factor: FloatArray, gone: int, size: int) -> None:
 
 @kernel
 def _affine_weights(factor: FloatArray, size: int, out: FloatArray) -> None:
-    """The weights, of either sign and adding up to one, that bring the vertices nearest to x."""
+    """Write to `out` the weights, summing to 1, of the vertices' mix nearest to x."""
     for i in range(size):
         out[i] = (1 - _dot(factor[i], out, i)) / factor[i, i]
     total = _dot(out, out, size)
@@ -72,7 +75,10 @@ def _settle(
     target: FloatArray,
     size: int,
 ) -> int:
-    """Move toward the affine weights, dropping each vertex whose weight reaches zero on the way."""
+    """Move the weights toward the affine ones, and return how many vertices remain.
+
+    A vertex is dropped when its weight reaches zero on the way.
+    """
     while True:
         _affine_weights(factor, size, target)
         step, gone = 1.0, -1
@@ -93,6 +99,7 @@ def _settle(
 
 @kernel
 def _place(offset: FloatArray, atoms: FloatArray, vertex: int, x: FloatArray, tau: float) -> None:
+    """Write to `offset` the vector from a vertex to x."""
     atom, scale = atoms[abs(vertex) - 1], tau * np.sign(vertex)
     for j in range(len(x)):
         offset[j] = x[j] - scale * atom[j]
@@ -100,7 +107,7 @@ def _place(offset: FloatArray, atoms: FloatArray, vertex: int, x: FloatArray, ta
 
 @kernel
 def _steepest(columns: FloatArray, residual: FloatArray, products: FloatArray) -> int:
-    """The column whose product with the residual is greatest in size."""
+    """Return the index of the column whose product with the residual is largest in size."""
     products[:] = 0
     for j in range(len(residual)):
         value = np.float32(residual[j])

@@ -42,6 +42,6 @@ class Copies(CorpusStep):
         return {"notes": list(notes)} if notes else {}
 
     def _reseeded(self, steps: Sequence[SignalStep], number: int) -> list[SignalStep]:
-        """Each copy draws for itself, so that a list given twice makes two different copies."""
+        """Return the steps with seeds for this copy, so that no two copies are alike."""
         seed = int(random_for(self.seed, number).integers(2**31))
         return [step.spec.build(seed) if step.spec else step for step in steps]

@@ -29,34 +29,40 @@ class Replayed(Recording):
 
 
 def faster(audio: Recording, factor: Fraction) -> Recording:
-    """A view that runs `factor` times as fast, at the same rate."""
+    """Return a lazy view of the audio that plays `factor` times as fast, at the same rate."""
     # Two nominal rates in exactly this ratio, which keeps the resampler's period short.
     unit = max(audio.rate // factor.denominator, 1)
     resampled = Replayed(audio, unit * factor.numerator).at(unit * factor.denominator)
     return Replayed(resampled, audio.rate)
 
 
-def with_audio_rescaled(utterance: Utterance, audio: Recording) -> Utterance:
-    """The utterance on longer or shorter audio, with all its times in proportion."""
+def at_speed(utterance: Utterance, factor: Fraction) -> Utterance:
+    """Return the utterance played `factor` times as fast, with all its times in proportion."""
+    if factor == 1:
+        return utterance
+    audio = faster(utterance.audio, factor)
 
     def moved(times: Any) -> Any:
         return times / utterance.audio.duration * audio.duration  # the end lands on the end
 
-    def moved_tier(tier: Tier) -> Tier:
-        times = {name: moved(getattr(tier, name)) for name in ("starts", "ends", "start", "end")}
-        return replace(tier, **times)
+    def span(part: Any, **others: Any) -> Any:
+        return replace(part, start=moved(part.start), end=moved(part.end), **others)
+
+    def tier(old: Tier | None) -> Any:
+        if old is None:
+            return None
+        return span(old, starts=moved(old.starts), ends=moved(old.ends), parent=tier(old.parent))
 
     if transcript := utterance.transcript:
-        stretches = [
-            replace(s, start=moved(s.start), end=moved(s.end)) for s in transcript.stretches
-        ]
-        transcript = replace(transcript, stretches=tuple(stretches))
+        transcript = replace(transcript, stretches=tuple(map(span, transcript.stretches)))
     return replace(
         utterance,
+        id=f"{utterance.id}@speed{float(factor):g}",
         audio=audio,
-        reference=None if utterance.reference is None else moved_tier(utterance.reference),
-        tiers=tuple(map(moved_tier, utterance.tiers)),
+        reference=tier(utterance.reference),
+        tiers=tuple(map(tier, utterance.tiers)),
         transcript=transcript,
+        turns=tuple(map(span, utterance.turns)),
         unlabelled=tuple((moved(start), moved(end)) for start, end in utterance.unlabelled),
     )
 
@@ -72,11 +78,4 @@ class Speed(CorpusStep):
 
     def __call__(self, utterances: Sequence[Utterance]) -> list[Utterance]:
         factors = dict.fromkeys(Fraction(round(factor * 100), 100) for factor in self.factors)
-        return [_at_speed(utterance, factor) for utterance in utterances for factor in factors]
-
-
-def _at_speed(utterance: Utterance, factor: Fraction) -> Utterance:
-    if factor == 1:
-        return utterance
-    changed = with_audio_rescaled(utterance, faster(utterance.audio, factor))
-    return replace(changed, id=f"{utterance.id}@speed{float(factor):g}")
+        return [at_speed(utterance, factor) for utterance in utterances for factor in factors]

@@ -1,4 +1,4 @@
-"""Random choices that belong to one recording."""
+"""Random numbers that are the same each time a step sees the same recording."""
 
 import zlib
 
@@ -8,10 +8,10 @@ from phonekit import Recording, random_for
 
 
 def random_of(audio: Recording, *key: object) -> np.random.Generator:
-    """A generator that depends on the samples and the key alone.
+    """Return a random generator that is seeded by the recording's samples and by `key`.
 
-    `audio.digest` would not do: it also changes with the way to the samples, such as a file's
-    format or the source code of an earlier step.
+    `audio.digest` would not do as a seed, since it also changes with the file's format and with the
+    source code of earlier steps.
     """
     checksum = 0
     for block in audio.blocks():
@@ -20,6 +20,6 @@ def random_of(audio: Recording, *key: object) -> np.random.Generator:
 
 
 def drawn(setting: float | tuple[float, float], random: np.random.Generator) -> float:
-    """A number as it is, or a uniform draw from a range. Both use up one draw."""
+    """Return a number as it is, or a uniform draw from a range. Either uses up one draw."""
     low, high = setting if isinstance(setting, tuple | list) else (setting, setting)
     return low + (high - low) * random.random()

@@ -9,7 +9,7 @@ from phonekit import Audio, FloatArray, Recording, SignalStep
 
 
 def rms(blocks: Iterable[FloatArray]) -> float:
-    """The root mean square of all samples of the blocks; 0 if there are none."""
+    """Return the root mean square of all samples of the blocks, or 0 if there are none."""
     energy, count = 0.0, 0
     for block in blocks:
         energy += np.square(block, dtype=np.float64).sum()

@@ -25,7 +25,7 @@ _LOOP_SAMPLES = (2**12, 2**21)
 
 
 def noise_loop(colour: Colour, *, length: int, rate: int, random: np.random.Generator) -> Audio:
-    """Gaussian noise of power near 1 whose end joins its start, to cover `length` samples.
+    """Return Gaussian noise of power near 1 that can be looped to cover `length` samples.
 
     Pink and brown noise start at 20 Hz, or most of their power would be inaudible.
     """
@@ -33,13 +33,13 @@ def noise_loop(colour: Colour, *, length: int, rate: int, random: np.random.Gene
     samples: FloatArray = random.standard_normal(size, dtype=np.float32)
     if slope := _SLOPES[colour]:
         hz = np.fft.rfftfreq(size, 1 / rate).astype(np.float32)
-        gains = (hz >= _LOWEST_HZ) * np.maximum(hz, _LOWEST_HZ) ** (-slope / 2)
+        gains = np.where(hz < _LOWEST_HZ, 0, np.maximum(hz, _LOWEST_HZ) ** (-slope / 2))
         samples = np.fft.irfft(np.fft.rfft(samples) * (gains / rms([gains])))
     return Audio(samples, rate)
 
 
 class Looped(Recording):
-    """`length` samples of a recording that is played round and round, from sample `first` on."""
+    """`length` samples of a recording that is played in a loop, from sample `first` on."""
 
     def __init__(self, source: Recording, *, first: int, length: int) -> None:
         self.source, self.first, self._length, self.rate = source, first, length, source.rate

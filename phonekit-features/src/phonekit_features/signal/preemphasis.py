@@ -8,7 +8,7 @@ from phonekit import Audio, FloatArray, SignalStep
 
 
 def preemphasis(samples: FloatArray, *, coefficient: float) -> FloatArray:
-    """`y[n] = x[n] - coefficient * x[n - 1]`, with silence before the first sample."""
+    """Return `y[n] = x[n] - coefficient * x[n - 1]`, with silence before the first sample."""
     result = samples.copy()
     result[1:] -= coefficient * samples[:-1]
     return result

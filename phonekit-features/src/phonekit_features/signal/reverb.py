@@ -19,7 +19,10 @@ _FIRST_REFLECTION_SECONDS = 0.003
 def room_response(
     *, rt60: float, direct_db: float, rate: int, random: np.random.Generator
 ) -> FloatArray:
-    """An impulse response of energy 1 that lasts `rt60` seconds, with the direct sound first."""
+    """Return a room's impulse response, of energy 1 and `rt60` seconds long.
+
+    Its first sample is the direct sound, which has `direct_db` more energy than all the echoes.
+    """
     times = np.arange(to_samples(rt60, rate)) / rate
     response = random.standard_normal(len(times)) * 10 ** (-3 * times / rt60)
     response[times < _FIRST_REFLECTION_SECONDS] = 0

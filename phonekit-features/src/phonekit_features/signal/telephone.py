@@ -22,14 +22,18 @@ Edge = Annotated[float, Interval(ge=50, le=3900)]
 
 
 def line_filter(*, low: float, high: float, tilt_db: float) -> FloatArray:
-    """A linear-phase band pass at 8 kHz, with gain 1 at 1 kHz and `tilt_db` more each octave."""
+    """Return the taps at 8 kHz of a linear-phase band pass from `low` to `high` Hz.
+
+    Its gain is 1 at 1 kHz, and rises by `tilt_db` each octave.
+    """
     hz = np.linspace(0, LINE_RATE / 2, 2 * _TAPS - 1)
-    gains = ((hz >= low) & (hz <= high)) * 10 ** (tilt_db / 20 * np.log2(np.maximum(hz, 1) / 1000))
+    gains = 10 ** (tilt_db / 20 * np.log2(np.maximum(hz, 1) / 1000))
+    gains[(hz < low) | (hz > high)] = 0
     return np.asarray(firwin2(_TAPS, hz, gains, fs=LINE_RATE))
 
 
 def mu_law(samples: FloatArray) -> FloatArray:
-    """Samples of full scale 1, after coding in 8 bits with µ = 255 and decoding."""
+    """Return samples of full scale 1 after coding in 8 bits with µ = 255, and decoding."""
     codes = np.round(127 * np.log1p(255 * np.minimum(np.abs(samples), 1)) / np.log(256))
     return np.asarray(np.copysign(np.expm1(codes / 127 * np.log(256)) / 255, samples))
 

@@ -14,7 +14,13 @@ _NEGLIGIBLE = 1e-9
 
 
 def part_classes(labels: Array, *, parts: int) -> IntArray:
-    """A class for each equal part of each run of one label: its start, its middle, its end..."""
+    """Return a class number for each frame, given its label.
+
+    Each run of one label is cut into `parts` equal parts, and each part of a label is a class.
+
+    >>> part_classes(np.array(["a", "a", "b", "b"]), parts=2)
+    array([0, 1, 2, 3])
+    """
     codes = np.unique(labels, return_inverse=True)[1]
     firsts = np.flatnonzero(np.diff(codes, prepend=-1))
     lengths = np.diff(firsts, append=len(codes))
@@ -22,7 +28,7 @@ def part_classes(labels: Array, *, parts: int) -> IntArray:
 
 
 def class_scatter(values: FloatArray, labels: Array) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """The mean, and the covariances within and between classes, weighted by their priors."""
+    """Return the frames' mean, and their covariances within and between the classes."""
     _, classes, counts = np.unique(labels, return_inverse=True, return_counts=True)
     means = np.stack([np.bincount(classes, column) for column in values.T], 1) / counts[:, None]
     within = np.zeros((values.shape[1], values.shape[1]))
@@ -35,21 +41,22 @@ def class_scatter(values: FloatArray, labels: Array) -> tuple[FloatArray, FloatA
 
 
 def discriminants(within: FloatArray, between: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """The directions (columns) that separate the classes, best first, and their eigenvalues.
+    """Return the directions that separate the classes best, and their eigenvalues.
 
-    They whiten `within` and diagonalise `between`. Directions in which nothing varies within the
-    classes, or the class means do not differ, are left out.
+    The directions are columns, best first. They whiten `within` and diagonalise `between`. Those
+    in which nothing varies within the classes, or the class means do not differ, are left out.
     """
     scale = divisor(np.sqrt(np.diag(within))).astype(float)  # so that units do not decide the rank
     variances, axes = _leading(within / np.outer(scale, scale))
     whitening = axes / np.sqrt(variances) / scale[:, None]
     eigenvalues, axes = _leading(whitening.T @ between @ whitening)
     directions = whitening @ axes
-    # An eigenvector's sign is the solver's whim: make its largest entry positive.
+    # An eigenvector's sign is arbitrary: make its largest entry positive.
     return directions * np.sign(directions.max(axis=0) + directions.min(axis=0)), eigenvalues
 
 
 def _leading(covariance: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Return the eigenvalues that are more than rounding, largest first, and their vectors."""
     values, vectors = np.linalg.eigh(covariance)
     kept = np.flatnonzero(values > _NEGLIGIBLE * values.max(initial=0))[::-1]
     return values[kept], vectors[:, kept]

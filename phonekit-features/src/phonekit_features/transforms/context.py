@@ -9,7 +9,10 @@ from phonekit import FloatArray, Frames, Transform
 
 
 def spliced(values: FloatArray, *, frames: int, step: int) -> FloatArray:
-    """(count, d) -> (count, (2 * frames + 1) * d), earliest first. The ends are repeated."""
+    """Return each row joined with `frames` neighbours to each side, which are `step` apart.
+
+    (count, d) -> (count, (2 * frames + 1) * d), earliest first. The first and last rows repeat.
+    """
     rows = np.arange(len(values))[:, None] + step * np.arange(-frames, frames + 1)
     return values.take(rows, axis=0, mode="clip").reshape(len(values), -1)
 

@@ -11,7 +11,13 @@ Width = Annotated[int, Interval(ge=1, le=50)]
 
 
 def delta(values: FloatArray, *, width: int) -> FloatArray:
-    """Each column's slope per frame, over `width` frames to each side. The ends are repeated."""
+    """Return each column's slope per frame, by regression over `width` frames to each side.
+
+    The first and last frames are repeated.
+
+    >>> delta(np.array([0.0, 1.0, 2.0, 3.0]), width=1)
+    array([0.5, 1. , 1. , 0.5])
+    """
     count = len(values)
     padded = values.take(np.arange(-width, count + width), axis=0, mode="clip")
     slope = np.zeros_like(values)

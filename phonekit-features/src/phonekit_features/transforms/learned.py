@@ -11,6 +11,7 @@ class Learned(Transform):
         return 0
 
     def mapped(self, centred: FloatArray) -> FloatArray:
+        """Return the output for frames from which `offset_` has been subtracted."""
         raise NotImplementedError
 
     def compute(self, chunk: Frames) -> FloatArray:

@@ -1,4 +1,4 @@
-"""The energy gate that tells speech from pauses and steady noise, at any gain."""
+"""Voice activity detection by energy: speech against pauses and steady noise, at any gain."""
 
 import numpy as np
 
@@ -18,15 +18,18 @@ ACTIVITY_REACH = _STEADY + 100
 
 
 def noise_floor(power: FloatArray) -> FloatArray:
-    """The steady background in each band of a spectrogram, by minimum statistics."""
+    """Return the steady background's power in each band and frame, by minimum statistics."""
     return lower_envelope(moving_mean(power, reach=5), length=_STEADY)
 
 
 def active_frames(power: FloatArray, floor: FloatArray, *, hangover: int = _MARGIN) -> BoolArray:
-    """Which frames stand clear of the noise floor and are not far below the speech around them.
+    """Return which frames are speech: well above the noise, and not far below the speech.
 
-    Weak consonants drown in noise. A longer `hangover`, of up to 80 frames, keeps those that lie
-    so near a clear frame, for a segmenter that can tell them from the noise.
+    Args:
+        power: A `spectrogram`'s values, (frames, bands).
+        floor: Its `noise_floor`.
+        hangover: Frames this near to a clear one count too, up to 80. More keeps weak consonants
+            that drown in noise, for a segmenter that can tell them from it.
     """
     loud = loudness(power)
     # A band that holds next to nothing, as a codec leaves it, may rise manyfold unheard.
@@ -38,7 +41,7 @@ def active_frames(power: FloatArray, floor: FloatArray, *, hangover: int = _MARG
 
 
 def gated(curve: FloatArray, active: BoolArray) -> FloatArray:
-    """A curve faded to zero outside speech. A hard cut would leave a peak at the gate's edge."""
+    """Return the curve faded to zero outside speech. A hard cut would leave a peak at the edge."""
     return np.asarray(curve * moving_mean(active.astype(curve.dtype), reach=_FADE))
 
 
@@ -52,11 +55,11 @@ class _Activity(Transform):
 
 
 def activity(audio: Recording) -> Frames:
-    """One column: 1 in and next to speech, 0 elsewhere. Memory is bounded."""
+    """Return one column of 5 ms frames: 1 in and next to speech, 0 elsewhere."""
     return _Activity()(spectrogram.stream(audio))
 
 
 def in_speech(audio: Recording, times: FloatArray) -> BoolArray:
-    """Which of the times lie in or next to speech."""
+    """Return which of the times, in seconds, lie in or next to speech."""
     gate = activity(audio)
     return np.asarray(gate.values[gate.grid.nearest(times), 0] > 0)

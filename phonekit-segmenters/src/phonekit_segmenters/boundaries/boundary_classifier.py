@@ -66,7 +66,7 @@ class BoundaryClassifier(CurveSegmenter):
 
     def curve(self, audio: Recording) -> Frames:
         frames = self.pipeline.features.bounded(audio)
-        # The classifier has seen little silence, and its answers there are chance.
+        # The classifier has seen little silence, so its scores there mean nothing.
         speech = in_speech(audio, frames.times)
         chances, first = np.zeros(frames.grid.count, dtype=np.float32), 0
         column = self.pipeline.classes.tolist().index(BOUNDARY)

@@ -7,7 +7,7 @@ from phonekit import PhonekitError, Segmenter, Utterance, nested
 
 
 class Selector(Segmenter):
-    """Holds the segmenter that proposes boundaries, and fits those of its parts that learn."""
+    """The base of segmenters that keep some of another's boundaries. It fits its parts."""
 
     candidates: Annotated[Segmenter, "The segmenter that proposes boundaries."] = nested(
         "divergence"

@@ -1,4 +1,4 @@
-"""Evenly spaced boundaries: what can be scored without listening."""
+"""Evenly spaced boundaries: the baseline that ignores the audio."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +11,11 @@ from phonekit import Recording, Segmenter, Tier, TierBaseline, Transcript
 
 
 def evenly(start: float, end: float, labels: Sequence[str]) -> list[tuple[float, float, str]]:
-    """Intervals of one length from `start` to `end`, one for each label."""
+    """Return equal intervals from `start` to `end` seconds, one for each label.
+
+    >>> evenly(0, 1, ["a", "b"])
+    [(0.0, 0.5, 'a'), (0.5, 1.0, 'b')]
+    """
     edges = np.linspace(start, end, len(labels) + 1).tolist()
     return list(zip(edges[:-1], edges[1:], labels, strict=True))
 

@@ -11,7 +11,7 @@ from phonekit import Array, FloatArray
 
 
 def correlate(values: FloatArray, weights: FloatArray) -> FloatArray:
-    """Centred weighted sums, for an odd number of weights. The first and last rows repeat."""
+    """Return centred weighted sums, for an odd number of weights. The edge rows repeat."""
     padded = _extended(values, len(weights) // 2)
     total = np.zeros_like(values)
     for shift, weight in enumerate(weights.tolist()):
@@ -20,19 +20,22 @@ def correlate(values: FloatArray, weights: FloatArray) -> FloatArray:
 
 
 def moving_mean(values: FloatArray, *, reach: int) -> FloatArray:
-    """The mean of each row and `reach` rows to either side."""
+    """Return the mean of each row and `reach` rows to either side."""
     return correlate(values, np.full(2 * reach + 1, 1 / (2 * reach + 1)))
 
 
 def moving_max(values: Array, *, reach: int) -> Array:
-    """The maximum of each row and `reach` rows to either side."""
+    """Return the maximum of each row and `reach` rows to either side."""
     return _over_windows(np.maximum, _extended(values, reach), 2 * reach + 1)
 
 
 def lower_envelope(values: FloatArray, *, length: int) -> FloatArray:
-    """The highest level that holds for `length` rows on end around each row: an opening.
+    """Return for each row the highest level that lasts `length` rows around it.
 
-    Unlike a moving minimum it follows a lasting step at once.
+    This is a morphological opening. Unlike a moving minimum, it follows a lasting step at once.
+
+    >>> lower_envelope(np.array([1, 9, 1, 5, 5, 5]), length=2)
+    array([1, 1, 1, 5, 5, 5])
     """
     length = min(length, len(values))
     lows = _over_windows(np.minimum, values, length)
@@ -40,7 +43,7 @@ def lower_envelope(values: FloatArray, *, length: int) -> FloatArray:
 
 
 def gaussian(deviation: float, *, derivative: bool = False) -> FloatArray:
-    """Weights for `correlate` that smooth, or that give the slope after smoothing."""
+    """Return weights for `correlate` that smooth by `deviation` rows, or give the slope then."""
     reach = math.ceil(3 * deviation)
     steps = np.arange(-reach, reach + 1)
     weights = np.exp(-0.5 * (steps / deviation) ** 2)
@@ -53,7 +56,7 @@ def _extended(values: Array, rows: int) -> Array:
 
 
 def _over_windows(extreme: np.ufunc, values: Array, length: int) -> Array:
-    """The extreme of every `length` consecutive rows. Each pass doubles the rows covered."""
+    """Return the extreme of every `length` consecutive rows, in log(length) passes."""
     covered = 1
     while covered < length:
         step = min(covered, length - covered)

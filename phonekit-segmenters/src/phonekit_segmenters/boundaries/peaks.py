@@ -1,4 +1,4 @@
-"""The peak picker: a curve of evidence to boundaries with confidences."""
+"""Peak picking: from a curve of boundary probabilities to boundaries with confidences."""
 
 from typing import Annotated, NamedTuple
 
@@ -18,22 +18,27 @@ _REACH_SECONDS = 0.1  # about a phone: a valley further off says nothing about t
 
 
 class Peaks(NamedTuple):
-    """Ascending times, each with a value from 0 to 1."""
+    """The ascending times of peaks in seconds, and their strengths from 0 to 1."""
 
     times: FloatArray
     strengths: FloatArray
 
     def above(self, least: float) -> "Peaks":
+        """Return the peaks that are stronger than `least`."""
         kept = self.strengths > least
         return Peaks(self.times[kept], self.strengths[kept])
 
     def tier(self, duration: float) -> Tier:
-        """As boundaries, with the strengths as their confidences."""
+        """Return a tier with these boundaries, whose confidences are the strengths."""
         return Tier.from_boundaries(self.times, duration, confidences=self.strengths)
 
 
 def local_maxima(values: FloatArray) -> IntArray:
-    """Where a curve stops rising and next falls; on a flat top, its middle. Never an end."""
+    """Return the indices of a curve's peaks; of a flat top, its middle. Ends are no peaks.
+
+    >>> local_maxima(np.array([0, 2, 1, 3, 3, 3, 0, 4]))
+    array([1, 4])
+    """
     steps = np.flatnonzero(np.diff(values))
     rising = values[steps + 1] > values[steps]
     tops = np.flatnonzero(rising[:-1] & ~rising[1:])
@@ -41,7 +46,7 @@ def local_maxima(values: FloatArray) -> IntArray:
 
 
 def prominences(values: FloatArray, peaks: IntArray, *, reach: int) -> FloatArray:
-    """How far each peak stands above the higher of its two valleys.
+    """Return how far each peak stands above the higher of its two valleys.
 
     A valley is the lowest value before the curve passes the peak, within `reach` values.
     """
@@ -57,7 +62,7 @@ def prominences(values: FloatArray, peaks: IntArray, *, reach: int) -> FloatArra
 
 
 def find_peaks(curve: Frames) -> Peaks:
-    """All peaks of a one-column curve that runs from 0 to 1.
+    """Return all peaks of a one-column curve that runs from 0 to 1.
 
     A peak's strength is the mean of its height and its prominence: by height alone a ripple on
     a slope would count, and by prominence alone the weaker of two close boundaries would not.
@@ -74,10 +79,13 @@ def find_peaks(curve: Frames) -> Peaks:
 
 
 def pick_peaks(curve: Frames, *, threshold: float, sensitivity: float = 0.5) -> Peaks:
-    """A curve's boundaries, with confidences in place of strengths.
+    """Return the peaks that count as boundaries, with confidences in place of strengths.
 
-    Odds are scaled so that a peak as strong as `threshold` has the confidence one half. So
-    `sensitivity` means the same for every curve, and at its default `threshold` decides.
+    Args:
+        curve: One column that runs from 0 to 1.
+        threshold: The strength that gets the confidence one half; the odds are scaled to fit.
+        sensitivity: Peaks are kept whose confidence exceeds 1 - sensitivity. So it means the same
+            for every curve, and at its default `threshold` decides.
     """
     times, strengths = find_peaks(curve)
     pro, contra = strengths * (1 - threshold), (1 - strengths) * threshold

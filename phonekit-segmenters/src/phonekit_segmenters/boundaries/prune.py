@@ -12,7 +12,10 @@ from phonekit_segmenters.metrics.selection import Selection
 
 
 def strongest(times: FloatArray, strengths: FloatArray, *, gap: float) -> BoolArray:
-    """Which ascending times remain when each, strongest first, removes those within `gap`."""
+    """Return which ascending times remain when each, strongest first, drops its neighbours.
+
+    Neighbours are less than `gap` seconds away.
+    """
     kept, free = np.zeros(len(times), dtype=bool), np.ones(len(times), dtype=bool)
     firsts = np.searchsorted(times, times - gap, "right")
     stops = np.searchsorted(times, times + gap)

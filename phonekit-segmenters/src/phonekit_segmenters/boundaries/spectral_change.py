@@ -28,7 +28,7 @@ _LAG_SECONDS = 0.002  # people place a boundary this much after the steepest cha
 
 
 def spectral_change(power: FloatArray, floor: FloatArray, *, deviation: float) -> FloatArray:
-    """The RMS slope of the compressed bands: (frames, bands) -> (frames,).
+    """Return the RMS slope of the compressed bands: (frames, bands) -> (frames,).
 
     The slope is taken by the derivative of a Gaussian whose `deviation` is in frames.
     """

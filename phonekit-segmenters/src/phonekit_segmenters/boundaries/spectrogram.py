@@ -19,7 +19,7 @@ _TILT = np.logspace(0, 1, BANDS, dtype=np.float32)
 
 
 class _BandPowers(LogMel):
-    """Blind to a DC offset, whose leakage would otherwise drown the lowest bands."""
+    """Power in mel bands, less each frame's DC offset, which would leak into the lowest."""
 
     rate: ClassVar[int] = 16000
 
@@ -41,10 +41,13 @@ spectrogram = _BandPowers(
 
 
 def loudness(power: FloatArray) -> FloatArray:
-    """The mean band power over 25 ms, which evens out pitch pulses: -> (frames,)."""
+    """Return the mean band power over 25 ms, which evens out pitch pulses: -> (frames,)."""
     return moving_mean(power.mean(axis=1), reach=2)
 
 
 def speech_level(power: FloatArray) -> FloatArray:
-    """What to divide the power by so that gain does not matter: -> (frames, 1)."""
+    """Return the greatest loudness within a second of each frame: -> (frames, 1).
+
+    Power divided by this does not depend on the recording's gain.
+    """
     return moving_max(loudness(power), reach=LEVEL_REACH)[:, None]

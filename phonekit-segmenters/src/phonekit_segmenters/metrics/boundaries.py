@@ -20,7 +20,10 @@ _STEPS = 10
 
 
 def detection_scores(precision: float, recall: float, over_segmentation: float) -> dict[str, float]:
-    """The four scores by name. `over_segmentation` is predicted / reference boundaries - 1."""
+    """Return F1, precision, recall and R-value by name.
+
+    `over_segmentation` is the number of predicted boundaries over the reference's, less 1.
+    """
     return {
         "f1": ratio(2 * precision * recall, precision + recall),
         "precision": precision,
@@ -30,19 +33,19 @@ def detection_scores(precision: float, recall: float, over_segmentation: float) 
 
 
 def scored_times(reference: Tier, predicted: Tier) -> tuple[FloatArray, FloatArray]:
-    """The boundaries of both that lie between the reference's two ends."""
+    """Return the reference's boundaries, and the predicted ones between its two ends."""
     found = predicted.boundaries
     return reference.boundaries, found[(found > reference.start) & (found < reference.end)]
 
 
 def count_errors(errors: FloatArray, *, bin_ms: float) -> Counter[Hashable]:
-    """A histogram of errors in seconds, as counts. Those beyond its bins are left out."""
+    """Return a histogram of errors in seconds, as counts that can be added up."""
     bins = np.round(errors * 1000 / bin_ms)
     return Counter(("error", int(index)) for index in bins[np.abs(bins) <= _STEPS])
 
 
 def error_histogram(counts: Counts, *, bin_ms: float) -> dict[str, list[float]]:
-    """What `count_errors` counted, as the report draws it."""
+    """Return the bins' centres in ms and their counts, from what `count_errors` counted."""
     bins = range(-_STEPS, _STEPS + 1)
     return {
         "ms": [index * bin_ms for index in bins],

@@ -1,4 +1,4 @@
-"""Which predicted interval stands for which reference interval, going by their labels."""
+"""Pairing predicted intervals with reference intervals, by their labels."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from phonekit_segmenters.metrics.matching import within
 
 
 def paired(reference: Sequence[str], predicted: Sequence[str]) -> tuple[IntArray, IntArray]:
-    """The positions, in each sequence, of the labels that match or stand in for each other."""
+    """Return the positions, in each sequence, of the labels that match or are substituted."""
     steps = edits(reference, predicted)
     deleted = [step.src_pos for step in steps if step.tag == "delete"]
     inserted = [step.dest_pos for step in steps if step.tag == "insert"]
@@ -19,7 +19,7 @@ def paired(reference: Sequence[str], predicted: Sequence[str]) -> tuple[IntArray
 
 
 def counterparts(reference: Tier, predicted: Tier) -> tuple[IntArray, IntArray]:
-    """The indices, in each tier, of the intervals that match or stand in for each other.
+    """Return the indices, in each tier, of the intervals that match or are substituted.
 
     Tools differ in the pauses that they mark, so phones are paired among themselves. Pauses are
     paired only if both tiers have the very same labels or times, and then all go in order.
@@ -38,5 +38,5 @@ def counterparts(reference: Tier, predicted: Tier) -> tuple[IntArray, IntArray]:
 
 
 def _same_times(one: Tier, other: Tier) -> bool:
-    """As when a classifier has only put labels on the reference's intervals."""
+    """Return whether the intervals start together, as when a classifier only labels them."""
     return len(one) == len(other) and bool(within(one.starts - other.starts, tolerance=1e-4).all())

@@ -13,7 +13,7 @@ _ERRORS = {"replace": "substitutions", "delete": "deletions", "insert": "inserti
 
 
 def edits(reference: Sequence[Hashable], predicted: Sequence[Hashable]) -> Editops:
-    """A shortest list of edits from one sequence to the other, found in linear memory."""
+    """Return a shortest list of edits from one sequence to the other, found in linear memory."""
     # RapidFuzz compares hashes, and is quickest on small integers.
     codes = {label: code for code, label in enumerate(dict.fromkeys([*reference, *predicted]))}
     return Levenshtein.editops([codes[x] for x in reference], [codes[x] for x in predicted])

@@ -1,4 +1,4 @@
-"""Boundary scores as many papers count them, where one boundary may answer for several."""
+"""Boundary scores as many papers count them, where one boundary may match several."""
 
 from phonekit import Counts, Tier, TierMetric, ratio
 from phonekit_segmenters.metrics.boundaries import ToleranceMs, detection_scores, scored_times

@@ -11,7 +11,7 @@ _ERRORS = ("omission", "insertion", "paper_insertion")
 
 
 def rates(*, matches: float, references: float, points: float, dropped: float) -> dict[str, float]:
-    """The shares by name. The two named `paper_` are worked back from the paper's table."""
+    """Return the shares by name. The two named `paper_` are worked back from the paper's table."""
     return {
         "match": ratio(matches, references),
         "omission": ratio(references - matches, references),

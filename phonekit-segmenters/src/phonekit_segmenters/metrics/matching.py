@@ -8,17 +8,20 @@ _ROUNDING = 1e-9  # seconds: far below a sample, and far above the rounding of a
 
 
 def within(errors: FloatArray, *, tolerance: float) -> BoolArray:
-    """Which errors are no larger than the tolerance. 0.32 - 0.30 counts as 0.02."""
+    """Return which errors are no larger than the tolerance. 0.32 - 0.30 counts as 0.02."""
     return np.abs(errors) <= tolerance + _ROUNDING
 
 
 def match(
     reference: FloatArray, predicted: FloatArray, *, tolerance: float
 ) -> tuple[IntArray, IntArray]:
-    """The indices of as many one-to-one pairs within the tolerance as there can be.
+    """Return the indices, in each array, of the most one-to-one pairs within the tolerance.
 
     Pairing the earliest two times that can be paired never costs a pair, because any matching
     that uses them otherwise can swap partners. So one sweep does what mir_eval's search does.
+
+    >>> match(np.array([0.1, 0.2]), np.array([0.05, 0.19, 0.22]), tolerance=0.02)
+    (array([1]), array([1]))
     """
     wanted, found = reference.tolist(), predicted.tolist()
     reach = tolerance + _ROUNDING
@@ -38,7 +41,7 @@ def match(
 
 
 def _tighten(pairs: list[tuple[int, int]], wanted: list[float], found: list[float]) -> None:
-    """The sweep takes the earliest partners. Move each pair on to closer ones that are free."""
+    """Move each pair on to closer partners that are free, since the sweep takes the earliest."""
     i_stop, j_stop = len(wanted), len(found)
     for index in reversed(range(len(pairs))):
         i, j = pairs[index]
@@ -50,7 +53,7 @@ def _tighten(pairs: list[tuple[int, int]], wanted: list[float], found: list[floa
 
 
 def nearest_errors(times: FloatArray, others: FloatArray) -> FloatArray:
-    """How much later than each time the nearest of the others lies; infinite if there is none."""
+    """Return how much later than each time the nearest of the others lies, or infinity."""
     padded = np.concatenate([[-np.inf], others, [np.inf]])
     after = np.searchsorted(padded, times)
     early, late = padded[after - 1] - times, padded[after] - times

@@ -8,10 +8,11 @@ from phonekit import FloatArray
 
 
 def log_bigram(sequences: Iterable[Sequence[str]], classes: Sequence[str]) -> FloatArray:
-    """(classes + 1, classes + 1): log P(column | row). The last row starts, the last column ends.
+    """Return log P(column | row) for the labels: (classes + 1, classes + 1).
 
-    A row gives the unigram one count for each different label that it was seen before, so no
-    pair is impossible. Labels outside `classes` are passed over.
+    The last row is the start of a sequence, and the last column its end. Each row is mixed with the
+    unigram, by one count for each different label seen after it, so no pair is impossible. Labels
+    outside `classes` are passed over.
     """
     codes, edge = {label: code for code, label in enumerate(classes)}, len(classes)
     counts = np.zeros((edge + 1, edge + 1))

@@ -27,7 +27,7 @@ _BEST_REPEAT = -1e-3  # a reward for repeating a label would chop every long one
 
 
 def check_decodable(pipeline: Pipeline) -> None:
-    """Refuse a pipeline that cannot score each frame for each of a tier's labels."""
+    """Raise a `PhonekitError` unless the pipeline scores every label in every frame."""
     items, classifier = pipeline.items, pipeline.classifier
     votes = isinstance(classifier, Pool) and classifier.method == "vote"
     if items.tokens and not (votes or _state_scorer(pipeline)):
@@ -51,21 +51,25 @@ def check_decodable(pipeline: Pipeline) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class FrameScores:
     """A recording's log scores, in consecutive blocks of (frames, classes, states)."""
 
     blocks: Iterable[FloatArray]
     grid: Grid
     duration: float
 
-    def loaded(self) -> "Scored":
-        """In memory, so that it can be decoded more than once."""
+    def loaded(self) -> "FrameScores":
+        """Return the scores held in memory, so that they can be decoded more than once."""
         return replace(self, blocks=list(self.blocks))
 
 
 @dataclass(frozen=True, eq=False)
 class Decoder:
-    """Without states of its own, a class is a chain that takes at least `shortest` seconds."""
+    """Finds the best sequence of a pipeline's classes in a recording.
+
+    If the classifier has no states, a class is a chain that takes at least `shortest` seconds. With
+    `gate`, only the labels in `silence` are allowed where the energy shows no speech.
+    """
 
     pipeline: Pipeline
     bigram: FloatArray
@@ -74,12 +78,13 @@ class Decoder:
     shortest: float
     gate: bool
 
-    def score(self, audio: Recording) -> Scored:
-        """The blocks are computed as they are read."""
+    def score(self, audio: Recording) -> FrameScores:
+        """Return the recording's scores, whose blocks are computed as they are read."""
         frames = self.pipeline.features.bounded(audio)
-        return Scored(self._blocks(audio, frames), frames.grid, audio.duration)
+        return FrameScores(self._blocks(audio, frames), frames.grid, audio.duration)
 
-    def decode(self, scored: Scored, weight: float, penalty: float) -> Tier:
+    def decode(self, scored: FrameScores, weight: float, penalty: float) -> Tier:
+        """Return the best path as a tier, given the bigram's weight and the insertion penalty."""
         grammar = weight * (self.bigram - penalty)
         np.fill_diagonal(grammar, np.minimum(grammar.diagonal(), _BEST_REPEAT))
         codes, starts = best_path(scored.blocks, self._transitions(scored.grid), grammar)
@@ -123,6 +128,6 @@ class Decoder:
 
 
 def _state_scorer(pipeline: Pipeline) -> StateScorer | None:
-    """The classifier, if it has states whose durations it learned from whole segments."""
+    """Return the classifier if it has states that it learned from segments, else None."""
     classifier = pipeline.classifier
     return classifier if pipeline.items.tokens and isinstance(classifier, StateScorer) else None

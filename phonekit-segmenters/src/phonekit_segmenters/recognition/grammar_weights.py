@@ -17,7 +17,7 @@ _USUAL_PENALTY = -1.0  # the bigram itself charges for every label
 def best_weights(
     error: Callable[[float, float], float], *, weight: float | None, penalty: float | None
 ) -> tuple[float, float]:
-    """The weight and penalty with the least `error`. One that is given stays as it is."""
+    """Return the weight and penalty with the least `error`. One that is given is kept."""
 
     def near_best(weights: Iterable[float], penalties: Iterable[float]) -> FloatArray:
         points = list(product(weights, penalties))
@@ -31,7 +31,7 @@ def best_weights(
     else:
         weights = [weight]
     good = near_best(weights, _PENALTIES if penalty is None else [penalty])
-    # The floor of the valley is flat and noisy: take its middle.
+    # Many points are about as good, by chance: take the most central.
     distances = np.abs(np.log2(good[:, :1] / good[:, 0])) + np.abs(good[:, 1:] - good[:, 1])
     chosen = good[distances.sum(axis=1).argmin()]
     return float(chosen[0]), float(chosen[1])

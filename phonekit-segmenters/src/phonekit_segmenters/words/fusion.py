@@ -15,7 +15,7 @@ from phonekit_segmenters.words.word_search import WordSearch
 
 
 def well_inside(times: FloatArray, words: Tier, *, margin: float, confidence: float) -> BoolArray:
-    """Which times lie over `margin` seconds from both ends of a word with that score or more."""
+    """Return which times lie over `margin` seconds inside a word of at least `confidence`."""
     holder = np.searchsorted(words.starts, times, side="right") - 1
     depth = np.minimum(times - words.starts[holder], words.ends[holder] - times)
     sure = ~words.silent & (np.asarray(words.scores) >= confidence)

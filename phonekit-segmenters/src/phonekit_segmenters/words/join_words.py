@@ -38,12 +38,12 @@ class Concatenated(Recording):
 
 
 def is_isolated(utterance: Utterance) -> bool:
-    """Whether it is labelled as one word, as by its file's name."""
+    """Return whether an utterance is labelled as one word, as by its file's name."""
     return utterance.reference is not None and len(utterance.reference) == 1
 
 
 def joined(words: Sequence[Utterance], *, id: str) -> Utterance:
-    """One utterance of several, with their references end to end."""
+    """Return one utterance made of several, with their audio and references end to end."""
     audio = Concatenated([word.audio for word in words])
     edges = [offset / audio.rate for offset in audio.offsets]
     parts = [word.tier.placed(*edges[index : index + 2]) for index, word in enumerate(words)]

@@ -6,7 +6,7 @@ import numpy as np
 from annotated_types import Ge
 
 from phonekit import Recording, Tier
-from phonekit_segmenters.words.pauses import without_short_pauses
+from phonekit_segmenters.words.word_gaps import without_short_pauses
 from phonekit_segmenters.words.word_search import WordSearch
 
 

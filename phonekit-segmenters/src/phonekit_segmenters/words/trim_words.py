@@ -14,7 +14,7 @@ _WINDOW_SECONDS = 0.02
 
 
 def endpoints(audio: Audio, *, below_db: float) -> tuple[float, float]:
-    """The first and last time at which the power is within `below_db` of its peak."""
+    """Return the first and last time at which the power is within `below_db` of its peak."""
     size = min(max(round(_WINDOW_SECONDS * audio.rate), 1), audio.length)
     energy = np.square(audio.samples - audio.samples.mean(), dtype=float)
     power = np.convolve(energy, np.ones(size), "same")

@@ -28,8 +28,8 @@ from phonekit import (
 )
 from phonekit_classifiers import BOUNDARY, NOT_A_WORD, BoundaryFrames, OutputUnits
 from phonekit_segmenters.boundaries.candidates import Selector
-from phonekit_segmenters.words.pauses import between_pauses, with_pauses
-from phonekit_segmenters.words.span_search import Verdicts, best_path
+from phonekit_segmenters.words.span_search import SpanScores, best_path
+from phonekit_segmenters.words.word_gaps import between_pauses, with_pauses
 
 _PAUSE = -1  # in place of a class
 _HOPELESS = -1e9  # finite, so that there is always a path
@@ -38,7 +38,10 @@ _HOPELESS = -1e9  # finite, so that there is always a path
 def log_probabilities(
     pipeline: Pipeline, frames: FrameStream, starts: FloatArray, ends: FloatArray
 ) -> FloatArray:
-    """(spans, classes), for spans that lie close together. Only their frames are read."""
+    """Return each class's log probability for each span: (spans, classes).
+
+    All frames from the first span to the last are read, so the spans should lie close together.
+    """
     first, last = frames.grid.nearest(np.stack(pipeline.items.extent(starts, ends)))
     scores = pipeline.log_scores(frames.chunk(first.min(), last.max() + 1), starts, ends)
     scores = np.maximum(scores, _HOPELESS, dtype=float)
@@ -51,7 +54,7 @@ def log_probabilities(
 
 
 def boundary_log_odds(pipeline: Pipeline, frames: FrameStream, times: FloatArray) -> FloatArray:
-    """What a classifier of boundary frames says at each time. One that repeats is scored once."""
+    """Return the log odds of a boundary at each time, by a classifier of frames."""
     distinct, places = np.unique(times, return_inverse=True)
     scores = log_probabilities(pipeline, frames, distinct, distinct)
     column = pipeline.classes.tolist().index(BOUNDARY)
@@ -59,7 +62,7 @@ def boundary_log_odds(pipeline: Pipeline, frames: FrameStream, times: FloatArray
 
 
 class WordSearch(Selector):
-    """Finds the words that lie between candidates. Define `segment`, on `words`."""
+    """The base of segmenters that find words between candidates. `segment` calls `words`."""
 
     pipeline: Annotated[Pipeline, "The classifier of words."] = nested(
         {"features": ["mfcc"], "items": {"segments": {"non_words": True}}, "classifier": "mlp"}
@@ -108,20 +111,18 @@ class WordSearch(Selector):
         return {"shortest_ms": 1000 * self.durations_[0], "longest_ms": 1000 * self._longest}
 
     def words(self, audio: Recording, candidates: FloatArray) -> Tier:
-        """The best path's words with their probabilities as `scores`, and unlabelled pauses."""
+        """Return the best path's words, with their probabilities as `scores`."""
         stretches = np.array([[0.0, audio.duration]])
         if self.pause_ms is not None:
             stretches = between_pauses(audio, pause=self.pause_ms / 1000)
         classes, found = self.pipeline.classes.tolist(), []
         for start, end in stretches:
             # Features are taken stretch by stretch, so that pauses do not skew their statistics.
-            judge = partial(self._judge, self._frames(audio.excerpt(start, end)), start)
+            score = partial(self._span_scores, self._frames(audio.excerpt(start, end)), start)
             inner = candidates[slice(*np.searchsorted(candidates, [start + 1e-6, end - 1e-6]))]
-            edges, verdicts = best_path(np.r_[start, inner, end], judge, longest=self._longest)
-            spans = zip(pairwise(edges), verdicts.classes, verdicts.confidences, strict=True)
-            found += [
-                (*span, classes[code], score) for span, code, score in spans if code != _PAUSE
-            ]
+            edges, chosen = best_path(np.r_[start, inner, end], score, longest=self._longest)
+            spans = zip(pairwise(edges), chosen.classes, chosen.confidences, strict=True)
+            found += [(*span, classes[code], sure) for span, code, sure in spans if code != _PAUSE]
         return with_pauses(found, audio.duration)
 
     @property
@@ -131,9 +132,9 @@ class WordSearch(Selector):
     def _frames(self, audio: Recording) -> list[FrameStream]:
         return [each.features.bounded(audio) for each in (self.pipeline, self.joins) if each]
 
-    def _judge(
+    def _span_scores(
         self, frames: list[FrameStream], offset: float, starts: FloatArray, ends: FloatArray
-    ) -> Verdicts:
+    ) -> SpanScores:
         starts, ends = starts - offset, ends - offset
         classes, durations = self.pipeline.classes, ends - starts
         silent, non_word = np.isin(classes, self.silence_), classes == NOT_A_WORD
@@ -143,7 +144,7 @@ class WordSearch(Selector):
         best, top = allowed.argmax(axis=1), allowed.max(axis=1)
         words = ~silent[best] & (top > _HOPELESS)
         gains = top - scores[:, non_word.argmax()] if non_word.any() else top * durations
-        gains += self.word_bonus * words
+        gains[words] += self.word_bonus
         if self.joins is not None:
             gains += self.join_weight * boundary_log_odds(self.joins, frames[1], ends)
-        return Verdicts(gains, np.where(words, best, _PAUSE), np.exp(top))
+        return SpanScores(gains, np.where(words, best, _PAUSE), np.exp(top))

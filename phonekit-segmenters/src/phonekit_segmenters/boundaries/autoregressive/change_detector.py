@@ -1,4 +1,4 @@
-"""What the sequential tests share: find a change, restart there, and go on to the end."""
+"""The base of the sequential tests, which find a change, restart there, and go on to the end."""
 
 from collections.abc import Callable, Iterator
 from typing import Annotated
@@ -18,11 +18,11 @@ from phonekit import (
 from phonekit_features import mean_and_deviation
 
 Test = Callable[[int, int], list[int]]
-"""Given a range of a block's samples, the ascending changes up to the one to restart at."""
+"""Maps a start and a stop in a block to the ascending changes. The scan resumes at the last."""
 
 
 def scan(audio: Recording, prepare: Callable[[FloatArray], Test], *, memory: int) -> Iterator[int]:
-    """The samples at which the signal changes. `prepare` makes the test for a block of samples.
+    """Yield the samples at which the signal changes. `prepare` makes the test for a block.
 
     A test sees at most `memory` samples after its restart, so the result does not depend on
     where the blocks begin. The samples have mean 0 and variance 1, so gain does not matter.
@@ -68,6 +68,7 @@ class ChangeDetector(Segmenter):
             raise PhonekitError(f"memory_ms must be at least four windows: {4 * self.window_ms:g}.")
 
     def prepare(self, samples: FloatArray, rate: int, *, window: int, floor: float) -> Test:
+        """Return the test for a block. `window` is in samples, and `floor` is a power."""
         raise NotImplementedError
 
     def segment(self, audio: Recording) -> Tier:

@@ -53,7 +53,7 @@ def first_change(
     bias: float,
     threshold: float,
 ) -> int:
-    """How many samples of `y` precede its first change, or 0 if it has none.
+    """Return how many samples of `y` precede its first change, or 0 if it has none.
 
     `residuals` and `variances` are the short model's, from the first full window on.
     """
@@ -103,7 +103,7 @@ class Divergence(ChangeDetector):
         settings = self.order, window, floor, self.bias, self.threshold
 
         def missed(start: int, stop: int) -> list[int]:
-            """The changes found on the way from `stop` back to `start`, in ascending order."""
+            """Return the changes found on the way from `stop` back to `start`, ascending."""
             found: list[int] = []
             while stop - start >= 2 * window:
                 windows = slice(start, stop - window + 1)

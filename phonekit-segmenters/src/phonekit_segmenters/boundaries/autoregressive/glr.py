@@ -19,9 +19,10 @@ _BATCH = 48  # steps tested at once; those after a detection are wasted
 
 
 def cumulative_moments(y: FloatArray, *, order: int, step: int) -> FloatArray:
-    """Sums of the outer products of (past, sample) vectors, over 0, 1, 2... steps of samples.
+    """Return running sums of the outer products of (past, sample) vectors.
 
-    The first `order` samples serve only as a past: -> (steps + 1, order + 1, order + 1).
+    There is one for every `step` samples: (steps + 1, order + 1, order + 1). The first `order`
+    samples serve only as a past.
     """
     count = (len(y) - order) // step
     rows = sliding_window_view(y, order + 1)[: count * step].copy().reshape(count, step, -1)
@@ -31,7 +32,7 @@ def cumulative_moments(y: FloatArray, *, order: int, step: int) -> FloatArray:
 
 
 def log_deviations(moments: FloatArray, counts: IntArray, *, floor: float) -> FloatArray:
-    """n ln σ for each matrix of moments, as if white noise of power `floor` were added.
+    """Return n ln σ for each matrix of moments, as if noise of power `floor` were added.
 
     The last pivot of the Cholesky factor is the deviation that least squares leaves over.
     """
@@ -42,7 +43,7 @@ def log_deviations(moments: FloatArray, counts: IntArray, *, floor: float) -> Fl
 def first_change(
     y: FloatArray, *, order: int, window: int, step: int, floor: float, threshold: float
 ) -> int:
-    """How many samples of `y` precede its first change, or 0 if it has none.
+    """Return how many samples of `y` precede its first change, or 0 if it has none.
 
     A change is detected with a right part of one window, and then placed at the r that maximises
     D, with one more window in view. r and n are multiples of `step`.

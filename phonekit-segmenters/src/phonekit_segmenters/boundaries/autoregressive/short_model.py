@@ -79,10 +79,11 @@ def _fit_tiles(
 def short_model(
     y: FloatArray, order: int, window: int, step: int, floor: float
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """For each window `y[n:n + window]`: the residuals of its last and first samples, and their
-    variance. The first sample is predicted from those after it, as the backward pass needs.
+    """Fit a model to each window `y[n:n + window]`, and return three values for each.
 
-    The model is fitted at every `step`-th window, as if white noise of power `floor` were added.
+    They are the residual of its last sample, that of its first sample, and the residuals' variance.
+    The first sample is predicted from those after it, as the backward pass needs. The model is
+    fitted at every `step`-th window, as if white noise of power `floor` were added.
     """
     count, span = max(len(y) - window + 1, 0), _TILE * step
     padded = np.concatenate([y, np.zeros(span)])

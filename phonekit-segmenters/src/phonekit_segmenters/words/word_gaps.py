@@ -1,4 +1,4 @@
-"""The pauses between words: finding them in the audio, and putting them into a tier or not."""
+"""The pauses between words: where the audio has them, and how a tier shows them."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from phonekit_segmenters.boundaries.activity import activity
 
 
 def between_pauses(audio: Recording, *, pause: float) -> FloatArray:
-    """The starts and ends of the stretches of speech that no pause of this length interrupts."""
+    """Return (start, end) of each stretch of speech between pauses of `pause` seconds."""
     gate = activity(audio)
     speech = gate.times[gate.values[:, 0] > 0]
     if not len(speech):
@@ -21,7 +21,7 @@ def between_pauses(audio: Recording, *, pause: float) -> FloatArray:
 
 
 def with_pauses(words: list[tuple[float, float, str, float]], duration: float) -> Tier:
-    """Ordered words with their scores as a tier, in which each gap is one empty interval."""
+    """Return a tier of ordered (start, end, label, score), with the gaps as empty intervals."""
     intervals, scores, now = [], [], 0.0
     for start, end, label, score in [*words, (duration, duration, "", 1.0)]:
         for interval, rating in ((now, start, ""), 1.0), ((start, end, label), score):
@@ -33,7 +33,10 @@ def with_pauses(words: list[tuple[float, float, str, float]], duration: float) -
 
 
 def without_short_pauses(words: Tier, *, shortest: float) -> Tier:
-    """Each shorter pause goes to the word before it or, at the start, to the one after."""
+    """Return the tier with each pause under `shortest` seconds joined to a word.
+
+    It goes to the word before it or, at the start, to the one after.
+    """
     kept = np.flatnonzero(~words.silent | (words.ends - words.starts >= shortest))
     if not len(kept):
         return words

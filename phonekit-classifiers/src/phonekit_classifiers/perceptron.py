@@ -25,17 +25,17 @@ class Network:
     def initial(
         cls, sizes: Sequence[int], *, sigmoid: bool, random: np.random.Generator
     ) -> "Network":
-        """Weights uniform within 1 / sqrt(inputs), so that no unit starts out saturated.
+        """Return a network with random weights, uniform within ±1 / sqrt(inputs).
 
-        Sigmoid outputs start near chance. From one half, momentum would carry them all to zero,
-        where they stop learning.
+        No unit starts out saturated. Sigmoid outputs start near chance: from one half, momentum
+        would carry them all to zero, where they stop learning.
         """
         parts = [random.uniform(-1, 1, (m + 1) * n) / math.sqrt(m) for m, n in pairwise(sizes)]
         parts[-1][-sizes[-1] :] = -math.log(sizes[-1])
         return cls(sizes, np.concatenate(parts, dtype=np.float32), sigmoid=sigmoid)
 
     def forward(self, X: FloatArray, masks: Sequence[FloatArray] = ()) -> list[FloatArray]:
-        """The inputs, each hidden layer's outputs, and the last layer's sums before squashing.
+        """Return the inputs, each hidden layer's outputs, and the last layer's sums.
 
         `masks` multiply the hidden layers' outputs, for dropout in rectified units.
         """
@@ -51,7 +51,10 @@ class Network:
     def gradient(
         self, values: Sequence[FloatArray], slopes: FloatArray, masks: Sequence[FloatArray] = ()
     ) -> FloatArray:
-        """Of a loss whose slopes at the last layer's sums are given, after `forward`."""
+        """Return a loss's gradient with respect to the flat vector of parameters.
+
+        `values` are what `forward` returned, and `slopes` the loss's derivatives by the last sums.
+        """
         gradient = np.empty_like(self.parameters)
         for index, (weights, biases) in reversed(list(enumerate(self._split(gradient)))):
             inputs = values[index]
@@ -59,7 +62,7 @@ class Network:
             slopes.sum(axis=0, out=biases)
             if index:
                 slopes = slopes @ self.layers[index][0].T
-                slopes *= inputs * (1 - inputs) if self.sigmoid else inputs > 0
+                slopes *= inputs * (1 - inputs) if self.sigmoid else np.sign(inputs)
                 slopes = slopes * masks[index - 1] if masks else slopes
         return gradient
 
@@ -70,7 +73,7 @@ class Network:
 
 
 def squared_error(network: Network, X: FloatArray, targets: FloatArray) -> tuple[float, FloatArray]:
-    """The mean squared error of sigmoid outputs over all rows and classes, and its gradient."""
+    """Return the mean squared error of the sigmoid outputs, and its gradient."""
     values = network.forward(X)
     outputs = expit(values[-1])
     errors = outputs - targets
@@ -89,10 +92,10 @@ def train_adaptive(
     increase: float,
     decrease: float,
 ) -> list[float]:
-    """Batch gradient descent with momentum and an adaptive rate. Returns each epoch's error.
+    """Train in place by batch gradient descent, and return each epoch's squared error.
 
-    The rate grows when the error falls. A step that raises it by over 4% is undone, and the
-    next is made at a lower rate and from rest.
+    The rate grows by the factor `increase` when the error falls. A step that raises the error by
+    over 4% is undone, the rate is multiplied by `decrease`, and the momentum is cleared.
     """
     error, gradient = squared_error(network, X, targets)
     step, curve = np.zeros_like(gradient), []
@@ -125,12 +128,14 @@ def train_adam(
     dropout: float,
     random: np.random.Generator,
 ) -> list[float]:
-    """Adam (Kingma and Ba 2015) on the cross-entropy, with dropout and a rate that falls to zero
-    along a cosine. Returns each epoch's mean loss.
+    """Train in place by Adam (Kingma and Ba 2015), and return each epoch's cross-entropy.
+
+    The rate falls to zero along a cosine. Hidden units drop out, and inputs half as often.
     """
 
     def mask(shape: tuple[int, ...], share: float) -> FloatArray:
-        return (random.random(shape, dtype=np.float32) >= share) / np.float32(1 - share)
+        kept = random.random(shape, dtype=np.float32) >= share
+        return np.where(kept, np.float32(1 / (1 - share)), np.float32(0))
 
     mean, square = np.zeros_like(network.parameters), np.zeros_like(network.parameters)
     batches, step, curve = math.ceil(len(X) / batch), 0, []
