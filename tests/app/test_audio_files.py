@@ -21,7 +21,6 @@ KINDS = [  # format, coding, rate, and how far the coding may move a sample
     ("FLAC", "PCM_24", 22_050, 1e-3),
     ("OGG", "VORBIS", 32_000, 0.05),
     ("OGG", "OPUS", 48_000, 0.05),
-    ("MP3", "MPEG_LAYER_III", 44_100, 0.05),
 ]
 
 
@@ -54,9 +53,10 @@ def test_a_truncated_file_says_so(coded):
         phonekit.read_audio(path)
 
 
-def test_a_wav_that_was_written_to_a_pipe_is_whole(tmp_path):
+@pytest.mark.parametrize("size", [b"\xff" * 4, bytes(4)])
+def test_a_wav_that_was_written_to_a_pipe_is_whole(size, tmp_path):
     data = sound(tmp_path / "a.wav").read_bytes()
-    put(tmp_path / "a.wav", data[:4] + b"\xff" * 4 + data[8:40] + b"\xff" * 4 + data[44:])
+    put(tmp_path / "a.wav", data[:4] + size + data[8:40] + size + data[44:])
     assert phonekit.read_audio(tmp_path / "a.wav").duration == 0.5
 
 
@@ -77,6 +77,20 @@ def test_stereo_is_mixed_down_saying_so_or_a_channel_is_chosen(cli, tmp_path):
     assert "has no channel 3" in cli("check", tmp_path, "--channel", 3).out
 
 
+@pytest.mark.parametrize("hum", [0.03, 0.3])
+@pytest.mark.parametrize("harmonics", [1, 20])
+def test_hum_in_both_channels_does_not_hide_that_their_speech_cancels(hum, harmonics, tmp_path):
+    time = np.arange(48_000) / 16_000
+    speech = 0.1 * np.random.default_rng(0).normal(size=len(time)) * (np.sin(9 * time) > 0)
+    buzz = hum / 2 * sum(np.sin(2 * np.pi * 50 * n * time) / n for n in range(1, harmonics + 1))
+    for name, right in {"inverted": -speech, "alike": speech, "silent": 0 * speech}.items():
+        sound(tmp_path / f"{name}.wav", samples=np.column_stack([speech + buzz, right + buzz]))
+    with pytest.raises(phonekit.PhonekitError, match="channels that cancel"):
+        phonekit.read_audio(tmp_path / "inverted.wav")
+    for name in ("alike", "silent"):
+        assert phonekit.read_audio(tmp_path / f"{name}.wav").duration == 3
+
+
 SHORTEN = (
     b"NIST_1A\n   1024\nchannel_count -i 1\nsample_rate -i 16000\nsample_n_bytes -i 2\n"
     b"sample_coding -s26 pcm,embedded-shorten-v2.00\nend_head\n"
@@ -85,7 +99,7 @@ BAD = {
     "shorten.sph": (lambda path: put(path, SHORTEN), "sph2pipe"),
     "empty.wav": (lambda path: put(path, b""), "is empty"),
     "page.wav": (lambda path: put(path, "<html>Not found</html>"), "not audio"),
-    "phone.m4a": (lambda path: put(path, b"\0\0\0\x18ftypM4A " + bytes(99)), "ffmpeg"),
+    "phone.m4a": (lambda path: put(path, b"\0\0\0\x18ftypM4A " + bytes(99)), "damaged"),
     "pointer.wav": (lambda path: put(path, "version https://git-lfs"), "git lfs pull"),
     "header.wav": (lambda path: sound(path, samples=[]), "holds no samples"),
     "nan.wav": (lambda path: sound(path, samples=[0.0, np.nan], subtype="FLOAT"), "NaN"),

@@ -5,11 +5,12 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from corpus_trees import PHONES, grid, intervals, put, sound, table
+from corpus_trees import PHONES, grid, intervals, put, sound, table, tone
 
 import phonekit
 from phonekit.kinds.format import UntimedError
 from phonekit_app.formats import labels
+from phonekit_app.formats.elan import media_links
 from phonekit_app.formats.labels import read_listings
 
 SPOKEN = PHONES[1:]
@@ -69,6 +70,21 @@ SAME_THREE = {
     "clock.csv": "Begin Time,End Time,Annotation\n00:00:00.100,00:00:00.250,s\n"
     "0:00.25,0:00.4,ã\n0:00.4,0:00.5,t\n",
     "headless.csv": "0.1,0.25,s\n0.25,0.4,ã\n0.4,0.5,t\n",
+    "headless.txt": "0.1,0.25,s\n0.25,0.4,ã\n0.4,0.5,t\n",
+    "whisper.tsv": "start\tend\ttext\n100\t250\ts\n250\t400\tã\n400\t500\tt\n",
+    "notes.csv": "start,end,phones,notes\n0.1,0.25,s,soft\n0.25,0.4,ã,\n0.4,0.5,t,late\n",
+    "checked.csv": "start,end,by,IPA\n0.1,0.25,ab,s\n0.25,0.4,ab,ã\n0.4,0.5,cd,t\n",
+    "measures.csv": "start,end,f1,sound,f2\n0.1,0.25,NA,s,\n0.25,0.4,7,ã,9\n0.4,0.5,NA,t,\n",
+    "numbered.csv": "segment,start,end,heard\n1,0.1,0.25,s\n2,0.25,0.4,ã\n3,0.4,0.5,t\n",
+    "sentence.csv": "text,phone,type,start,end\nSant,s,hiss,0.1,0.25\nSant,ã,vowel,0.25,0.4\n"
+    "Sant,t,stop,0.4,0.5\n",
+    "total.csv": "start,end,label\n0.1,0.25,s\n0.25,0.4,ã\n0.4,0.5,t\n0.1,0.5,Total\nMean,0.1,\n",
+    "elan.txt": "p\tAnna\t00:00:00.100\t100\t00:00:00.250\t250\ts\n"
+    "p\tAnna\t00:00:00.250\t250\t00:00:00.400\t400\tã\n"
+    "p\tAnna\t00:00:00.400\t400\t00:00:00.500\t500\tt\n",
+    "elan-ms.txt": "p\t\t100\t250\t150\ts\np\t\t250\t400\t150\tã\np\t\t400\t500\t100\tt\n",
+    "quoted.lab": "1000000 2500000 's'\n2500000 4000000 \"ã\"\n4000000 5000000 \\t\n",
+    "trigraphs.TextGrid": grid(phones=SPOKEN).replace("ã", "\\a~"),
 }
 
 
@@ -122,7 +138,12 @@ def test_every_format_beside_audio_of_any_rate_serves_every_command(cli, tmp_pat
         ("a.TextGrid", grid(phones=[(0, 0.3, "a"), (0.2, 0.5, "b")]), "'a' (0 to 0.3 s) overlaps"),
         ("a.phn", "0 10 a\n10 2O b\n", "line 2: Expected a time, not '2O'"),
         ("a.phn", "0 100 a\n900 100 b\n", "ends before it starts"),
-        ("a.lab", "0 16000 a\n16000 32000 b\n", "name the file .phn"),
+        ("a.lab", "0 16000 a\n16000 32000 b\n", "may be milliseconds, samples or seconds"),
+        ("a.lab", "0 140 a\n140 220 b\n", "may be milliseconds, samples or seconds"),
+        ("a.csv", "start,end,label\n0,140,a\n140,220,b\n", "name the unit in the headings"),
+        ("a.csv", "start,end,Anna,Ben\n0,0.5,m,n\n", "any of 'Anna', 'Ben'"),
+        ("a.csv", "start,end,f1,f2\n0,0.5,300,900\n", "any of 'f1', 'f2'"),
+        ("a.txt", "1, 2, go", "holds no times"),
         ("a.lab", "0 1000000 a\n1000000 nan b\n", "line 2"),
         ("a.mlf", '#!MLF!#\n"*/a.lab"\n0 1000000 a\n', "truncated"),
         ("a.ctm", "a 1 0.1 s\n", "line 1: Expected: recording"),
@@ -198,6 +219,110 @@ def test_elan_annotations_without_times_share_their_parents(read):
         (0.4, 0.45, "closure"),
         (0.45, 0.5, "burst"),
     ]
+
+
+def test_elan_children_that_name_no_predecessor_are_in_the_files_order(read):
+    children = "".join(
+        f'<ANNOTATION><REF_ANNOTATION ANNOTATION_ID="{label}" ANNOTATION_REF="a3">'
+        f"<ANNOTATION_VALUE>{label}</ANNOTATION_VALUE></REF_ANNOTATION></ANNOTATION>"
+        for label in "zy"
+    )
+    content = EAF.format(ALIGNED, f'<TIER TIER_ID="parts">{children}</TIER>')
+    rows = read("a.eaf", content, "--tier", "parts")
+    assert intervals(rows) == [(0.4, 0.45, "z"), (0.45, 0.5, "y")]
+
+
+def test_an_eaf_takes_the_time_origin_of_the_recording_that_it_is_read_with(tmp_path):
+    origins = {"camera.mp4": 4000, "near mic.wav": 100, "far.wav": 300}
+    links = "".join(
+        f'<MEDIA_DESCRIPTOR MEDIA_URL="file:///C:/field/{name.replace(" ", "%20")}" '
+        f'TIME_ORIGIN="{origin}"/>'
+        for name, origin in origins.items()
+    )
+    content = EAF.format(ALIGNED, "").replace(
+        '"milliseconds"/>', f'"milliseconds">{links}</HEADER>'
+    )
+    eaf = put(tmp_path / "a.eaf", content)
+    assert phonekit.read_labels(eaf)[0].starts[0] == 0.2
+    for name, start in {"near mic.wav": 0.2, "far.flac": 0.4}.items():
+        audio = phonekit.open_audio(sound(tmp_path / name, samples=[0.1] * 16_000))
+        assert phonekit.read_labels(eaf, audio=audio)[0].starts[0] == start
+    assert media_links(eaf) == [tmp_path / "near mic.wav"]
+
+
+def test_htk_quoting_is_undone_and_sampa_is_kept(read):
+    written = ["\\@", "'a b'", "\\'s", "r\\", '"a:', "r\\`", "o'"]
+    content = "".join(f"{n}000000 {n + 1}000000 {label}\n" for n, label in enumerate(written))
+    labels = [row["label"] for row in read("a.lab", content)]
+    assert labels == ["@", "a b", "'s", "r\\", '"a:', "r\\`", "o'"]
+
+
+def test_kaldis_position_marks_become_words(read):
+    phones = ["SIL", "M_B", "IY1_E", "AH0_S"]
+    rows = read("a.ctm", "".join(f"u 1 0.{n} 0.1 {phone}\n" for n, phone in enumerate(phones)))
+    assert [(row["label"], row["word"]) for row in rows if row["tier"] == "phones"] == [
+        ("SIL", ""),
+        ("M", "M IY1"),
+        ("IY1", "M IY1"),
+        ("AH0", "AH0"),
+    ]
+    tones = read("a.ctm", "u 1 0 0.1 a_B\nu 1 0.1 0.1 t\nu 1 0.2 0.1 a_B\n")
+    assert [row["label"] for row in tones] == ["a_B", "t", "a_B"]
+
+
+def test_a_type_column_names_tiers_where_it_holds_their_names(read):
+    rows = read("a.csv", "Begin,End,Label,Type\n0,0.5,total,words\n0,0.5,t,phones\n")
+    assert [(row["tier"], row["label"]) for row in rows] == [("words", "total"), ("phones", "t")]
+    words = read("a.csv", "start,end,word\n0,0.2,in\n0.2,0.5,total\n")
+    assert [row["label"] for row in words] == ["in", "total"]
+
+
+def test_backslashes_are_praats_only_where_all_of_them_are(read):
+    def labels(*texts):
+        entries = [(n / 4, (n + 1) / 4, text) for n, text in enumerate(texts)]
+        return [row["label"] for row in read("a.TextGrid", grid(phones=entries))]
+
+    assert labels("\\sw\\:f", "s\\ic\\ng") == ["əː", "sɪŋ"]
+    assert labels("r\\ae", "r\\") == ["r\\ae", "r\\"]
+
+
+@pytest.mark.parametrize("rate", [8_000, 22_050, 48_000])
+def test_samples_keep_their_times_beside_audio_that_was_resampled(rate, tmp_path):
+    audio = phonekit.open_audio(sound(tmp_path / "a.wav", rate, tone(rate, 2)))
+    phones = "0 4000 h#\n4000 16000 a\n16000 31200 h#\n"
+    table = "start_sample,end_sample,label\n" + phones.replace(" ", ",")
+    for name, content in {
+        "a.phn": phones,
+        "a.wrd": "4000 16000 a",
+        "a.lab": phones,
+        "a.csv": table,
+    }.items():
+        (tier,) = phonekit.read_labels(put(tmp_path / name, content), audio=audio)
+        assert list(tier)[len(tier) // 2] == pytest.approx((0.25, 1.0, "a")), name
+        assert "16,000 Hz" in tier.notes[0]
+
+
+def test_a_rate_in_doubt_is_asked_for_and_a_given_one_wins(tmp_path):
+    audio = phonekit.open_audio(sound(tmp_path / "a.wav", 22_050, tone(22_050, 2)))
+    path = put(tmp_path / "a.wrd", "4410 28000 one\n")
+    with pytest.raises(phonekit.PhonekitError, match=r"at 16,000 Hz they would fit.*--rate"):
+        phonekit.read_labels(path, audio=audio)
+    assert phonekit.read_labels(path, audio=audio, rate=16_000)[0].ends[0] == 1.75
+    assert phonekit.read_labels(path, audio=audio, rate=22_050)[0].starts[0] == 0.2
+
+
+def test_bare_milliseconds_and_samples_are_told_by_the_audio_or_the_rate(read, tmp_path):
+    expected = [(0, 0.125, "a"), (0.125, 0.5, "b")]
+    assert intervals(read("a.lab", "0 1000 a\n1000 4000 b\n", "--rate", 8000)) == expected
+    sound(tmp_path / "a.wav")
+    assert intervals(read("a.lab", "0 125 a\n125 500 b\n")) == expected
+    assert intervals(read("a.csv", "start,end,label\n0,2000,a\n2000,8000,b\n")) == expected
+
+
+def test_a_table_with_ipa_has_the_mark_that_excel_needs(read, tmp_path):
+    for label, start in {"ə": b"\xef\xbb\xbffile,", "a": b"file,"}.items():
+        read("a.phn", f"0 100 {label}")
+        assert (tmp_path / "out" / "table.csv").read_bytes().startswith(start)
 
 
 def test_overlapping_and_point_labels_of_audacity_get_tiers_of_their_own(read):

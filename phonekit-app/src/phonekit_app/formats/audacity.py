@@ -37,7 +37,7 @@ class Audacity(LabelFormat):
 
 
 def _layers(regions: list[Label]) -> list[list[Label]]:
-    """Each region goes to the first layer that has room for it."""
+    """Return the regions in layers without overlaps. Each goes to the first that has room."""
     layers: list[list[Label]] = []
     busy: list[tuple[float, int]] = []
     free: list[int] = []

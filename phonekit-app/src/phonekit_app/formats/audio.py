@@ -1,9 +1,10 @@
-"""Audio files, read by range as mono float32."""
+"""Audio and video files, read by range as mono float32."""
 
 import hashlib
 import logging
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -11,42 +12,54 @@ import numpy as np
 import soundfile
 
 from phonekit import Audio, FloatArray, PhonekitError, Recording, digest_of
-from phonekit_app.formats.libsndfile import BLOCK, Decoder, head
+from phonekit_app.formats.decoder import BLOCK, Decoder, UndecodableError, head
+from phonekit_app.formats.libsndfile import Libsndfile
 
 log = logging.getLogger("phonekit")
 
 MIN_RATE, MAX_RATE = 1_000, 768_000
-_CANCELLED = 0.01  # a mix with less of its channels' power than this has lost the speech
-_PROBES = 16  # seconds of a long file in which to look for that
-_MP3_SLACK = 0.01  # an MP3 without a Xing header has only an estimate of its length
+_MPEG = re.compile(rb"ID3|\xff[\xe0-\xff]")
+_PROBES = 16  # seconds of a long file in which to look for channels that cancel
+_SPEECH_HZ = (150, 5_000)
+_CANCELLED = 0.1  # of the power that a mix of unrelated channels would keep
 _CONVERT = "To convert it: ffmpeg -i IN OUT.wav"
 _COPY_AGAIN = "Copy or download it again."
 
 
 class AudioFile(Recording):
-    """One channel of a file, counted from 1, or the mean of all. It holds no samples."""
+    """The sound of a file, as a view that holds no samples.
+
+    Args:
+        path: An audio or video file. Its content decides the format.
+        channel: The channel to take, counted from 1. By default the mean of all.
+
+    >>> AudioFile("a.wav").channels
+    1
+    """
 
     def __init__(self, path: str | Path, channel: int | None = None) -> None:
         self.path, self.channel = Path(path), channel
-        with self._opened() as sound:
-            self.rate, self.channels, self._length = sound.samplerate, sound.channels, sound.frames
-            self._check_header(sound)
+        with self._explained():
+            self._decoder = _decoder_of(self.path)
+        self.rate, self.channels = self._decoder.rate, self._decoder.channels
+        self._check_header()
         if self.mixed:
             self._check_mix()
 
     @property
     def length(self) -> int:
-        return int(self._length)
+        return self._decoder.length
 
     @property
     def mixed(self) -> bool:
         """Whether several channels are averaged, which the user should be told."""
-        return bool(self.channel is None and self.channels > 1)
+        return self.channel is None and self.channels > 1
 
     @cached_property
     def digest(self) -> str:
         with self.path.open("rb") as stream:
-            return digest_of(hashlib.file_digest(stream, "sha256").digest(), self.channel)
+            content = hashlib.file_digest(stream, "sha256").digest()
+        return digest_of(content, self.channel, self.length)
 
     def read(self, start: int, stop: int) -> FloatArray:
         if start == stop:
@@ -55,47 +68,38 @@ class AudioFile(Recording):
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def peak(self) -> float:
-        """The largest magnitude. This decodes the whole file, and so finds any damage."""
+        """Return the largest magnitude. This decodes the whole file, and so finds any damage."""
         return max(float(np.abs(self._mono(b)).max()) for b in self._decoded(0, self.length))
 
     def _mono(self, block: FloatArray) -> FloatArray:
         if self.mixed:
-            return np.asarray(block.mean(axis=1))
+            return np.asarray(sum(block.T) / np.float32(self.channels))
         return np.ascontiguousarray(block[:, (self.channel or 1) - 1])
 
     def _decoded(self, start: int, stop: int) -> Iterator[FloatArray]:
-        """A range in blocks of (frames, channels)."""
-        with self._opened() as sound:
-            sound.go_to(start)
-            for first in range(start, stop, BLOCK):
-                wanted = min(BLOCK, stop - first)
-                block = sound.read(wanted, dtype="float32", always_2d=True)
-                if short := wanted - len(block):
-                    if sound.format != "MP3" or first + len(block) < (1 - _MP3_SLACK) * self.length:
-                        raise self._truncated(first + len(block))
-                    block = np.pad(block, ((0, short), (0, 0)))
-                if not np.isfinite(block).all():
-                    at = (first + np.isfinite(block).all(axis=1).argmin()) / self.rate
-                    raise self._error(
-                        f"has a NaN or infinite sample at {at:.3f} s. Export it anew."
-                    )
-                yield block
-            if stop == self.length and sound.stopped_early():
-                raise self._error(
-                    f"is an MP3 whose length is stated wrongly or not at all. {_CONVERT}"
-                )
+        """Yield a range in blocks of shape (frames, channels)."""
+        for first in range(start, stop, BLOCK):
+            last = min(first + BLOCK, stop)
+            with self._explained():
+                block = self._decoder.read(first, last)
+            if first + len(block) < last:
+                raise self._truncated(first + len(block))
+            if not np.isfinite(block).all():
+                at = (first + np.isfinite(block).all(axis=1).argmin()) / self.rate
+                raise self._error(f"has a NaN or infinite sample at {at:.3f} s. Export it anew.")
+            yield block
 
     @contextmanager
-    def _opened(self) -> Iterator[Decoder]:
+    def _explained(self) -> Iterator[None]:
+        """Turn a decoder's failure into an error with the cause and the cure."""
         try:
-            with Decoder(self.path) as sound:
-                yield sound
+            yield
         except OSError as error:
             raise self._error(f"cannot be read: {error.strerror}.") from None
-        except soundfile.LibsndfileError as error:
-            raise self._undecodable(error.error_string.rstrip(".")) from None
+        except UndecodableError as error:
+            raise self._undecodable(str(error)) from None
 
-    def _check_header(self, sound: Decoder) -> None:
+    def _check_header(self) -> None:
         if not MIN_RATE <= self.rate <= MAX_RATE:
             raise self._error(
                 f"claims a sample rate of {self.rate:,} Hz. Rates from {MIN_RATE:,} to "
@@ -105,26 +109,21 @@ class AudioFile(Recording):
             raise self._error(
                 f"has no channel {self.channel}. It has {self.channels}, counted from 1."
             )
-        if sound.is_truncated(self.path):
+        if self._decoder.truncated:
             raise self._truncated(self.length)
-        if not self.length:
+        if self.length <= 0:
             raise self._error("holds no samples. Record or export it again.")
 
     def _check_mix(self) -> None:
         step = max(self.rate, self.length // _PROBES)
-        mixed = apart = 0.0
-        for start in range(0, self.length, step):
-            for block in self._decoded(start, min(start + self.rate, self.length)):
-                mixed += float(self._mono(block).var(dtype=np.float64))
-                apart += float(block.var(axis=0, dtype=np.float64).mean())
-        if mixed * self.channels < _CANCELLED * apart:
+        ranges = ((at, min(at + self.rate, self.length)) for at in range(0, self.length, step))
+        probes = np.concatenate([block for each in ranges for block in self._decoded(*each)])
+        if _cancels(probes, self.rate):
             raise self._error(
                 "has channels that cancel when they are mixed. Choose one with --channel 1."
             )
 
     def _undecodable(self, reason: str) -> PhonekitError:
-        if self.path.is_dir():
-            return self._error("is a folder, not an audio file.")
         start = head(self.path)
         if not start:
             return self._error(f"is empty. {_COPY_AGAIN}")
@@ -148,8 +147,41 @@ class AudioFile(Recording):
         return PhonekitError(f"{self.path} {what}")
 
 
+def _decoder_of(path: Path) -> Decoder:
+    """Return libsndfile's decoder where it is exact, or else FFmpeg's, which is slow to import."""
+    if not _MPEG.match(head(path)):
+        with suppress(UndecodableError):
+            if (decoder := Libsndfile(path)).knows_length or decoder.truncated:
+                return decoder
+    from phonekit_app.formats.ffmpeg import Ffmpeg
+
+    return Ffmpeg(path)
+
+
+def _cancels(sound: FloatArray, rate: int) -> bool:
+    """Return whether the mean of (frames, channels) lacks the speech that the channels have.
+
+    Hum that they share survives the mix and would hide the loss. So power is taken in the band
+    of speech, both whole and above its steady floor.
+    """
+    size, channels = min(rate // 10, len(sound)), sound.shape[1]  # whole cycles of 50 and 60 Hz
+    windows = sound[: len(sound) // size * size].T.reshape(channels, -1, size)
+    low, high = (hz * size // rate for hz in _SPEECH_HZ)
+    spectra = np.fft.rfft(windows)[..., low:high].astype(np.complex128)
+    apart = (np.abs(spectra) ** 2).sum(axis=2).mean(axis=0)
+    mixed = (np.abs(spectra.mean(axis=0)) ** 2).sum(axis=1) * channels
+    if mixed.sum() < _CANCELLED * apart.sum():
+        return True
+    floor = np.argsort(apart)[len(apart) // 10]
+    changing = (apart - apart[floor]).mean()
+    return bool(
+        changing > _CANCELLED * apart[floor]
+        and (mixed - mixed[floor]).mean() < _CANCELLED * changing
+    )
+
+
 def is_whole_file(audio: Recording) -> bool:
-    """Whether a recording is a file from start to end, however it is resampled or filtered."""
+    """Return whether a recording is a whole file, however it is resampled or filtered."""
     source = getattr(audio, "source", None)
     if isinstance(source, Recording) and source.duration == audio.duration:
         return is_whole_file(source)
@@ -157,7 +189,7 @@ def is_whole_file(audio: Recording) -> bool:
 
 
 def write_audio(path: Path, audio: Recording) -> None:
-    """As 16-bit WAV, block by block."""
+    """Write a recording as 16-bit WAV, block by block."""
     with (
         path.open("wb") as stream,
         soundfile.SoundFile(stream, "w", audio.rate, 1, format="WAV") as file,
@@ -167,7 +199,7 @@ def write_audio(path: Path, audio: Recording) -> None:
 
 
 def read_audio(path: str | Path, *, rate: int | None = None, channel: int | None = None) -> Audio:
-    """A whole file as mono float32, at its own rate or at `rate`. Channels count from 1."""
+    """Return a whole file as mono float32. See `phonekit.read_audio`."""
     file = AudioFile(path, channel)
     if file.mixed:
         log.warning("%s: its %d channels are mixed down to one.", path, file.channels)

@@ -4,9 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
 from phonekit import LabelFile
 from phonekit.host import replacing
@@ -24,27 +23,33 @@ Row = tuple[int, list[str]]
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Write UTF-8, atomically. Text that looks like a formula gets an apostrophe before it."""
-    with (
-        replacing(path) as partial,
-        partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
-    ):
-        print_csv(stream, header, rows)
+    """Write a table as `csv_text`, atomically."""
+    with replacing(path) as partial:
+        partial.write_bytes(csv_text(header, rows).encode(errors="backslashreplace"))
 
 
-def print_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    writer = csv.writer(stream)
-    writer.writerow(map(_guarded, header))
-    writer.writerows(map(_guarded, row) for row in rows)
+def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """Return a table that a spreadsheet shows as it is.
+
+    Text that looks like a formula gets an apostrophe before it. A table with more than ASCII
+    starts with a byte-order mark, without which Excel does not take it for UTF-8.
+
+    >>> csv_text(["label"], [["=ə"]])
+    "\\ufefflabel\\r\\n'=ə\\r\\n"
+    """
+    stream = io.StringIO()
+    csv.writer(stream).writerows(map(_guarded, row) for row in chain([header], rows))
+    text = stream.getvalue()
+    return text if text.isascii() else f"\ufeff{text}"
 
 
 def unguarded(cell: str) -> str:
-    """A cell without the apostrophe that `write_csv` gave it."""
+    """Return a cell without the apostrophe that `write_csv` gave it."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def rows_from(file: LabelFile, is_first: Callable[[list[str]], bool]) -> Iterator[Row] | None:
-    """The rows that are not blank, from the first that passes a test, or None if none does.
+    """Return the rows that are not blank, from the first that passes a test, or else None.
 
     The test also settles whether tabs, semicolons or commas separate the cells.
     """
@@ -58,7 +63,7 @@ def rows_from(file: LabelFile, is_first: Callable[[list[str]], bool]) -> Iterato
 
 
 def column_name(cell: str) -> str:
-    """A heading as lower-case words: `Start_Time (ms)` and `startTimeMs` give `start time ms`."""
+    """Return a heading in lower-case words: `Start_Time (ms)` gives `start time ms`."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).casefold()))
 
 

@@ -4,18 +4,18 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from urllib.parse import unquote
 
 import numpy as np
 
 from phonekit import UNNAMED, LabelFile, LabelFormat, Tier, to_number
-from phonekit_app.formats.lines import in_ticks, unwritable
+from phonekit_app.formats.scored import Scored, scored_tier
+from phonekit_app.formats.ticks import in_ticks, unwritable
 
 _DECIMALS = 7
 _TICKS = 10**_DECIMALS
-
-Token = tuple[float, float, str, float]
+_POSITION = re.compile(r"(.+)_([BIES])")
+_WHOLE_WORDS = re.compile(r"(?:I*E)?(?:BI*E|S| )*+(?:BI*)?")  # an excerpt may cut one
 
 
 class Ctm(LabelFormat):
@@ -25,7 +25,7 @@ class Ctm(LabelFormat):
     many_recordings = True
 
     def read_many(self, file: LabelFile) -> dict[str, list[Tier]]:
-        tokens: dict[str, dict[str, list[Token]]] = defaultdict(lambda: defaultdict(list))
+        tokens: dict[str, dict[str, list[Scored]]] = defaultdict(lambda: defaultdict(list))
         for number, line in file.lines():
             if line.startswith(";;"):
                 continue
@@ -38,22 +38,44 @@ class Ctm(LabelFormat):
             tokens[name][channel].append((start, end, label, math.nan if score is None else score))
         if not tokens:
             raise file.untimed("it is empty.")
-        return {
-            unquote(name): [
-                _tier(UNNAMED if len(channels) == 1 else f"channel {channel}", each)
-                for channel, each in channels.items()
-            ]
-            for name, channels in tokens.items()
-        }
+        return {unquote(name): _tiers(channels) for name, channels in tokens.items()}
 
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
         return "".join(line for name, (tier,) in recordings.items() for line in _lines(name, tier))
 
 
-def _tier(name: str, tokens: list[Token]) -> Tier:
-    scores = np.array([token[3] for token in tokens])
-    tier = Tier.from_intervals(name, (token[:3] for token in tokens))
-    return tier if np.isnan(scores).all() else replace(tier, scores=scores)
+def _tiers(channels: dict[str, list[Scored]]) -> list[Tier]:
+    tiers = []
+    for channel, tokens in channels.items():
+        owner = f"channel {channel}" if len(channels) > 1 else ""
+        phones, words = _without_positions(tokens)
+        if words:
+            prefix = f"{owner} - " if owner else ""
+            tiers += [scored_tier(f"{prefix}words", words), scored_tier(f"{prefix}phones", phones)]
+        else:
+            tiers.append(scored_tier(owner or UNNAMED, tokens))
+    return tiers
+
+
+def _without_positions(tokens: list[Scored]) -> tuple[list[Scored], list[Scored]]:
+    """Return the phones and words that Kaldi's suffixes mark, or no words if these are not they.
+
+    A phone begins a word (`_B`), is inside (`_I`), ends it (`_E`) or is all of it (`_S`).
+    The file has no spelling, so a word is labelled with its phones.
+    """
+    tokens = sorted(tokens)
+    parts = [_POSITION.fullmatch(token[2]) for token in tokens]
+    positions = "".join(part[2] if part else " " for part in parts)
+    if not _WHOLE_WORDS.fullmatch(positions):
+        return tokens, []
+    phones = [
+        (start, end, part[1] if part else label, score)
+        for (start, end, label, score), part in zip(tokens, parts, strict=True)
+    ]
+    words = (phones[slice(*word.span())] for word in re.finditer("BI*E|S", positions))
+    return phones, [
+        (word[0][0], word[-1][1], " ".join(phone[2] for phone in word), math.nan) for word in words
+    ]
 
 
 def _lines(name: str, tier: Tier) -> Iterator[str]:

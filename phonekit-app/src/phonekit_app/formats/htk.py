@@ -1,24 +1,24 @@
 """HTK's label files: `start end label [score] [word]` on each line, in units of 100 ns."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from phonekit import UNNAMED, LabelFile, LabelFormat, Tier, to_number
-from phonekit_app.formats.lines import in_ticks
+from phonekit_app.formats.ticks import in_ticks
+from phonekit_app.formats.units import HTK_TICKS, Unit, bare_unit
 from phonekit_app.formats.xlabel import Xlabel
 
-TICKS = 10_000_000
-_LEAST_TICKS = 100_000  # labels that end below this would last under 10 ms
-_MOST_WHOLE_SECONDS = 1_000
-_FIELD = re.compile(r'"((?:[^"\\]|\\.)*+)"(?!\S)|(\S+)')
+_FIELD = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)\1(?!\S)|(\S+)""")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
-_OCTAL = re.compile(r"\\[23][0-7]{2}")  # how HTK writes a byte outside ASCII
+# What HTK escapes: a first sign, a quote, a backslash, or a byte outside ASCII.
+_ESCAPED = re.compile(r"""^\\(?:.$|\W|\d{3})|\\(?:[\\"']|[23][0-7]{2})""")
 _FULL_CONTEXT = re.compile(r"[^^]++\^[^-]++-([^+]++)\+[^=]++=.*?(?:\[(\d)\])?")
 
 
 class Line(NamedTuple):
+    """One label, with times in the file's own unit."""
+
     start: float
     end: float
     label: str
@@ -41,19 +41,21 @@ class Htk(LabelFormat):
         if not any(has_times(line.split()) for _, line in file.lines()):
             raise file.untimed("it is a list of labels.")
         lines = parse_lines(file, file.lines())
-        return as_tiers(lines, ticks_per_second(file, lines))
+        return as_tiers(lines, unit_of(file, lines))
 
     def write(self, tiers: Sequence[Tier], rate: int | None) -> str:
         return "".join(
-            f"{a} {b} {_quoted(label)}\n" for _, a, b, label in in_ticks(tiers[0], TICKS)
+            f"{a} {b} {_quoted(label)}\n" for _, a, b, label in in_ticks(tiers[0], HTK_TICKS)
         )
 
 
 def has_times(fields: Sequence[str]) -> bool:
+    """Return whether the first two fields are numbers."""
     return len(fields) > 1 and None not in map(to_number, fields[:2])
 
 
 def parse_lines(file: LabelFile, lines: Iterable[tuple[int, str]]) -> list[Line]:
+    """Return what numbered lines say. HTS's contexts are dropped, and its states joined."""
     parsed: list[Line] = []
     for number, text in lines:
         if text == "///":  # what follows are the recogniser's second thoughts
@@ -69,43 +71,35 @@ def parse_lines(file: LabelFile, lines: Iterable[tuple[int, str]]) -> list[Line]
     return parsed
 
 
-def ticks_per_second(file: LabelFile, lines: Sequence[Line]) -> int:
-    """Whether times are in 100 ns or in seconds: by the audio if it is known, else by size."""
-    last = max((line.end for line in lines), default=0.0)
-    if file.duration and last > 0:
-        return TICKS if last > math.sqrt(TICKS) * file.duration else 1  # the nearer fit
-    whole = all(line.start.is_integer() and line.end.is_integer() for line in lines)
-    if whole and _MOST_WHOLE_SECONDS < last < _LEAST_TICKS:
-        raise file.error(
-            f"The times end at {last:.0f}, which fits neither units of 100 ns nor seconds. "
-            "If they are samples, name the file .phn."
-        )
-    return TICKS if last >= _LEAST_TICKS else 1
+def unit_of(file: LabelFile, lines: Sequence[Line]) -> Unit:
+    """Return the unit of the times, which is not always HTK's own."""
+    cure = "make it a .csv table with the columns start_ms, end_ms and label"
+    return bare_unit(file, [line[:3] for line in lines], cure)
 
 
-def as_tiers(lines: Sequence[Line], ticks: int) -> list[Tier]:
-    """A word stands on the line of its first phone, and lasts until the next word."""
-    intervals = [(line.start / ticks, line.end / ticks, line.label) for line in lines]
+def as_tiers(lines: Sequence[Line], unit: Unit) -> list[Tier]:
+    """Return the labels, and any words. A word stands on the line of its first phone."""
     words: list[tuple[float, float, str]] = []
-    for (start, end, label), line in zip(intervals, lines, strict=True):
-        if line.word is not None:
-            words.append((start, end, line.word))
+    for start, end, label, word in lines:
+        if word is not None:
+            words.append((start, end, word))
         elif words and label not in ("sp", "sil"):
             words[-1] = (words[-1][0], end, words[-1][2])
-    if not words:
-        return [Tier.from_intervals(UNNAMED, intervals)]
-    return [Tier.from_intervals("phones", intervals), Tier.from_intervals("words", words)]
+    intervals = [line[:3] for line in lines]
+    named = {"phones": intervals, "words": words} if words else {UNNAMED: intervals}
+    return [unit.in_seconds(Tier.from_intervals(*each)) for each in named.items()]
 
 
 def _fields(line: str) -> list[str]:
-    """A quote or a backslash on its own is part of a label, as SAMPA needs."""
-    if line.count("\t") == 2 and has_times(fields := line.split("\t")):
-        return [field.strip() for field in fields]
-    if '"' not in line and "\\" not in line:
+    r"""Split a line by the HTK Book's quoting, but keep SAMPA's lone quote and X-SAMPA's `r\`."""
+    cells = [cell.strip() for cell in line.split("\t")]
+    if len(cells) == 3 and has_times(cells) and not _FIELD.fullmatch(cells[2]):
+        return cells  # as a spreadsheet saves a label with a space
+    if not re.search(r"""["'\\]""", line):
         return line.split()
     return [
-        bare if bare and not _OCTAL.search(bare) else _unescaped(quoted or bare)
-        for quoted, bare in _FIELD.findall(line)
+        bare if bare and not _ESCAPED.search(bare) else _unescaped(quoted or bare)
+        for _, quoted, bare in _FIELD.findall(line)
     ]
 
 

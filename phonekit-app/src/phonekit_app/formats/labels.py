@@ -1,4 +1,4 @@
-"""Reading and writing label files, in any registered format."""
+"""Label files in any registered format."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from phonekit import LabelFile, LabelFormat, PhonekitError, Recording, Tier
 from phonekit.host import write_text
+from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.registered import reader_of, writer_of
 from phonekit_app.formats.repairs import Repairs, in_order, within_audio
 from phonekit_app.formats.tier_names import select_tier as select_tier
@@ -23,7 +24,7 @@ class Listing:
     raw: Sequence[Tier]
 
     def tiers(self, audio: Recording | None, repairs: Repairs) -> list[Tier]:
-        """Put in order, and held against the audio if there is any."""
+        """Return the tiers in order, and held against the audio if there is any."""
         place = self.path if self.name == self.path.stem else f"{self.path}, {self.name}"
         tiers = [in_order(tier, repairs, file=place) for tier in self.raw]
         if audio is not None:
@@ -42,17 +43,14 @@ def read_labels(
     rate: int | None = None,
     repairs: Repairs | None = None,
 ) -> list[Tier]:
-    """The tiers of one recording, in seconds.
-
-    `audio`, at the file's own rate, settles the unit of the times and shows up times that cannot
-    be right. Without it, times in samples need `rate`. What was mended is counted in `repairs`.
-    """
+    """Return the tiers of one recording, in seconds. See `phonekit.read_labels`."""
     path = Path(path)
     listings = read_listings(path, audio=audio, rate=rate)
     if len(listings) > 1:
         names = ", ".join(listing.name for listing in listings[:3])
+        names += ", ..." if len(listings) > 3 else ""
         raise PhonekitError(
-            f"{path} holds {len(listings):,} recordings ({names}{', ...' * (len(listings) > 3)}). "
+            f"{path} holds {len(listings):,} recordings ({names}). "
             "Split it with `phonekit convert FILE FOLDER`, or give the folder that it is in."
         )
     return listings[0].tiers(audio, Repairs() if repairs is None else repairs)
@@ -61,10 +59,12 @@ def read_labels(
 def read_listings(
     path: Path, *, audio: Recording | None = None, rate: int | None = None
 ) -> list[Listing]:
-    """Each recording of a file. There is at least one."""
+    """Return each recording of a file. There is at least one."""
     file = replace(
         open_text(path),
-        rate=rate if audio is None else audio.rate,
+        rate=rate or (None if audio is None else audio.rate),
+        rate_is_given=rate is not None,
+        recording=audio.path if isinstance(audio, AudioFile) else None,
         duration=None if audio is None else audio.duration,
     )
     reader = reader_of(file)
@@ -74,7 +74,7 @@ def read_listings(
 
 
 def open_text(path: Path) -> LabelFile:
-    """A user's text file, whose `text` is decoded on demand."""
+    """Return a user's text file, whose `text` is decoded on demand."""
     try:
         if (size := path.stat().st_size) > MAX_BYTES:
             raise PhonekitError(
@@ -95,7 +95,7 @@ def write_labels(path: str | Path, tiers: Sequence[Tier], *, rate: int | None = 
 def label_text(
     recordings: Mapping[str, Sequence[Tier]], path: Path, *, rate: int | None = None
 ) -> str:
-    """The text of a file that holds some recordings, by name."""
+    """Return the text of a file that holds some recordings, by name."""
     writer = writer_of(path)
     if len(recordings) > 1 and not writer.many_recordings:
         raise PhonekitError(f"{path} can hold one recording. Write a .csv, .ctm or .mlf file.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from phonekit import LabelFile, LabelFormat, Tier
-from phonekit_app.formats.htk import Htk, as_tiers, has_times, parse_lines, ticks_per_second
+from phonekit_app.formats.htk import Htk, as_tiers, has_times, parse_lines, unit_of
 
 _MARK = "#!MLF!#"
 _HEADING = re.compile(r'"(?:\*/)?([^"]+?)(?:\.\w+)?"\s*([-=]>.*)?')
@@ -24,8 +24,8 @@ class Mlf(LabelFormat):
         if not any(has_times(text.split()) for lines in entries.values() for _, text in lines):
             raise file.untimed("it only lists labels, or points to other files.")
         parsed = {name: parse_lines(file, lines) for name, lines in entries.items()}
-        ticks = ticks_per_second(file, [line for lines in parsed.values() for line in lines])
-        return {name: as_tiers(lines, ticks) for name, lines in parsed.items()}
+        unit = unit_of(file, [line for lines in parsed.values() for line in lines])
+        return {name: as_tiers(lines, unit) for name, lines in parsed.items()}
 
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
         return f"{_MARK}\n" + "".join(
@@ -34,6 +34,7 @@ class Mlf(LabelFormat):
 
 
 def _entries(file: LabelFile) -> dict[str, list[tuple[int, str]]]:
+    """Return the numbered lines of each recording."""
     entries: dict[str, list[tuple[int, str]]] = {}
     name = None
     for number, text in file.lines():

@@ -23,6 +23,8 @@ Entry = tuple[float, float, str]
 
 
 class TextValues:
+    """The values of a text file, long or short."""
+
     def __init__(self, file: LabelFile) -> None:
         self._file = file
         self._values: list[str] = [*filter(None, _VALUE.findall(file.text)), ""]
@@ -49,7 +51,7 @@ class TextValues:
     name = text
 
     def entries(self, count: int, *, points: bool) -> list[Entry]:
-        """All at once if they are plain. Otherwise one by one, which finds the place of a fault."""
+        """Return the next entries: all at once, or one by one to find the place of a fault."""
         width = 2 if points else 3
         block = self._values[self._at + 1 : self._at + 1 + width * count]
         texts = block[width - 1 :: width]
@@ -79,7 +81,7 @@ class TextValues:
         raise self.unexpected("the end of the file, by the sizes that it states")
 
     def unexpected(self, wanted: str) -> PhonekitError:
-        """The error for the value that was read last."""
+        """Return the error for the value that was read last."""
         text, found = self._file.text, self._values[self._at]
         match = next(islice(_VALUE.finditer(text), self._at, None))
         line = text.count("\n", 0, match.start(1)) + 1
@@ -88,6 +90,8 @@ class TextValues:
 
 
 class BinaryValues:
+    """The values of a binary file."""
+
     def __init__(self, file: LabelFile) -> None:
         self._file, self._at = file, len(BINARY_MARK)
 
@@ -139,7 +143,7 @@ Values = TextValues | BinaryValues
 
 
 def entry(values: Values, *, points: bool) -> Entry:
-    """The next interval, or the next point as an interval of no length."""
+    """Return the next interval, or the next point as an interval of no length."""
     start = values.time()
     return start, start if points else values.time(), values.text()
 

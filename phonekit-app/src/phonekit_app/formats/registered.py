@@ -11,16 +11,17 @@ log = logging.getLogger("phonekit")
 
 
 def formats() -> list[LabelFormat]:
-    """All that are registered. One that is broken is reported once and left out."""
+    """Return the registered formats. One that is broken is reported once and left out."""
     return _loaded(registry(), len(registry().packages))
 
 
 def label_suffixes() -> set[str]:
+    """Return the suffixes that some format reads."""
     return {suffix for each in formats() for suffix in each.suffixes}
 
 
 def reader_of(file: LabelFile) -> LabelFormat:
-    """By the suffix, and by the content where several formats or none have that suffix."""
+    """Return a file's format: by its suffix, or by its content where that does not tell."""
     suffix = file.path.suffix.lower()
     named = [each for each in formats() if suffix in each.suffixes]
     if len(named) == 1:
@@ -32,13 +33,13 @@ def reader_of(file: LabelFile) -> LabelFormat:
     if not file.text.strip():
         raise file.untimed("it is empty.")
     if named:
-        raise file.untimed("it is a plain transcript. `phonekit align` times one of phones.")
+        raise file.untimed("it is a plain transcript. `phonekit align` times it.")
     known = ", ".join(sorted(label_suffixes()))
     raise file.error(f"This is no label file that phonekit knows. It reads: {known}.")
 
 
 def writer_of(path: Path) -> LabelFormat:
-    """By the path's suffix."""
+    """Return the format that writes files with a path's suffix."""
     suffix = path.suffix.lower()
     writers = formats()
     for each in writers:
@@ -50,7 +51,7 @@ def writer_of(path: Path) -> LabelFormat:
 
 @lru_cache(maxsize=1)
 def _loaded(known: Registry, packages: int) -> list[LabelFormat]:
-    """Kept until another package is registered."""
+    """Return an instance of each format. They are kept until another package is registered."""
     loaded = []
     for name in known.names("format"):
         try:

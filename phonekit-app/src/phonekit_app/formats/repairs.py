@@ -25,7 +25,7 @@ SAME_TIME = 0.001
 
 
 def subset(tier: Tier, kept: IntArray) -> Tier:
-    """Some of a tier's intervals, in the order given."""
+    """Return some of a tier's intervals, in the order given."""
     return replace(
         tier,
         starts=tier.starts[kept],
@@ -37,7 +37,7 @@ def subset(tier: Tier, kept: IntArray) -> Tier:
 
 
 def in_order(tier: Tier, repairs: Repairs, *, file: str | Path) -> Tier:
-    """Sorted intervals that have a length and do not overlap.
+    """Return a tier of sorted intervals that have a length and do not overlap.
 
     Overlaps of a rounding error are trimmed. So are any of words, which may share a phone.
     """
@@ -51,12 +51,13 @@ def in_order(tier: Tier, repairs: Repairs, *, file: str | Path) -> Tier:
     if tier.points:
         return subset(tier, order)
     tier = _trimmed(subset(tier, order[(ends > starts)[order]]), repairs, file)
-    repairs.update({ZERO_LENGTH: count - len(tier)} if len(tier) < count else {})
+    if len(tier) < count:
+        repairs[ZERO_LENGTH] += count - len(tier)
     return tier
 
 
 def clipped(tier: Tier, start: float, end: float) -> Tier:
-    """The tier on a time line from `start` to `end`, without what lies outside."""
+    """Return the tier on a time line from `start` to `end`, without what lies outside."""
     if len(tier) and (tier.starts[0] < start or tier.ends[-1] > end):
         tier = subset(tier, np.flatnonzero((tier.ends > start) & (tier.starts < end)))
         tier = replace(tier, starts=tier.starts.clip(min=start), ends=tier.ends.clip(max=end))
@@ -66,7 +67,7 @@ def clipped(tier: Tier, start: float, end: float) -> Tier:
 def within_audio(
     tiers: Sequence[Tier], duration: float, repairs: Repairs, *, file: str | Path, sparse: bool
 ) -> list[Tier]:
-    """Cut small overruns, and refuse times that cannot be this recording's."""
+    """Return the tiers with small overruns cut. Times that cannot be the audio's are an error."""
     last = max((float(tier.ends[-1]) for tier in tiers if len(tier)), default=duration)
     too_early = last < MIN_COVERAGE * duration and not (sparse or all(t.points for t in tiers))
     if too_early or last > duration + MAX_OVERRUN:
@@ -76,14 +77,15 @@ def within_audio(
         )
     fitted = []
     for tier in tiers:
-        overruns = tier.end > duration + SAME_TIME and tier.start < duration
-        repairs.update([OVERRUNS] * overruns)
-        fitted.append(clipped(tier, tier.start, duration) if overruns else tier)
+        if tier.end > duration + SAME_TIME and tier.start < duration:
+            repairs[OVERRUNS] += 1
+            tier = clipped(tier, tier.start, duration)
+        fitted.append(tier)
     return fitted
 
 
 def _trimmed(tier: Tier, repairs: Repairs, file: str | Path) -> Tier:
-    """Each interval ends where the next starts. Of two with one start, the longer gives way."""
+    """Return the tier without overlaps. Of two intervals with one start, the longer gives way."""
     starts, ends = tier.starts.tolist(), tier.ends.tolist()
     any_overlap = holds(tier, "words")
     kept = [0] if starts else []

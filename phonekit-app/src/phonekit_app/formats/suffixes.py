@@ -4,9 +4,7 @@ AUDIO_SUFFIXES = (
     *(".wav", ".flac", ".sph", ".nist", ".aif", ".aiff", ".aifc", ".au", ".caf", ".w64", ".rf64"),
     *(".ogg", ".oga", ".opus", ".mp3", ".m4a", ".m4b", ".aac", ".wma", ".amr", ".mka", ".weba"),
 )
-VIDEO_SUFFIXES = (
-    *(".mp4", ".mov", ".webm", ".mkv", ".m4v", ".3gp", ".avi", ".wmv", ".mpg", ".mpeg", ".mts"),
-)
+VIDEO_SUFFIXES = (".mp4", ".mov", ".webm", ".mkv", ".m4v", ".3gp", ".avi", ".wmv", ".mts")
 MEDIA_SUFFIXES = AUDIO_SUFFIXES + VIDEO_SUFFIXES
 """Of two files with one name, the one whose suffix comes first here is the better recording."""
 

@@ -1,7 +1,7 @@
 """Tables with one interval in each row, for spreadsheets, R and pandas."""
 
-import io
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,16 +10,24 @@ from itertools import chain
 import numpy as np
 
 from phonekit import UNNAMED, LabelFile, LabelFormat, Tier, normalised, to_number
-from phonekit_app.formats.columns import Column, columns_of
-from phonekit_app.formats.csv_file import Row, print_csv, rows_from, unguarded
+from phonekit_app.formats.columns import CLOCK, Column, columns_of, elan_columns, label_columns
+from phonekit_app.formats.csv_file import Row, csv_text, rows_from, unguarded
 from phonekit_app.formats.repairs import SAME_TIME
+from phonekit_app.formats.scored import Scored, scored_tier
 from phonekit_app.formats.suffixes import without_media_suffix
 from phonekit_app.formats.tier_names import words_above
+from phonekit_app.formats.trigraphs import as_praat_shows
+from phonekit_app.formats.units import Unit, bare_unit, sample_unit
 
 HEADER = ("file", "speaker", "tier", "label", "start", "end", "duration", "word", "confidence")
+WHISPER_HEADER = re.compile(r"\s*start\tend\ttext\s*\n")
+"""How Whisper's TSV begins. Its times are milliseconds."""
 _WITHOUT_HEADER = {"start": Column(0), "end": Column(1), "label": Column(2)}
+_SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 
-Entry = tuple[float, float, str, float]
+Columns = dict[str, Column]
+Entries = dict[tuple[str, str], list[Scored]]
+"""One recording's rows, by speaker and tier."""
 
 
 class Table(LabelFormat):
@@ -31,16 +39,21 @@ class Table(LabelFormat):
     many_tiers = True
 
     def recognises(self, file: LabelFile) -> bool:
-        return rows_from(file, _is_header) is not None
+        first = next(file.lines(), (0, ""))[1]
+        if rows_from(file, _is_header) or elan_columns(first.split("\t")):
+            return True
+        # With tabs these are Audacity's labels, and "1, 2, go" alone is a transcript.
+        plain = "\t" not in first and ("." in first or "\n" in file.text.strip())
+        return plain and _headless_rows(file) is not None
 
     def read_many(self, file: LabelFile) -> dict[str, list[Tier]]:
         columns, rows = _body(file)
-        entries: dict[str, dict[tuple[str, str], list[Entry]]] = {}
+        entries: dict[str, Entries] = {}
         named: dict[str, bool] = {}
         spellings: dict[tuple[str, str], str] = {}
         for line, cells in rows:
             cell = defaultdict(str, _by_role(columns, cells))
-            for role in ("file", "tier"):  # a row of totals has none, nor have merged cells
+            for role in ("file", "tier"):  # merged cells have none
                 cell[role] = normalised(cell[role])
                 if named.setdefault(role, bool(cell[role])) != bool(cell[role]):
                     raise file.error(f"Some rows name a {role} and some none. Fill them in.", line)
@@ -49,24 +62,23 @@ class Table(LabelFormat):
             tier = normalised(cell["speaker"]), title
             entry = _entry(columns, cell, file, line)
             entries.setdefault(name, {}).setdefault(tier, []).append(entry)
-        return {name: _tiers(tiers) for name, tiers in entries.items()}
+        unit = _unit(file, columns, rows, entries)
+        return {name: _tiers(tiers, unit) for name, tiers in entries.items()}
 
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
-        text = io.StringIO()
         rows = (table_rows(name, None, tiers, tiers) for name, tiers in recordings.items())
-        print_csv(text, HEADER, chain.from_iterable(rows))
-        return text.getvalue()
+        return csv_text(HEADER, chain.from_iterable(rows))
 
 
 def table_rows(
     name: str, speaker: str | None, shown: Sequence[Tier], tiers: Sequence[Tier]
 ) -> Iterator[tuple[object, ...]]:
-    """Rows under `HEADER` for some of a recording's tiers. A word encloses an interval's middle."""
+    """Yield rows under `HEADER` for the `shown` ones of a recording's tiers."""
     seen: dict[str, int] = defaultdict(int)
     for tier in shown:
         title = normalised(tier.name) or UNNAMED
         count = seen[title.casefold()] = seen[title.casefold()] + 1
-        title += f"-{count}" * (count > 1)
+        title += f"-{count}" if count > 1 else ""
         scores = [math.nan] * len(tier) if tier.scores is None else tier.scores.tolist()
         words = _enclosing(tier, words_above(tier, tiers))
         for (start, end, label), word, score in zip(tier, words, scores, strict=True):
@@ -75,6 +87,7 @@ def table_rows(
 
 
 def _enclosing(tier: Tier, words: Tier | None) -> list[str]:
+    """Return the word that encloses each interval's middle."""
     if not words:
         return [""] * len(tier)
     middles = (tier.starts + tier.ends) / 2
@@ -83,15 +96,45 @@ def _enclosing(tier: Tier, words: Tier | None) -> list[str]:
     return [words.labels[n] if ok else "" for n, ok in zip(found.tolist(), inside, strict=True)]
 
 
-def _body(file: LabelFile) -> tuple[dict[str, Column], Iterator[Row]]:
+def _body(file: LabelFile) -> tuple[Columns, list[Row]]:
+    """Return the columns by role, and the rows under any header."""
     if rows := rows_from(file, _is_header):
         header = next(rows)[1]
-        return columns_of(header), _as_wide_as(header, rows, file)
-    first = next(file.lines(), (0, ""))[1]
-    rows = rows_from(file, lambda cells: _is_interval(cells) and cells[0].strip() in first)
-    if rows is None:
+        columns = columns_of(header)
+        body = _without_summaries(columns, list(_as_wide_as(header, rows, file)))
+        return columns | label_columns(header, [cells for _, cells in body], file), body
+    if columns := elan_columns(next(file.lines(), (0, ""))[1].split("\t")):
+        # ELAN quotes nothing.
+        return columns, [(number, line.split("\t")) for number, line in file.lines()]
+    if (rows := _headless_rows(file)) is None:
         raise file.untimed("a table needs columns named start, end and label.")
-    return _WITHOUT_HEADER, _as_wide_as(list(_WITHOUT_HEADER), rows, file)
+    body = list(_as_wide_as(list(_WITHOUT_HEADER), rows, file))
+    return _WITHOUT_HEADER, _without_summaries(_WITHOUT_HEADER, body)
+
+
+def _headless_rows(file: LabelFile) -> Iterator[Row] | None:
+    first = next(file.lines(), (0, ""))[1]
+    return rows_from(file, lambda cells: _is_interval(cells) and cells[0].strip() in first)
+
+
+def _without_summaries(columns: Columns, rows: list[Row]) -> list[Row]:
+    """Return the rows less those at the foot that sum up the others.
+
+    The word "total" in a tier of words is told from them by starting after the first row.
+    """
+
+    def start(row: Row) -> str:
+        return _by_role(columns, row[1]).get("start", "").strip()
+
+    def sums_up(row: Row) -> bool:
+        at, first = to_number(start(row)), to_number(start(rows[0]))
+        later = CLOCK.fullmatch(start(row)) if at is None else at not in (0, first)
+        return not later and any(_SUMMARY.fullmatch(cell.strip()) for cell in row[1])
+
+    count = len(rows)
+    while count > 1 and sums_up(rows[count - 1]):
+        count -= 1
+    return rows[:count]
 
 
 def _as_wide_as(header: list[str], rows: Iterator[Row], file: LabelFile) -> Iterator[Row]:
@@ -103,17 +146,34 @@ def _as_wide_as(header: list[str], rows: Iterator[Row], file: LabelFile) -> Iter
             yield line, cells
 
 
-def _entry(columns: dict[str, Column], cell: dict[str, str], file: LabelFile, line: int) -> Entry:
-    start = columns["start"].seconds(cell["start"], file, line)
+def _entry(columns: Columns, cell: dict[str, str], file: LabelFile, line: int) -> Scored:
+    start = columns["start"].time(cell["start"], file, line)
     if "end" in columns:
-        end = columns["end"].seconds(cell["end"], file, line)
+        end = columns["end"].time(cell["end"], file, line)
     else:
-        end = round(start + columns["duration"].seconds(cell["duration"], file, line), 9)
+        end = round(start + columns["duration"].time(cell["duration"], file, line), 9)
     if start - end > SAME_TIME:
         cure = "Correct the times, and write them without a mark between thousands."
-        raise file.error(f"It ends ({end:.7g} s) before it starts ({start:.7g} s). {cure}", line)
+        raise file.error(f"It ends ({end:.7g}) before it starts ({start:.7g}). {cure}", line)
     score = to_number(cell["confidence"]) if cell["confidence"] else None
     return start, end, cell["label"], math.nan if score is None else score
+
+
+def _unit(file: LabelFile, columns: Columns, rows: list[Row], entries: dict[str, Entries]) -> Unit:
+    """Return the unit that the entries are still in, after `Column.time`."""
+    if len(entries) != 1:
+        file = replace(file, duration=None)
+    intervals = [row[:3] for each in entries.values() for tier in each.values() for row in tier]
+    timing = [columns[role] for role in ("start", "end" if "end" in columns else "duration")]
+    if timing[0].unit == "samples" and (rate := file.rate):
+        unit = sample_unit(file, [(a * rate, b * rate, label) for a, b, label in intervals])
+        return Unit(unit.per_second / rate, unit.notes)
+    on_clock = (CLOCK.fullmatch(cells[timing[0].index].strip()) for _, cells in rows[-1:])
+    if any(column.unit for column in timing) or any(on_clock):
+        return Unit(1)
+    if WHISPER_HEADER.match(file.text) and all(a % 1 == b % 1 == 0 for a, b, _ in intervals):
+        return Unit(1000)
+    return bare_unit(file, intervals, "name the unit in the headings, as in start_ms or start_s")
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -124,21 +184,15 @@ def _is_interval(cells: list[str]) -> bool:
     return len(cells) == 3 and None not in map(to_number, cells[:2])
 
 
-def _by_role(columns: dict[str, Column], cells: list[str]) -> dict[str, str]:
+def _by_role(columns: Columns, cells: list[str]) -> dict[str, str]:
     return {role: unguarded(cells[c.index]) for role, c in columns.items() if c.index < len(cells)}
 
 
-def _tiers(entries: dict[tuple[str, str], list[Entry]]) -> list[Tier]:
-    """Where a recording has several speakers, each has tiers of their own."""
+def _tiers(entries: Entries, unit: Unit) -> list[Tier]:
+    """Return a recording's tiers. Where it has several speakers, each has tiers of their own."""
     several = len({speaker for speaker, _ in entries}) > 1
     tiers = []
     for (speaker, name), rows in entries.items():
-        tier = Tier.from_intervals(
-            f"{speaker} - {name}" if several else name, (row[:3] for row in rows)
-        )
-        scores = np.array([row[3] for row in rows])
-        points = bool((tier.starts == tier.ends).all())
-        tiers.append(
-            replace(tier, scores=None if np.isnan(scores).all() else scores, points=points)
-        )
+        tier = unit.in_seconds(scored_tier(f"{speaker} - {name}" if several else name, rows))
+        tiers.append(replace(as_praat_shows(tier), points=bool((tier.starts == tier.ends).all())))
     return tiers

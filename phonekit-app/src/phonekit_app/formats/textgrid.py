@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from phonekit import LabelFile, LabelFormat, PhonekitError, Tier
 from phonekit_app.formats.praat_values import (
@@ -12,6 +13,7 @@ from phonekit_app.formats.praat_values import (
     Values,
     entry,
 )
+from phonekit_app.formats.trigraphs import as_praat_shows
 
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
 _MARK = re.compile(f'"(ooTextFile|{_CHRONOLOGICAL})')
@@ -69,7 +71,7 @@ class _Draft:
         tier = Tier.from_intervals(self.name, self.intervals or blank)
         start = float(tier.starts.min(initial=self.start))
         end = float(tier.ends.max(initial=self.end))
-        return Tier(self.name, tier.starts, tier.ends, tier.labels, start, end, points=self.points)
+        return as_praat_shows(replace(tier, start=start, end=end, points=self.points))
 
 
 def _tier_by_tier(values: Values) -> list[Tier]:
@@ -122,7 +124,7 @@ def _tier_text(number: int, tier: Tier) -> str:
 
 
 def _without_gaps(tier: Tier) -> tuple[list[float], Sequence[str]]:
-    """The edges and labels of intervals that fill the tier, as Praat expects."""
+    """Return the edges and labels of intervals that fill the tier, as Praat expects."""
     edges, labels = [float(tier.start)], []
     for start, end, label in zip(
         tier.starts.tolist(), tier.ends.tolist(), tier.labels, strict=True

@@ -20,12 +20,17 @@ _NAMES = {
 
 
 def holds(tier: Tier, unit: str) -> bool:
-    """Whether a tier's name says that it holds `phones`, `words` or `segments`."""
+    """Return whether a tier's name says that it holds `phones`, `words` or `segments`."""
     return not tier.points and _NAMES[unit].fullmatch(tier.name.strip()) is not None
 
 
+def unit_named(name: str) -> str | None:
+    """Return the unit that a name says a tier holds: `phones`, `words`, `segments` or None."""
+    return next((unit for unit, names in _NAMES.items() if names.fullmatch(name.strip())), None)
+
+
 def select_tier(tiers: Sequence[Tier], wanted: str | None, *, file: str | Path) -> Tier:
-    """The tier with a name, or a number counted from 1. By default the phones, or the only one."""
+    """Return the tier with a name or a number from 1. By default the phones, or the only tier."""
     for candidates in _candidates(tiers, wanted):
         if candidates and all(same_intervals(candidates[0], other) for other in candidates[1:]):
             return candidates[0]
@@ -38,7 +43,7 @@ def select_tier(tiers: Sequence[Tier], wanted: str | None, *, file: str | Path) 
 
 
 def words_among_phones(defaults: Sequence[Tier | None]) -> list[bool]:
-    """Which of the tiers that a corpus's files gave by default are words, where others are not.
+    """Return which of the tiers that a corpus's files gave are words, where others are not.
 
     Such a file's phones are yet to be labelled, and its words must not stand in for them.
     """
@@ -47,7 +52,7 @@ def words_among_phones(defaults: Sequence[Tier | None]) -> list[bool]:
 
 
 def words_above(tier: Tier, tiers: Sequence[Tier]) -> Tier | None:
-    """The word tier that goes with a tier of smaller units, if it is clear which."""
+    """Return the word tier that goes with a tier of smaller units, if it is clear which."""
     if holds(tier, "words"):
         return None
     words = [other for other in tiers if holds(other, "words")]
@@ -57,7 +62,7 @@ def words_above(tier: Tier, tiers: Sequence[Tier]) -> Tier | None:
 
 
 def same_intervals(one: Tier, other: Tier) -> bool:
-    """Whether one is a copy of the other, as after a conversion that left out the pauses."""
+    """Return whether one is a copy of the other, perhaps without its pauses."""
     ours, theirs = ([each for each in tier if each.label] or list(tier) for tier in (one, other))
     return [each.label for each in ours] == [each.label for each in theirs] and np.allclose(
         [each[:2] for each in ours], [each[:2] for each in theirs], rtol=0, atol=1e-4
@@ -65,7 +70,7 @@ def same_intervals(one: Tier, other: Tier) -> bool:
 
 
 def _candidates(tiers: Sequence[Tier], wanted: str | None) -> Iterator[list[Tier]]:
-    """Ever looser readings of what was asked for."""
+    """Yield the tiers that may be meant, in groups from the strictest match to the loosest."""
     unnamed = [tier for tier in tiers if tier.name == UNNAMED and not tier.points]
     if wanted is None:
         yield from ([t for t in tiers if holds(t, unit)] for unit in ("phones", "segments"))
@@ -97,7 +102,8 @@ def _folded(name: str) -> str:
 
 def _refusal(why: str, tiers: Sequence[Tier], file: str | Path) -> PhonekitError:
     listed = ", ".join(
-        f"{number} {tier.name!r}{' (points)' * tier.points}" for number, tier in enumerate(tiers, 1)
+        f"{number} {tier.name!r}{' (points)' if tier.points else ''}"
+        for number, tier in enumerate(tiers, 1)
     )
     return PhonekitError(
         f"{file}: {why}. The tiers are {listed}. Choose one by name or number with --tier."

@@ -30,6 +30,7 @@ class LabelFile:
         rate: The sample rate in Hz of its recording, where that is known.
         duration: Likewise, the recording's length in seconds.
         recording: Likewise, the recording's file.
+        rate_is_given: Whether `rate` is the user's word for the labels, and not the audio's rate.
 
     >>> list(LabelFile(Path("a.lab"), b"0 1 k\\r\\n").lines())
     [(1, '0 1 k')]
@@ -40,6 +41,7 @@ class LabelFile:
     rate: int | None = None
     duration: float | None = None
     recording: Path | None = None
+    rate_is_given: bool = False
 
     @cached_property
     def text(self) -> str:

@@ -1,4 +1,4 @@
-"""What the formats with one interval on each line share when they are written."""
+"""Intervals in whole ticks, for the formats that write one on each line."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ PAUSE = "sil"
 
 
 def in_ticks(tier: Tier, rate: int) -> Iterator[tuple[int, int, int, str]]:
-    """Each interval's index, start, end and label, in whole ticks. None has no length."""
+    """Yield each interval's index, start, end and label, in whole ticks. None has no length."""
     if tier.points:
         raise PhonekitError(f"{tier.name!r} is a point tier. Write a TextGrid or a .csv file.")
     for index, (start, end, label) in enumerate(tier):
@@ -21,6 +21,7 @@ def in_ticks(tier: Tier, rate: int) -> Iterator[tuple[int, int, int, str]]:
 
 
 def unwritable(label: str, time: float, what: str) -> PhonekitError:
+    """Return the error for a label that has `what` in it."""
     return PhonekitError(
         f"The label {label[:40]!r} at {time:.7g} s has {what}, which this format cannot hold. "
         "Write a TextGrid or a .csv file."
