@@ -42,3 +42,20 @@ def test_the_papers_best_system_on_real_speech(data):
     (row,) = results.rows
     assert row.metrics["accuracy"] >= 0.60
     assert sum(map(sum, row.details["confusion"]["counts"])) == 3656
+
+
+def test_hmmlearn_trains_in_a_bundled_recipe(demo, monkeypatch):
+    peer = pytest.importorskip("hmmlearn.hmm").GMMHMM
+    fits, fit = [], peer.fit
+    monkeypatch.setattr(peer, "fit", lambda *arguments: fits.append(1) or fit(*arguments))
+    small = {
+        "split": {"fraction": 0.25, "max_train": 4, "max_test": 4},
+        "classifier.hmm.iterations": 1,
+    }
+    results = phonekit.run(
+        "hmm-front-ends/baum-welch", corpus=demo / "sentences", overrides=small, jobs=1
+    )
+    viterbi, baum_welch = (row.metrics["accuracy"] for row in results.rows)
+    assert fits
+    assert baum_welch == pytest.approx(viterbi, abs=0.1)
+    assert baum_welch > results.baselines[0].metrics["accuracy"]
