@@ -20,7 +20,7 @@ def word(label, speaker, samples, rate=8000):
 
 # Every sample of a word is its number, and Bob's are negative.
 WORDS = [
-    word(str(number), speaker, np.full(1000 + 37 * number, sign * number))
+    word(str(number), speaker, np.full(1000 + 37 * number, float(sign * number)))
     for speaker, sign in [("ann", 1), ("bob", -1)]
     for number in range(1, 10)
 ]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import ndimage, signal
 
 from phonekit import Frames, Grid
-from phonekit_segmenters import moving
+from phonekit_segmenters.boundaries import filters
 from phonekit_segmenters.boundaries.peaks import find_peaks, local_maxima, pick_peaks, prominences
 
 
@@ -47,14 +47,14 @@ def test_moving_filters_are_scipys(rows):
     values = np.random.default_rng(rows).random((rows, 2))
     along = {"axis": 0, "mode": "nearest"}
     slope = ndimage.gaussian_filter1d(values, 2.0, order=1, truncate=3, **along)
-    assert np.allclose(moving.correlate(values, moving.gaussian(2.0, derivative=True)), slope)
+    assert np.allclose(filters.correlate(values, filters.gaussian(2.0, derivative=True)), slope)
     mean = ndimage.uniform_filter1d(values, 7, **along)
-    assert np.allclose(moving.moving_mean(values, reach=3), mean)
+    assert np.allclose(filters.moving_mean(values, reach=3), mean)
     most = ndimage.maximum_filter1d(values, 11, **along)
-    assert np.array_equal(moving.moving_max(values, reach=5), most)
+    assert np.array_equal(filters.moving_max(values, reach=5), most)
 
 
 def test_the_lower_envelope_drops_short_rises_and_follows_lasting_ones():
     values = np.array([9, 1, 1, 7, 8, 1, 4, 5, 4, 4.0])
-    assert moving.lower_envelope(values, length=3).tolist() == [1, 1, 1, 1, 1, 1, 4, 4, 4, 4]
-    assert moving.lower_envelope(values, length=99).tolist() == [1] * 10
+    assert filters.lower_envelope(values, length=3).tolist() == [1, 1, 1, 1, 1, 1, 4, 4, 4, 4]
+    assert filters.lower_envelope(values, length=99).tolist() == [1] * 10

@@ -12,9 +12,9 @@ from phonekit.data.frames import Frames, Grid
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
 from phonekit.kinds.segmenter import CurveSegmenter
-from phonekit_segmenters import span_search
 from phonekit_segmenters.metrics.match_rate import MatchRate, rates
 from phonekit_segmenters.metrics.selection import Selection
+from phonekit_segmenters.words import span_search
 from phonekit_segmenters.words.fusion import well_inside
 from phonekit_segmenters.words.span_search import SpanScores, best_path
 from phonekit_segmenters.words.word_gaps import without_short_pauses
