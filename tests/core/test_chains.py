@@ -1,4 +1,6 @@
+import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -132,3 +134,88 @@ def test_a_cache_that_cannot_be_written_costs_only_time(toys, computed, tmp_path
     (tmp_path / "cache").write_text("a file where the folder should be")
     assert computed(["crossings"], noise(1, 16_000))
     assert computed.values.shape == (99, 2)
+
+
+DEPENDENT = """
+import numpy, phonekit
+{top}
+class Flat(phonekit.Framewise):
+    def measure(self, windows, rate):
+        {inside}
+        return numpy.full((len(windows), 1), {value})
+@phonekit.hookimpl
+def phonekit_features(): return {{'flat': Flat}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("top", "inside", "value"),
+    [
+        ("import helper", "", "helper.level()"),
+        ("from helper import level", "", "level()"),
+        ("from helper import LEVEL", "", "LEVEL"),
+        ("", "import helper", "helper.level()"),
+        ("from helper import Level; one = Level()", "", "one.get()"),
+        ("TABLE = numpy.loadtxt('level.txt')", "", "TABLE"),
+        ("import pathlib; FILE = pathlib.Path('level.txt')", "", "float(FILE.read_text())"),
+    ],
+)
+def test_an_edit_to_what_a_plugin_uses_never_gets_old_features(
+    own_registry, computed, tmp_path, monkeypatch, top, inside, value
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    Path("plugin.py").write_text(DEPENDENT.format(top=top, inside=inside, value=value))
+    for level in (1, 2, 2):
+        Path("level.txt").write_text(str(level))
+        Path("helper.py").write_text(
+            f"LEVEL = {level}\ndef level(): return LEVEL\nclass Level: get = lambda self: level()"
+        )
+        monkeypatch.delitem(sys.modules, "helper", raising=False)
+        registry.cache_clear()
+        registry().register_file(Path("plugin.py"))
+        computed(["flat"], noise(1, 16_000))
+        assert (computed.values == level).all()
+    assert len(list(Cache().folder.iterdir())) == 2  # the third time, nothing had changed
+
+
+LEVEL = 1
+
+
+class Flat(phonekit.Framewise):
+    def measure(self, windows, rate):
+        return np.full((len(windows), 1), LEVEL)
+
+
+def test_a_global_that_a_script_changes_never_gets_old_features(computed, monkeypatch):
+    for level in (1, 2):
+        monkeypatch.setitem(globals(), "LEVEL", level)
+        computed([Flat()], noise(1, 16_000))
+        assert (computed.values == level).all()
+
+
+class Wrapper(phonekit.FrontEnd):
+    features: Chain = phonekit.nested(["crossings", "centre"])
+
+    def compute(self, chunk):
+        return self.features(chunk)
+
+
+class Loud(phonekit.Segmenter):
+    """One interval, labelled with the mean of its features."""
+
+    features: Chain
+
+    def segment(self, audio):
+        mean = abs(self.features(audio).values.mean())
+        return phonekit.Tier.from_boundaries([], audio.duration, labels=[f"{mean:.3f}"])
+
+
+def test_a_learned_step_is_fitted_however_deep_its_chain_lies(toys):
+    audio = noise(1, 16_000)
+    inner = phonekit.build(Chain, ["crossings", "centre"])
+    segmenter = Loud(features=Chain(steps=[Wrapper(features=inner)]))
+    assert segmenter.learns
+    segmenter.fit([phonekit.Utterance("a", None, audio)])
+    assert segmenter(audio).labels == ("0.000",)

@@ -17,8 +17,8 @@ from .data.arrays import parts_of_rows as parts_of_rows
 from .data.audio import BLOCK_SECONDS as BLOCK_SECONDS
 from .data.audio import Audio as Audio
 from .data.audio import Recording as Recording
-from .data.audio import digest_of as digest_of
 from .data.audio import to_samples as to_samples
+from .data.digests import digest_of as digest_of
 from .data.frames import Frames as Frames
 from .data.frames import FrameStream as FrameStream
 from .data.frames import Grid as Grid

@@ -8,13 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from phonekit.data.utterance import Utterance
+from phonekit.data import Utterance
+from phonekit.plugins import build
 from phonekit.plugins.registry import registry
-from phonekit.plugins.spec import build
 
 if TYPE_CHECKING:
     from phonekit.evaluate.results import Results
-    from phonekit.kinds.segmenter import Segmenter
+    from phonekit.kinds import Segmenter
     from phonekit.models.model import Model
 
 Speech = str | Path | Sequence[Utterance]
@@ -26,7 +26,7 @@ def feature(name: str, /, **settings: Any) -> Any:
     >>> phonekit.feature("mfcc", hop_ms=10)(phonekit.read_audio("a.wav")).grid.hop
     0.01
     """
-    from phonekit.kinds.feature import Step
+    from phonekit.kinds import Step
 
     return build(Step, {name: settings})
 
@@ -37,7 +37,7 @@ def classifier(name: str, /, **settings: Any) -> Any:
     >>> phonekit.classifier("logistic").fit([[0.0], [1.0]], ["a", "b"]).predict([[0.9]]).tolist()
     ['b']
     """
-    from phonekit.kinds.classifier import Classifier
+    from phonekit.kinds import Classifier
 
     return build(Classifier, {name: settings})
 
@@ -50,7 +50,7 @@ def segmenter(name: str | None = None, /, **settings: Any) -> "Segmenter":
     >>> phonekit.segmenter()(phonekit.read_audio("a.wav")).start
     0.0
     """
-    from phonekit.kinds.segmenter import Segmenter
+    from phonekit.kinds import Segmenter
     from phonekit.models.pretrained import Pretrained
 
     if name is None:

@@ -1,6 +1,6 @@
 """The three adapters that core registers, through the same hooks as any plugin."""
 
-from phonekit.plugins.hookspecs import Classes, hookimpl
+from phonekit.plugins import Classes, hookimpl
 
 
 @hookimpl

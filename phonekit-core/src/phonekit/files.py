@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from phonekit.data.audio import Audio, Recording
-from phonekit.data.tier import Tier
+from phonekit.data import Audio, Recording, Tier
 from phonekit.plugins.registry import registry
 
 

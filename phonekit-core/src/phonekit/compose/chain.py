@@ -9,18 +9,32 @@ import numpy as np
 from annotated_types import MinLen
 
 from phonekit import parallel
-from phonekit.data.arrays import Array, FloatArray
-from phonekit.data.audio import BLOCK_SECONDS, Recording, digest_of
-from phonekit.data.frames import Frames, FrameStream, Grid
+from phonekit.data import (
+    BLOCK_SECONDS,
+    Array,
+    FloatArray,
+    Frames,
+    FrameStream,
+    Grid,
+    Recording,
+    Utterance,
+    digest_of,
+)
 from phonekit.errors import PhonekitError
-from phonekit.kinds.component import Component
-from phonekit.kinds.feature import FrontEnd, SignalStep, Step, Transform
+from phonekit.kinds import (
+    BlockStream,
+    FrontEnd,
+    Learner,
+    SignalStep,
+    Spans,
+    Step,
+    Transform,
+    untrained_parts,
+)
 from phonekit.kinds.identity import identity
-from phonekit.kinds.items import Spans
-from phonekit.kinds.streams import BlockStream
 
 
-class Chain(Component):
+class Chain(Learner):
     """Any signal steps, one front end, then any transforms. A recipe writes it as a list."""
 
     kind: ClassVar[str] = "chain"
@@ -65,10 +79,13 @@ class Chain(Component):
         """Fit the learned steps in order, on the frames of the spans or else on all frames."""
         if spans is None:
             spans = [Spans.whole(audio.duration) for audio in recordings]
-        recordings = [self._signal(audio) for audio in recordings]
-        if isinstance(self.front_end, Stack):
-            for chain in self.front_end.chains:
-                chain.fit(recordings, spans)
+        for holder in self.steps:
+            for part in untrained_parts(holder):
+                if not isinstance(part, Chain):
+                    raise holder.fault(f"holds a {part.kind} that learns. Give it a trained model")
+                part.fit(recordings, spans)
+            if isinstance(holder, SignalStep):
+                recordings = [holder.stream(audio) for audio in recordings]
         for count, step in enumerate(self.transforms):
             if step.learns:
                 rows = parallel.map(
@@ -81,6 +98,11 @@ class Chain(Component):
                 del rows
                 with step.blamed():
                     step.fit(values, labels)
+
+    def learn_from(self, utterances: Sequence[Utterance]) -> None:
+        tiers = [each.reference for each in utterances if each.reference is not None]
+        spans = [Spans(tier.starts, tier.ends, np.array(tier.labels)) for tier in tiers]
+        self.fit([u.audio for u in utterances], spans if len(spans) == len(utterances) else None)
 
     def __call__(self, audio: Recording) -> Frames:
         """All frames in memory. In a run they come from the cache, up to the first learned step."""
@@ -100,20 +122,27 @@ class Chain(Component):
     def warm(self, audio: Recording) -> None:
         """Put into the cache what can be computed before any fit."""
         audio = self._signal(audio)
-        if not self.front_end.learns:
+        if not self._learns_from_audio:
             self._through(self._fixed_transforms, audio)
-        elif isinstance(self.front_end, Stack):
+        elif isinstance(self.front_end, Stack) and not any(s.learns for s in self._signal_steps):
             for chain in self.front_end.chains:
                 chain.warm(audio)
+
+    @property
+    def _signal_steps(self) -> list[SignalStep]:
+        return [step for step in self.steps if isinstance(step, SignalStep)]
+
+    @property
+    def _learns_from_audio(self) -> bool:
+        return any(step.learns for step in (*self._signal_steps, self.front_end))
 
     @property
     def _fixed_transforms(self) -> int:
         return len(list(takewhile(lambda step: not step.learns, self.transforms)))
 
     def _signal(self, audio: Recording) -> Recording:
-        for step in self.steps:
-            if isinstance(step, SignalStep):
-                audio = step.stream(audio)
+        for step in self._signal_steps:
+            audio = step.stream(audio)
         return audio
 
     def _through(self, count: int, audio: Recording) -> Frames:
@@ -127,7 +156,7 @@ class Chain(Component):
         # A stack's chains keep their own.
         kept = count == self._fixed_transforms if count else not isinstance(front, Stack)
         cache = parallel.current().cache
-        if cache is None or front.learns or not kept:
+        if cache is None or not kept or self._learns_from_audio:
             return compute()
         return cache.fetch(digest_of(audio.digest, *map(identity, [front, *transforms])), compute)
 
@@ -141,10 +170,6 @@ class Stack(FrontEnd):
     """Chains side by side, on the first one's grid. The others give their nearest frames."""
 
     chains: Annotated[Sequence[Chain], MinLen(1), "The chains; `stack: [...]` lists them."]
-
-    @property
-    def learns(self) -> bool:
-        return any(chain.learns for chain in self.chains)
 
     def grid(self, audio: Recording) -> Grid:
         return self.chains[0].grid(audio)

@@ -11,26 +11,19 @@ import numpy as np
 from phonekit import parallel
 from phonekit.compose.chain import Chain
 from phonekit.compose.pool import Pool
-from phonekit.data.arrays import Array, FloatArray, IntArray, batches
-from phonekit.data.audio import Recording
-from phonekit.data.frames import Frames
-from phonekit.data.utterance import Utterance
+from phonekit.data import Array, FloatArray, Frames, IntArray, Recording, Utterance, batches
 from phonekit.errors import PhonekitError
-from phonekit.kinds.classifier import Classifier, TokenClassifier
-from phonekit.kinds.component import Component
-from phonekit.kinds.items import Items, Spans
-from phonekit.kinds.metric import Decisions
+from phonekit.kinds import Classifier, Decisions, Items, Learner, Spans, TokenClassifier
 
 Job = tuple[Recording, Spans]
 
 _SPANS_AT_ONCE = 8192  # bounds the memory of scoring an hour of frames
 
 
-class Pipeline(Component):
+class Pipeline(Learner):
     """Classifies spans of a recording. A classifier of fixed vectors is pooled over segments."""
 
     kind: ClassVar[str] = "pipeline"
-    learns: ClassVar[bool] = True
     features: Chain
     items: Items
     classifier: Classifier
@@ -38,6 +31,13 @@ class Pipeline(Component):
     def __post_init__(self) -> None:
         if self.items.tokens and not isinstance(self.classifier, TokenClassifier):
             self.classifier = Pool(classifier=self.classifier)
+
+    @property
+    def learns(self) -> bool:
+        return True
+
+    def learn_from(self, utterances: Sequence[Utterance]) -> None:
+        self.fit(utterances)
 
     @property
     def classes(self) -> Array:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.data.arrays import Array, FloatArray, IntArray
-from phonekit.kinds.classifier import Classifier, TokenClassifier, token_lengths
+from phonekit.data import Array, FloatArray, IntArray
+from phonekit.kinds import Classifier, TokenClassifier, token_lengths
 
 
 def zero_pad(X: FloatArray, lengths: IntArray, *, frames: int) -> FloatArray:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from phonekit.data.arrays import FloatArray
+from phonekit.data.digests import digest_of
 from phonekit.errors import PhonekitError
 
 BLOCK_SECONDS = 30.0
@@ -19,11 +20,6 @@ BLOCK_SECONDS = 30.0
 def to_samples(seconds: float, rate: int) -> int:
     """Seconds as whole samples, halves rounded up."""
     return math.floor(seconds * rate + 0.5)
-
-
-def digest_of(*parts: object) -> str:
-    """A hash of the parts' `repr`s."""
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 class Recording(ABC):

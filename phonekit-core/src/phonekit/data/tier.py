@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phonekit.data.arrays import BoolArray, FloatArray
-from phonekit.data.audio import digest_of
+from phonekit.data.digests import digest_of
 
 
 class Interval(NamedTuple):

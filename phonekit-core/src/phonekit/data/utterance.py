@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from phonekit.data.audio import Recording, digest_of
+from phonekit.data.audio import Recording
+from phonekit.data.digests import digest_of
 from phonekit.data.tier import Tier
 from phonekit.data.transcript import Transcript, Turn
 from phonekit.errors import PhonekitError, Problem

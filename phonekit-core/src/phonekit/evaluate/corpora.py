@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from phonekit.data.text import counted
-from phonekit.data.utterance import Corpus, Utterance
+from phonekit.data import Corpus, Utterance, counted
 from phonekit.errors import PhonekitError, Problem
 from phonekit.kinds.identity import identity
 from phonekit.plugins.registry import registry
@@ -32,7 +31,10 @@ class Corpora:
 
     def own(self, section: CorpusSection) -> Corpus:
         """Return the corpus that is trained on, and without a test corpus tested on too."""
-        if corpus := self._load(self._own, section.path, section):
+        folder = section.path
+        if folder is None and section.use_demo and self._own is None:
+            folder = registry().default("demo corpus") / section.demo
+        if corpus := self._load(self._own, folder, section):
             return corpus
         raise PhonekitError(
             f"{self._recipe} names no corpus. Give --corpus DIR, or set corpus.path."

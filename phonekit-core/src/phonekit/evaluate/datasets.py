@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from phonekit.data.transcript import Transcript
-from phonekit.data.utterance import Utterance
-from phonekit.kinds.corpus_step import CorpusStep
+from phonekit.data import Transcript, Utterance
+from phonekit.kinds import CorpusStep
 from phonekit.recipe.protocol import Protocol
 
 Origins = dict[str, tuple[Utterance, float, float]]

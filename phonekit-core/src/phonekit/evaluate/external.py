@@ -3,19 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from phonekit.data.tier import Tier
-from phonekit.data.transcript import Transcript
-from phonekit.data.utterance import Utterance
+from phonekit.data import Tier, Transcript, Utterance
 from phonekit.evaluate.corpora import counts, counts_phrase
 from phonekit.evaluate.outcome import TEST, Outcome, counted, marks
 from phonekit.evaluate.results import Prediction, Results
 from phonekit.evaluate.rows import intervals_sentence, score_row
 from phonekit.evaluate.runner import versions
 from phonekit.evaluate.tally import values
-from phonekit.kinds.baseline import TierBaseline
-from phonekit.kinds.metric import TierMetric
+from phonekit.kinds import TierBaseline, TierMetric
+from phonekit.plugins import build
 from phonekit.plugins.registry import registry
-from phonekit.plugins.spec import build
 
 
 def score_tiers(

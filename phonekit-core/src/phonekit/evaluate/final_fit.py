@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from phonekit import parallel
-from phonekit.data.utterance import Utterance
+from phonekit.data import Utterance
 from phonekit.errors import PhonekitError
 from phonekit.evaluate.corpora import Corpora, counts
 from phonekit.evaluate.datasets import training_side
 from phonekit.evaluate.trial import summaries
 from phonekit.models.model import Model
-from phonekit.plugins.registry import OWN_PACKAGES
 from phonekit.recipe.protocol import Protocol
 from phonekit.recipe.variants import Recipe
 
@@ -23,16 +22,23 @@ def train_recipe(
     jobs: int | None = None,
     progress: bool = False,
 ) -> Model:
+    """Fit a recipe's first row on a whole corpus, or on `utterances`, and return the model."""
     variant = recipe.variants[0]
     filled = {"description": recipe.heading.description, **variant.filled()}
+    filled["requires"] = variant.plugins
     # A model gets passed on, and where its corpus lay is nobody else's business.
-    filled["corpus"] |= {"path": None, "test_path": None}
+    filled["corpus"] |= {"path": None, "test_path": None, "use_demo": False}
     if not recipe.is_data:
         raise PhonekitError(
             "A model keeps its recipe as data, so its components must be given by name."
         )
     protocol: Protocol = variant.protocol.build(variant.protocol.settings["seed"])
     system, corpora = variant.system.build(protocol.seed), Corpora(recipe.name, utterances)
+    if not system.learns:
+        raise PhonekitError(
+            f"{recipe.name} has nothing to learn, so there is no model to make. "
+            "Give the recipe itself wherever a model is asked for."
+        )
     single = system.needs_single_process or protocol.needs_single_process
     with parallel.running(jobs=jobs, cache=True, progress=progress, single_process=single):
         utterances = corpora.own(protocol.corpus).utterances
@@ -50,8 +56,7 @@ def train_recipe(
 
 def _rehearse(model: Model, utterances: Sequence[Utterance]) -> None:
     """Find out on a few utterances, not after hours, that a plugin's state cannot be saved."""
-    entries = [part.spec.entry for _, part in model.system.walk() if part.spec]
-    if len(utterances) > 12 and any(e and e.package not in OWN_PACKAGES for e in entries):
+    if len(utterances) > 12 and model.recipe["requires"]:
         with suppress(Exception):  # so few may not be enough to fit on
             model.system.fit(utterances[:: len(utterances) // 3])
         model.write(io.BytesIO())

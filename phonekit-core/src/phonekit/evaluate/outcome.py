@@ -5,13 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Utterance
+from phonekit.data import FloatArray, Tier, Utterance
 from phonekit.evaluate.results import Prediction
 from phonekit.evaluate.tally import Tally
-from phonekit.kinds.component import Component
-from phonekit.kinds.metric import Counts, Metric, TierMetric
+from phonekit.kinds import Component, Counts, Metric, TierMetric
 
 TEST, DEVELOPMENT = "", "\0development"
 """The columns that are no condition."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from phonekit.data.utterance import Corpus
+from phonekit.data import Corpus
 from phonekit.evaluate.corpora import Corpora, counts, counts_phrase
 from phonekit.evaluate.trial import Trial
 from phonekit.recipe.protocol import Protocol
@@ -23,10 +23,11 @@ class Plan:
 
 
 def plan(variant: Variant, corpora: Corpora, *, first: bool) -> Plan:
-    """The first row keeps its predictions and one fitted system, for the report."""
+    """Return a row's trials. The `first` row keeps its predictions and one fitted system."""
     protocol: Protocol = variant.protocol.build()
     own, test = corpora.own(protocol.corpus), corpora.test(protocol.corpus)
     utterances, others = own.utterances, None if test is None else test.utterances
+    notes = protocol.split.unused_lists(utterances, own_test=test is not None)
     trials: list[Trial] = []
     for seed in range(protocol.seed, protocol.seed + protocol.repeats):
         folds, how = protocol.split.divide(utterances, others, seed)
@@ -43,8 +44,8 @@ def plan(variant: Variant, corpora: Corpora, *, first: bool) -> Plan:
         sentence += f"; {len(folds[0].train):,} utterances to train, {len(folds[0].test):,} to test"
     if protocol.repeats > 1:
         sentence += f"; {protocol.repeats} repeats"
-    held_out = variant.system.build().learns and protocol.split.by != "transcripts"
-    notes = [*([] if others else protocol.split.notes(utterances)), *(_leaks(folds) * held_out)]
+    if variant.system.build().learns and protocol.split.by != "transcripts":
+        notes += _leaks(folds)
     return Plan(protocol, trials, f"{sentence}.", corpus, notes)
 
 
@@ -58,7 +59,7 @@ def _facts(corpus: Corpus) -> dict[str, Any]:
 
 
 def _leaks(folds: list[Fold]) -> list[str]:
-    """What the two sides share, which makes a score look better than on new speech."""
+    """Return a note on anything that training and test share, since it flatters a score."""
     notes = []
     for fold in folds:
         trained, tested = ({each.speaker for each in side} for side in (fold.train, fold.test))

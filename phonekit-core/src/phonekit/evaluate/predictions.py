@@ -5,16 +5,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from phonekit import parallel
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Utterance
+from phonekit.data import Tier, Utterance
 from phonekit.errors import PhonekitError
 from phonekit.evaluate.datasets import transcript_of
 from phonekit.evaluate.outcome import counted
-from phonekit.kinds.baseline import ItemBaseline, TierBaseline
-from phonekit.kinds.metric import Counts, ItemMetric, Metric
-from phonekit.kinds.segmenter import Segmenter
+from phonekit.kinds import Counts, ItemBaseline, ItemMetric, Metric, Segmenter, TierBaseline
+from phonekit.plugins import build
 from phonekit.plugins.registry import registry
-from phonekit.plugins.spec import build
 from phonekit.recipe.system import scored_pipeline
 
 

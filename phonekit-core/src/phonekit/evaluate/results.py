@@ -4,14 +4,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Utterance
+from phonekit.data import FloatArray, Tier, Utterance
 from phonekit.errors import Problem
 from phonekit.plugins.registry import registry
 
 if TYPE_CHECKING:
-    from phonekit.kinds.component import Component
+    from phonekit.kinds import Component
 
 FORMAT = 1
 

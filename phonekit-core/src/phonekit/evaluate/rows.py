@@ -9,7 +9,7 @@ from phonekit.errors import PhonekitError
 from phonekit.evaluate.outcome import DEVELOPMENT, TEST
 from phonekit.evaluate.results import Row, Scores
 from phonekit.evaluate.tally import SAMPLES, Samples, Tally, details, interval, values
-from phonekit.kinds.metric import Metric
+from phonekit.kinds import Metric
 from phonekit.recipe.patterns import matches
 
 

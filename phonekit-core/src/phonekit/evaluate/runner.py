@@ -7,8 +7,7 @@ from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 
 from phonekit import parallel
-from phonekit.data.cache import Cache
-from phonekit.data.utterance import Utterance
+from phonekit.data import Cache, Utterance
 from phonekit.evaluate.corpora import Corpora
 from phonekit.evaluate.outcome import TEST, Outcome
 from phonekit.evaluate.plan import Plan, plan
@@ -150,4 +149,6 @@ def _notes(rows: Sequence[Row], plans: Sequence[Plan]) -> list[str]:
 
 def _file_notes(notes: list[str]) -> list[str]:
     more = len(notes) - _MAX_FILE_NOTES
-    return notes[:_MAX_FILE_NOTES] + [f"utterances.csv has {more:,} more such notes."] * (more > 0)
+    if more <= 0:
+        return notes
+    return [*notes[:_MAX_FILE_NOTES], f"utterances.csv has {more:,} more such notes."]

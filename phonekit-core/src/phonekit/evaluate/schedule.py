@@ -11,7 +11,7 @@ import cloudpickle
 from phonekit import parallel
 from phonekit.atomic import replacing
 from phonekit.compose.chain import Chain
-from phonekit.data.audio import Recording, digest_of
+from phonekit.data import Recording, digest_of
 from phonekit.errors import PhonekitError
 from phonekit.evaluate.datasets import test_side, training_side
 from phonekit.evaluate.outcome import Outcome

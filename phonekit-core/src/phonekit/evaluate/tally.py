@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
-from phonekit.kinds.metric import Counts, Metric
+from phonekit.data import FloatArray
+from phonekit.kinds import Counts, Metric
 
 SAMPLES = 1000
 MIN_SPEAKERS = 10

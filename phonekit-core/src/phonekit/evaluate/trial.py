@@ -7,17 +7,15 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Utterance
+from phonekit.data import Tier, Utterance
 from phonekit.errors import PhonekitError
 from phonekit.evaluate.datasets import Origins, test_side, training_side
 from phonekit.evaluate.outcome import DEVELOPMENT, TEST, Outcome, marks
 from phonekit.evaluate.predictions import answer
 from phonekit.evaluate.results import Prediction
 from phonekit.evaluate.tally import values
-from phonekit.kinds.component import Component
-from phonekit.kinds.segmenter import Segmenter
-from phonekit.plugins.spec import Spec
+from phonekit.kinds import Component, Segmenter
+from phonekit.plugins import Spec
 from phonekit.recipe.protocol import Protocol
 from phonekit.recipe.split import Fold
 

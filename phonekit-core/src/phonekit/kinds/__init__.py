@@ -1,1 +1,5 @@
 """The base class of each kind of component: the protocols where plugins meet."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from phonekit.data.tier import Tier
-from phonekit.data.transcript import Transcript
+from phonekit.data import Tier, Transcript
 from phonekit.kinds.component import Component
 from phonekit.kinds.metric import Decisions
 

@@ -4,13 +4,14 @@ from functools import cached_property
 from typing import Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from phonekit.data.arrays import Array, FloatArray, IntArray
+from phonekit.data import Array, FloatArray, IntArray
 from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component
-from phonekit.kinds.identity import class_digest
+from phonekit.kinds.source import class_digest
 
 
 class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -26,8 +27,12 @@ class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[mis
         raise NotImplementedError
 
     def predict(self, X: FloatArray) -> Array:
-        best = self.log_scores(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        """Return the class with the top score for each row of `X`."""
+        return np.asarray(self.classes_[self.log_scores(X).argmax(axis=1)])
+
+    def predict_proba(self, X: FloatArray) -> FloatArray:
+        """Return (rows, classes): the softmax of `log_scores`, which need not be calibrated."""
+        return _softmax(self.log_scores(X))
 
 
 class TokenClassifier(Classifier):
@@ -43,8 +48,15 @@ class TokenClassifier(Classifier):
         raise NotImplementedError
 
     def predict(self, X: FloatArray, lengths: IntArray | None = None) -> Array:
-        best = self.log_scores(X, lengths).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        return np.asarray(self.classes_[self.log_scores(X, lengths).argmax(axis=1)])
+
+    def predict_proba(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
+        return _softmax(self.log_scores(X, lengths))
+
+
+def _softmax(scores: FloatArray) -> FloatArray:
+    # A row in which every class is impossible comes out even.
+    return np.asarray(softmax(np.nan_to_num(scores, neginf=-1e30), axis=1))
 
 
 def token_lengths(X: FloatArray, lengths: IntArray | None) -> IntArray:
@@ -88,6 +100,7 @@ class Adapted(Classifier):
         return self
 
     def log_scores(self, X: FloatArray) -> FloatArray:
+        X = validate_data(self, X, reset=False) if hasattr(X, "columns") else X
         if hasattr(self._fitted, "predict_proba"):
             # The floor keeps a class with no vote finite, so that sums of scores still rank.
             return np.asarray(np.log(np.maximum(self._fitted.predict_proba(X), 1e-12)))
@@ -109,4 +122,4 @@ class Foreign(Adapted):
         return clone(self.estimator)
 
     def fingerprint(self) -> object:
-        return class_digest(self.estimator), self.estimator.get_params()
+        return class_digest(type(self.estimator)), self.estimator.get_params()

@@ -3,14 +3,32 @@
 import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
+from typing import Any, ClassVar, Protocol, dataclass_transform, get_type_hints
 
 from phonekit.errors import PhonekitError, PluginError, raised
 
-if TYPE_CHECKING:
-    from phonekit.plugins.spec import Spec
+_GENERATED_CONSTRUCTORS: set[object] = {object.__init__}
+
+
+class Origin(Protocol):
+    """The recipe's words that a component was built from."""
+
+    @property
+    def name(self) -> str:
+        """Its name in recipes."""
+
+    @property
+    def entry(self) -> Any:
+        """Its entry in the registry, or None for what has no name, such as a chain."""
+
+    @property
+    def place(self) -> Any:
+        """Where in the recipe it stands."""
+
+    def as_recipe(self) -> Any:
+        """Return its name and settings as a recipe would write them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,15 +65,25 @@ class Component:
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if annotated := inspect.get_annotations(cls):
-            if taken := annotated.keys() & vars(Component).keys() - {"single_process"}:
-                raise TypeError(f"'{min(taken)}' is a method of Component: rename the parameter")
-            dataclass(kw_only=True, eq=False)(cls)
+        annotated = dict(inspect.get_annotations(cls))
+        if taken := annotated.keys() & vars(Component).keys() - {"single_process"}:
+            raise TypeError(f"'{min(taken)}' is a method of Component: rename the parameter")
+        if not annotated and cls.__init__ not in _GENERATED_CONSTRUCTORS:
+            return
+        inherited: list[str] = [each.name for each in fields(cls)] if is_dataclass(cls) else []
+        # `dataclass` overlooks a new default for an inherited setting, unless it is annotated.
+        for name in inherited:
+            if name in vars(cls) and not hasattr(vars(cls)[name], "__get__"):
+                annotated.setdefault(name, get_type_hints(cls, include_extras=True)[name])
+        cls.__annotations__, handwritten = annotated, "__init__" in vars(cls)
+        dataclass(kw_only=True, eq=False)(cls)
+        if not handwritten:
+            _GENERATED_CONSTRUCTORS.add(cls.__init__)
 
     @property
-    def spec(self) -> "Spec | None":
-        """The name and settings that it was built from."""
-        spec: Spec | None = self.__dict__.get("_spec")
+    def spec(self) -> Origin | None:
+        """The name and settings that it was built from, or None if it was constructed."""
+        spec: Origin | None = self.__dict__.get("_spec")
         return spec
 
     @property

@@ -5,8 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from phonekit.data.audio import digest_of
-from phonekit.data.utterance import Utterance
+from phonekit.data import Utterance, digest_of
 from phonekit.kinds.component import Component
 
 

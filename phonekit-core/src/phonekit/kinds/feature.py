@@ -12,11 +12,21 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.data.arrays import Array, FloatArray
-from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, checked_audio, to_samples
-from phonekit.data.frames import Frames, FrameStream, Grid
+from phonekit.data import (
+    BLOCK_SECONDS,
+    Array,
+    Audio,
+    FloatArray,
+    Frames,
+    FrameStream,
+    Grid,
+    Recording,
+    checked_audio,
+    to_samples,
+)
 from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component
+from phonekit.kinds.learner import untrained_parts
 from phonekit.kinds.streams import BlockStream, Processed
 
 WindowMs = Annotated[float, Interval(ge=1, le=1000), "The length of a frame."]
@@ -31,7 +41,7 @@ class Step(Component):
     @property
     def learns(self) -> bool:
         """Whether it must be fitted first. Features are cached up to the first such step."""
-        return False
+        return bool(untrained_parts(self))
 
     def checked(self, values: Any, *, rows: int, ndim: int) -> FloatArray:
         """Its output as float32, or the error that says how it breaks the contract."""
@@ -165,10 +175,18 @@ class Transform(Step):
 
     @property
     def learns(self) -> bool:
-        return type(self).fit is not Transform.fit
+        return type(self).fit is not Transform.fit or bool(self._untrained_transforms())
 
     def fit(self, values: FloatArray, labels: Array) -> None:
-        """Learn from the frames of the training items, each with its item's label."""
+        """Learn from the frames of the training items, each with its item's label.
+
+        `values` is (frames, dimensions). By default it fits the transforms that it holds.
+        """
+        for part in self._untrained_transforms():
+            part.fit(values, labels)
+
+    def _untrained_transforms(self) -> list["Transform"]:
+        return [part for _, part in self.parts() if isinstance(part, Transform) and part.learns]
 
     def compute(self, chunk: Frames) -> FloatArray:
         raise NotImplementedError

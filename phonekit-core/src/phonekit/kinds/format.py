@@ -7,8 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
-from phonekit.data.text import decode
-from phonekit.data.tier import Tier
+from phonekit.data import Tier, decode
 from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component
 

@@ -5,9 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from phonekit.data.arrays import Array, BoolArray, FloatArray
-from phonekit.data.frames import Grid
-from phonekit.data.tier import Tier
+from phonekit.data import Array, BoolArray, FloatArray, Grid, Tier
 from phonekit.kinds.component import Component
 
 

@@ -6,8 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from phonekit.data.arrays import Array, FloatArray
-from phonekit.data.tier import Tier
+from phonekit.data import Array, FloatArray, Tier
 from phonekit.kinds.component import Component
 from phonekit.kinds.items import Spans
 

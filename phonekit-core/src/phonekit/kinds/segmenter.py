@@ -5,16 +5,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from phonekit.data.audio import Recording, checked_audio
-from phonekit.data.frames import Frames
-from phonekit.data.tier import Tier
-from phonekit.data.transcript import Transcript
-from phonekit.data.utterance import Utterance
+from phonekit.data import Frames, Recording, Tier, Transcript, Utterance, checked_audio
 from phonekit.errors import PhonekitError
-from phonekit.kinds.component import Component
+from phonekit.kinds.learner import Learner, untrained_parts
 
 
-class Segmenter(Component):
+class Segmenter(Learner):
     """Define `segment`; to learn, also `fit`, which must fit the parts that it holds."""
 
     kind: ClassVar[str] = "segmenter"
@@ -22,7 +18,7 @@ class Segmenter(Component):
     @property
     def learns(self) -> bool:
         """Whether it must be fitted before it can segment."""
-        return type(self).fit is not Segmenter.fit
+        return type(self).fit is not Segmenter.fit or bool(untrained_parts(self))
 
     @property
     def needs_transcript(self) -> bool:
@@ -30,7 +26,14 @@ class Segmenter(Component):
         return False
 
     def fit(self, utterances: Sequence[Utterance]) -> Self:
+        """Learn from training utterances. By default it fits the parts that it holds."""
+        for part in untrained_parts(self):
+            part.learn_from(utterances)
         return self
+
+    def learn_from(self, utterances: Sequence[Utterance]) -> None:
+        with self.blamed():
+            self.fit(utterances)
 
     def segment(self, audio: Recording) -> Tier:
         """A tier from zero to `audio.duration`, with empty labels if it only finds boundaries.

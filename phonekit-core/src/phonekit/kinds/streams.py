@@ -6,9 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from phonekit.data.arrays import FloatArray
-from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, digest_of, to_samples
-from phonekit.data.frames import FrameStream, Grid
+from phonekit.data import (
+    BLOCK_SECONDS,
+    Audio,
+    FloatArray,
+    FrameStream,
+    Grid,
+    Recording,
+    digest_of,
+    to_samples,
+)
 from phonekit.kinds.identity import identity
 
 if TYPE_CHECKING:

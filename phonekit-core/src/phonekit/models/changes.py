@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from phonekit.errors import PhonekitError
-from phonekit.kinds.component import Component
+from phonekit.kinds import Component
 from phonekit.recipe.layers import overridden
 from phonekit.recipe.system import PIPELINE_KEYS, SYSTEM_KEYS, component_name, holds_pipeline
 
@@ -35,6 +35,6 @@ def _path(recipe: Mapping[str, Any], key: str) -> str:
     if first not in SYSTEM_KEYS:
         raise PhonekitError(
             f"'{key}' has no effect on this command. A setting starts with one of "
-            f"{', '.join(SYSTEM_KEYS)}, as in features.mfcc.hop_ms."
+            f"{', '.join(SYSTEM_KEYS)}, as in features.STEP.SETTING."
         )
     return key

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from phonekit.atomic import creating, replacing
-from phonekit.data.audio import digest_of
+from phonekit.data import digest_of, file_digest
 from phonekit.errors import PhonekitError, Problem
-from phonekit.kinds.identity import file_digest, identity
+from phonekit.kinds.identity import identity
 from phonekit.models.archive import damaged, read_archive, write_archive
 from phonekit.models.changes import Changes, changed, trained_shape
-from phonekit.plugins.parameters import Parameter
-from phonekit.plugins.place import Place, RecipeError
+from phonekit.plugins import Parameter, Place, RecipeError
+from phonekit.plugins.registry import registry
 from phonekit.recipe.layers import flattened, locate
 from phonekit.recipe.system import (
     DEFAULT_RATE,
@@ -49,7 +49,10 @@ class Model:
 
     def save(self, path: str | Path, *, replace: bool = True) -> None:
         """Write the model file. Without `replace`, a file that is there is an error."""
-        with (replacing if replace else creating)(Path(path)) as partial, partial.open("wb") as file:
+        with (
+            (replacing if replace else creating)(Path(path)) as partial,
+            partial.open("wb") as file,
+        ):
             self.write(file)
 
     def write(self, file: IO[bytes]) -> None:
@@ -131,4 +134,7 @@ def _built(
 
 
 def _system(recipe: Mapping[str, Any]) -> Any:
-    return resolve_system(recipe).build(recipe.get("seed") or 0)
+    try:
+        return resolve_system(recipe).build(recipe.get("seed") or 0)
+    except RecipeError as error:
+        raise RecipeError(f"{error}{registry().absent(recipe.get('requires'))}") from error

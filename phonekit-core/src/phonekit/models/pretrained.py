@@ -6,13 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
-from phonekit.data.audio import Recording
-from phonekit.data.frames import Frames
-from phonekit.data.tier import Tier
-from phonekit.data.transcript import Transcript
+from phonekit.data import Frames, Recording, Tier, Transcript, file_digest
 from phonekit.errors import PhonekitError
-from phonekit.kinds.identity import file_digest
-from phonekit.kinds.segmenter import CurveSegmenter, Segmenter
+from phonekit.kinds import CurveSegmenter, Segmenter
 from phonekit.models.model import Model, read_model
 from phonekit.plugins.registry import registry
 from phonekit.recipe.layers import locate

@@ -11,7 +11,7 @@ from phonekit.errors import PhonekitError, missing_extra
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from phonekit.data.cache import Cache
+    from phonekit.data import Cache
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def running(
     with ExitStack() as stack:
         store = None
         if cache:
-            from phonekit.data.cache import Cache
+            from phonekit.data import Cache
 
             store = Cache()
             stack.callback(store.prune)

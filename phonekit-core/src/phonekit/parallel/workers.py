@@ -21,6 +21,7 @@ from phonekit.parallel.context import Context, current, threads
 from phonekit.plugins.registry import registry
 
 _BATCH_SECONDS = 600.0
+_RECOUNT_SECONDS = 1.0  # a cluster's workers may arrive at any time
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -34,22 +35,29 @@ def on_workers(
     """
     workers = _Workers(current())
     payload = cloudpickle.dumps(function)
-    queue, suspects = deque(_batches(len(items), seconds, workers.count)), deque[list[int]]()
+    queue, suspects = deque(range(len(items))), deque[int]()
+    remaining = sum(seconds or ())
     flying: dict[Future[bytes], list[int]] = {}
     try:
         while queue or suspects or flying:
             alone = not queue and not flying
-            while (queue and len(flying) < 2 * workers.count) or (alone and not flying):
-                batch = (suspects if alone else queue).popleft()
+            count = workers.count()
+            while (queue and len(flying) < 2 * count) or (alone and not flying):
+                if alone or seconds is None:
+                    batch = [(suspects if alone else queue).popleft()]
+                else:
+                    # Batches shrink towards the end, so that the workers finish together.
+                    batch = _take(queue, seconds, min(_BATCH_SECONDS, remaining / count / 3))
+                    remaining -= sum(seconds[index] for index in batch)
                 flying[workers.submit(payload, [items[index] for index in batch])] = batch
-            for future in wait(flying, return_when=FIRST_COMPLETED).done:
+            for future in wait(flying, _RECOUNT_SECONDS, FIRST_COMPLETED).done:
                 batch = flying.pop(future)
                 if not isinstance(future.exception(), workers.death):
                     yield from zip(batch, pickle.loads(future.result()), strict=True)
                 elif alone:
                     yield batch[0], PhonekitError(_KILLED)
                 else:
-                    suspects.extend([index] for index in batch)
+                    suspects.extend(batch)
     finally:
         if flying:
             workers.stop(list(flying))
@@ -61,18 +69,12 @@ _KILLED = (
 )
 
 
-def _batches(count: int, seconds: Sequence[float] | None, workers: int) -> Iterator[list[int]]:
-    """Batches that shrink towards the end, so that the workers finish together."""
-    if seconds is None:
-        yield from ([index] for index in range(count))
-        return
-    batch, size, remaining = [], 0.0, sum(seconds)
-    for index in range(count):
-        batch.append(index)
-        size += seconds[index]
-        if size >= min(_BATCH_SECONDS, remaining / workers / 3) or index == count - 1:
-            yield batch
-            batch, size, remaining = [], 0.0, remaining - size
+def _take(queue: deque[int], seconds: Sequence[float], wanted: float) -> list[int]:
+    """Remove and return the next items, up to the one that makes `wanted` seconds."""
+    batch = [queue.popleft()]
+    while queue and (wanted := wanted - seconds[batch[-1]]) > 0:
+        batch.append(queue.popleft())
+    return batch
 
 
 class _Workers:
@@ -85,11 +87,16 @@ class _Workers:
         if context.cluster is None:
             from loky import BrokenProcessPool
 
-            self.count, self.death = threads(), BrokenProcessPool
+            self.death = BrokenProcessPool
         else:
             from distributed import KilledWorker
 
-            self.count, self.death = max(sum(context.cluster.nthreads().values()), 2), KilledWorker
+            self.death = KilledWorker
+
+    def count(self) -> int:
+        """Return how many batches can run side by side just now."""
+        cluster = self._context.cluster
+        return threads() if cluster is None else max(sum(cluster.nthreads().values()), 2)
 
     def _executor(self) -> Executor:
         executor: Executor
@@ -100,13 +107,15 @@ class _Workers:
 
             # It hands back the running pool, or a new one after a death.
             executor = get_reusable_executor(
-                self.count, timeout=300, initializer=_start_worker, env=_ONE_THREAD
+                self.count(), timeout=300, initializer=_start_worker, env=_ONE_THREAD
             )
         return executor
 
     def submit(self, function: bytes, items: list[Any]) -> Future[bytes]:
         inside = Context(jobs=1, cache=self._context.cache)
-        job = (inside, registry().files, function, cloudpickle.dumps(items))
+        # A cluster's workers are shared, so their working directory is not ours to change.
+        folder = Path.cwd() if self._context.cluster is None else None
+        job = (inside, folder, list(registry().files), function, cloudpickle.dumps(items))
         try:
             return self._executor().submit(_run_batch, *job)
         except self.death:  # the pool broke just now
@@ -133,21 +142,28 @@ def _start_worker() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _run_batch(context: Context, plugins: list[Path], function: bytes, items: bytes) -> bytes:
+def _run_batch(
+    context: Context, folder: Path | None, plugins: list[Path], function: bytes, items: bytes
+) -> bytes:
+    if folder is not None:
+        os.chdir(folder)
     # All travels as bytes, since plugin files must be loaded before their classes unpickle.
     for plugin in plugins:
         registry().register_file(plugin)
-    call, batch = _unpickled(function, threading.get_ident()), pickle.loads(items)
+    call, batch = (
+        _unpickled(function, threading.get_ident(), *registry().files.values()),
+        pickle.loads(items),
+    )
     _limit_threads(len(sys.modules))
     with context.entered():
         return bytes(cloudpickle.dumps([call(item) for item in batch]))
 
 
 @lru_cache(maxsize=2)
-def _unpickled(function: bytes, thread: int) -> Any:
-    """Kept from batch to batch, with whatever its components set up on first use.
+def _unpickled(function: bytes, thread: int, *plugins: bytes) -> Any:
+    """Return the function, kept from batch to batch with what its components have set up.
 
-    `thread` gives each of a Dask worker's threads its own copy.
+    `thread` gives each of a Dask worker's threads its own copy, and an edit to `plugins` a new one.
     """
     return pickle.loads(function)
 

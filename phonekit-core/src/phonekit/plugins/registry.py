@@ -4,7 +4,6 @@ import importlib.util
 import logging
 import pkgutil
 import sys
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
@@ -15,19 +14,10 @@ from typing import Any
 import pluggy
 
 from phonekit.errors import PhonekitError, PluginError, raised, suggest
+from phonekit.packages import OWN_PACKAGES
 from phonekit.plugins.hookspecs import HOOKS, Classes
 
 log = logging.getLogger("phonekit")
-
-OWN_PACKAGES = (
-    "phonekit-core",
-    "phonekit-features",
-    "phonekit-classifiers",
-    "phonekit-segmenters",
-    "phonekit-app",
-    "phonekit",
-)
-"""The project's distributions, which messages name when one is missing."""
 
 
 @dataclass(frozen=True)
@@ -60,14 +50,14 @@ class Registry:
     Attributes:
         hooks: The hook of each kind, with those that plugins have declared.
         packages: The plugins that are loaded.
-        files: Those of them that are single files.
+        files: Those of them that are single files, with their source.
     """
 
     def __init__(self) -> None:
         self.hooks = dict(HOOKS)
         self.packages: set[str] = set()
-        self.files: list[Path] = []
-        self._entries: dict[str, dict[str, list[Entry]]] = defaultdict(dict)
+        self.files: dict[Path, bytes] = {}
+        self._entries: list[Entry] = []
         self._warned: set[str] = set()
         # A plugin may use a hook that another declares, so what fails at first is tried again.
         for point in [each for each in entry_points(group="phonekit") if self._load(each)]:
@@ -92,22 +82,23 @@ class Registry:
         ]
         self.hooks = hooks
         self.packages.add(package)
-        for entry in entries:
-            self._entries[entry.kind].setdefault(entry.name, []).append(entry)
+        self._entries += entries
         return len(entries)
 
     def register_file(self, path: Path) -> None:
-        """Run one Python file, and add its names."""
+        """Run one Python file, and add its names. If it was edited, they replace its old ones."""
         path = path.resolve()
-        if path in self.files:
-            return
         spec = importlib.util.spec_from_file_location(f"phonekit_file_{path.stem}", path)
         if spec is None or not path.is_file():
             raise PhonekitError(f"{path} is not a Python file. A plugin is one .py file.")
+        if (source := path.read_bytes()) == self.files.get(path):
+            return
+        if path in self.files:  # as on a cluster's worker, which outlives a command
+            self._entries = [entry for entry in self._entries if entry.package != path.name]
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         try:
             # Not through cached bytecode, which misses an edit made within the same second.
-            exec(compile(path.read_bytes(), path, "exec"), vars(module))
+            exec(compile(source, path, "exec"), vars(module))
             count = self.register(module, path.name)
         except Exception as error:
             raise PluginError(f"The plugin {path} failed to load: it {raised(error)}.") from error
@@ -116,7 +107,7 @@ class Registry:
                 f"The plugin {path} registers nothing. It needs a function such as "
                 "phonekit_features, decorated with @phonekit.hookimpl, that returns its names."
             )
-        self.files.append(path)
+        self.files[path] = source
 
     @property
     def component_kinds(self) -> list[str]:
@@ -125,22 +116,22 @@ class Registry:
 
     def names(self, kind: str) -> list[str]:
         """Return the names of a kind, sorted."""
-        return sorted(self._entries[kind])
+        return sorted({entry.name for entry in self.entries(kind)})
 
     def entries(self, kind: str) -> list[Entry]:
         """Return the entries of a kind, sorted by name. A name that clashes has several."""
-        return [entry for name in self.names(kind) for entry in self._entries[kind][name]]
+        return sorted((e for e in self._entries if e.kind == kind), key=lambda entry: entry.name)
 
     def has(self, kind: str, name: str) -> bool:
         """Return whether any plugin registers this name."""
-        return name in self._entries[kind]
+        return bool(self._named(kind, name))
 
     def entry(self, kind: str, name: str) -> Entry:
         """Return the one entry of a name. An unknown name, or one that clashes, is an error."""
         if not self.has(kind, name):
             hint = suggest(name, self.names(kind))
             raise PhonekitError(f"Unknown {kind} '{name}'. {hint}{self._missing_packages()}")
-        first, *others = self._entries[kind][name]
+        first, *others = self._named(kind, name)
         if others:
             raise PluginError(
                 f"Two plugins register the {kind} '{name}': {first.package} and "
@@ -156,13 +147,25 @@ class Registry:
         """Return the function or class that plays a role, imported now."""
         return self._default(role).load()
 
+    def absent(self, required: object) -> str:
+        """Return a sentence on those of a recipe's plugins that are not loaded, if any."""
+        names = required if isinstance(required, list) else [required]
+        missing = [str(name) for name in names if name and str(name) not in self.packages]
+        cure = "Install a package, and load a .py file with --plugin."
+        return (
+            f" It needs plugins that are missing: {', '.join(missing)}. {cure}" if missing else ""
+        )
+
+    def _named(self, kind: str, name: str) -> list[Entry]:
+        return [entry for entry in self._entries if entry.name == name and entry.kind == kind]
+
     def _default(self, role: str) -> Entry:
         """A plugin file wins over a package, and another's package over ours; then by name."""
         if not self.has("default", role):
             raise PhonekitError(f"No plugin offers a default {role}.{self._missing_packages()}")
         files = {file.name for file in self.files}
         chosen, *others = sorted(
-            self._entries["default"][role],
+            self._named("default", role),
             key=lambda e: (e.package not in files, e.package in OWN_PACKAGES, e.package),
         )
         rivals = [other.package for other in others if other.target != chosen.target]

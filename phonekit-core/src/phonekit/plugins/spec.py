@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, get_args, get_origin
 
 from phonekit.errors import PhonekitError, PluginError, raised, suggest
-from phonekit.kinds.component import Component, Nested
+from phonekit.kinds import Component, Nested
 from phonekit.plugins.overrides import merge
 from phonekit.plugins.parameters import REQUIRED, SEED_NAMES, Parameter, parameters
 from phonekit.plugins.place import Place, plain
@@ -28,6 +28,13 @@ class Spec:
     @property
     def name(self) -> str:
         return self.entry.name if self.entry else self.cls.__name__.lower()
+
+    @property
+    def packages(self) -> set[str]:
+        """The plugins that offer it and its parts."""
+        found = {self.entry.package} if self.entry else set()
+        _each_spec(self.settings, lambda spec: found.update(spec.packages))
+        return found
 
     def as_recipe(self) -> Any:
         """As a recipe would write it, with every default filled in."""
@@ -193,6 +200,6 @@ def _adopted(built: Any) -> Any:
     """A scikit-learn classifier as a component. The import waits, since it is slow."""
     if isinstance(built, Component):
         return built
-    from phonekit.kinds.classifier import Foreign
+    from phonekit.kinds import Foreign
 
     return Foreign(estimator=built)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, ClassVar
 
-from phonekit.data.utterance import Corpus, Utterance
+from phonekit.data import Corpus, Utterance
 from phonekit.errors import PhonekitError
-from phonekit.kinds.component import Component
+from phonekit.kinds import Component
 
 
 class CorpusSection(Component):
@@ -18,9 +18,12 @@ class CorpusSection(Component):
     """
 
     kind: ClassVar[str] = "corpus section"
-    path: Annotated[Path | None, "The corpus's folder. Without one, a demo corpus is used."] = None
+    path: Annotated[Path | None, "The corpus's folder. A bundled recipe can do without."] = None
     test_path: Annotated[Path | None, "Another folder to test on, in place of a split."] = None
     demo: Annotated[str, "The part of the demo corpus that stands in."] = ""
+    use_demo: Annotated[
+        bool, "Use the demo corpus if there is no `path`, as bundled recipes do."
+    ] = False
 
     def read(self, folder: Path) -> Corpus:
         """Return the utterances of a folder."""

@@ -1,13 +1,13 @@
 """The keys that a recipe may have at its top."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import field
 from typing import Annotated, Any, ClassVar
 
 from phonekit.errors import suggest
-from phonekit.kinds.component import Component
+from phonekit.kinds import Component
+from phonekit.plugins import Place
 from phonekit.plugins.parameters import parameters
-from phonekit.plugins.place import Place
 from phonekit.recipe.protocol import Protocol
 from phonekit.recipe.system import SYSTEM_KEYS
 
@@ -22,6 +22,9 @@ class Heading(Component):
         dict[str, float], "A paper's figures, shown beside ours and never used."
     ] = field(default_factory=dict)
     ranked: Annotated[bool, "List the rows from best to worst."] = False
+    requires: Annotated[
+        Sequence[str] | str, "The plugins that it needs, to be named if one is missing."
+    ] = ()
 
 
 def check_keys(recipe: Mapping[str, Any]) -> None:

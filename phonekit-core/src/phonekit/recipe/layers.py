@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from phonekit.errors import PhonekitError, suggest
-from phonekit.plugins.overrides import merge, merge_keys
-from phonekit.plugins.place import Place, Text
+from phonekit.plugins import Place, Text, merge, merge_keys
 from phonekit.plugins.registry import registry
 from phonekit.recipe.system import (
     PIPELINE_KEYS,

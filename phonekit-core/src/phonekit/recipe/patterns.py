@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from phonekit.data.text import normalised
+from phonekit.data import normalised
 
 
 def matches(utterance_id: str, speaker: str | None, patterns: Iterable[str]) -> bool:

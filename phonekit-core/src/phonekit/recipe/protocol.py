@@ -7,10 +7,7 @@ from typing import Annotated, ClassVar
 from annotated_types import Interval
 
 from phonekit.errors import PhonekitError
-from phonekit.kinds.component import Component, nested
-from phonekit.kinds.corpus_step import CorpusStep
-from phonekit.kinds.feature import SignalStep
-from phonekit.kinds.metric import Metric
+from phonekit.kinds import Component, CorpusStep, Metric, SignalStep, nested
 from phonekit.recipe.corpus import CorpusSection
 from phonekit.recipe.split import Split
 from phonekit.recipe.system import DEFAULT_RATE, Rate

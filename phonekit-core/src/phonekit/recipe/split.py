@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
 from annotated_types import Ge, Interval
 
-from phonekit.data.utterance import Utterance
+from phonekit.data import Utterance
 from phonekit.errors import PhonekitError
-from phonekit.kinds.component import Component
-from phonekit.kinds.corpus_step import random_for
+from phonekit.kinds import Component, random_for
 from phonekit.plugins.registry import registry
 from phonekit.recipe.patterns import matches
 from phonekit.recipe.yaml_text import read_yaml
@@ -61,41 +60,56 @@ class Split(Component):
         if self.folds and self.fraction:
             raise PhonekitError("Give 'folds' or 'fraction', not both.")
 
-    def notes(self, utterances: Utterances) -> list[str]:
-        """The lists that this corpus has nothing of. One that half matches has a slip in it."""
-        notes = []
-        for key in ("test", "dev", "train"):
+    def unused_lists(self, utterances: Utterances, *, own_test: bool) -> list[str]:
+        """Return a note for each list that the split does without, and refuse any other slip.
+
+        A `test` list may match nothing, so that a recipe made for one corpus runs on any. Then
+        so may the registered subsets beside it. `own_test` says that a test corpus replaces it.
+        """
+        notes: list[str] = []
+        for key in ("dev", "train") if own_test else ("test", "dev", "train"):
             names = _each(getattr(self, key))
             idle = [name for name in names if not _partition(utterances, name)[0]]
-            if len(idle) < len(names) and idle:
-                raise PhonekitError(f"split.{key}: '{idle[0]}' matches no utterance. Correct it.")
+            standard = bool(notes) and all(registry().has("subset", name) for name in names)
+            if idle and (len(idle) < len(names) or not (key == "test" or standard)):
+                raise PhonekitError(
+                    f"split.{key}: '{idle[0]}' matches no utterance. Patterns match a speaker, "
+                    f"an id such as '{utterances[0].id}', or a part of an id."
+                )
             if idle:
                 notes.append(f"split.{key} ({', '.join(idle)}) matches nothing, and is not used.")
+            elif names and notes and key == "train":
+                raise PhonekitError("split.train matches, but split.test does not. Correct it.")
         return notes
 
     def divide(
         self, utterances: Utterances, others: Utterances | None, seed: int
     ) -> tuple[list[Fold], str]:
-        """The folds and their description. `others` is a test corpus, which replaces the split."""
+        """Return the folds and their description. `others` is a test corpus, if there is one."""
         if self.by == "transcripts":
-            tested = others or utterances
-            folds, how = [Fold(tested, tested)], "fitted on the test recordings without their times"
-        elif others is not None:
-            folds, how = [Fold(utterances, others)], "tested on a corpus of its own"
-        else:
-            dev, rest = _partition(utterances, self.dev)
+            tested = _drawn(others or utterances, self.max_test, seed)
+            fold = Fold(_drawn(tested, self.max_train, seed), tested)
+            return [fold], "fitted on the test recordings without their times"
+        dev, rest = _partition(utterances, self.dev)
+        if others is None:
             folds, how = self._listed(rest) or self._grouped(rest, seed)
-            folds = [replace(fold, dev=dev) for fold in folds]
-            folds = [self._drawn(fold, seed) for fold in folds]
-        return folds, how
+        else:
+            folds, how = [Fold(self._training(rest), others)], "tested on a corpus of its own"
+        return [
+            Fold(_drawn(f.train, self.max_train, seed), _drawn(f.test, self.max_test, seed), dev)
+            for f in folds
+        ], how
+
+    def _training(self, utterances: Utterances) -> Utterances:
+        return _partition(utterances, self.train)[0] if self.train else utterances
 
     def _listed(self, utterances: Utterances) -> tuple[list[Fold], str] | None:
         if self.by not in (None, "list"):
             return None
         test, rest = _partition(utterances, self.test)
         if test:
-            train = _partition(rest, self.train)[0] if self.train else rest
-            return [Fold(train, test)], f"tested on the list {', '.join(_each(self.test))}"
+            how = f"tested on the list {', '.join(_each(self.test))}"
+            return [Fold(self._training(rest), test)], how
         if self.by == "list":
             raise PhonekitError(
                 f"split.test ({', '.join(_each(self.test))}) matches no utterance. Patterns "
@@ -133,14 +147,12 @@ class Split(Component):
         sides = splitter.split(groups, groups=groups)
         return [Fold(*([utterances[i] for i in side] for side in pair)) for pair in sides], how
 
-    def _drawn(self, fold: Fold, seed: int) -> Fold:
-        def drawn(side: Utterances, most: int | None) -> Utterances:
-            if most is None or most >= len(side):
-                return side
-            chosen = random_for(seed, "split").choice(len(side), most, replace=False)
-            return [side[index] for index in sorted(chosen)]
 
-        return Fold(drawn(fold.train, self.max_train), drawn(fold.test, self.max_test), fold.dev)
+def _drawn(side: Utterances, most: int | None, seed: int) -> Utterances:
+    if most is None or most >= len(side):
+        return side
+    chosen = random_for(seed, "split").choice(len(side), most, replace=False)
+    return [side[index] for index in sorted(chosen)]
 
 
 def _each(patterns: Patterns) -> Sequence[str]:

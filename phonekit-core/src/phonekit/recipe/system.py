@@ -5,11 +5,10 @@ from typing import Annotated, Any
 
 from annotated_types import Interval
 
-from phonekit.kinds.segmenter import Segmenter
+from phonekit.kinds import Segmenter
+from phonekit.plugins import Place, Spec, resolve
 from phonekit.plugins.parameters import parameters
-from phonekit.plugins.place import Place
 from phonekit.plugins.registry import registry
-from phonekit.plugins.spec import Spec, resolve
 
 PIPELINE_KEYS = ("features", "items", "classifier")
 SYSTEM_KEYS = ("rate", *PIPELINE_KEYS, "segmenter")

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from phonekit.kinds.metric import ItemMetric
-from phonekit.kinds.segmenter import Segmenter
+from phonekit.kinds import ItemMetric, Segmenter
+from phonekit.packages import OWN_PACKAGES
+from phonekit.plugins import Place, RecipeError, Spec, Text, plain, resolve
 from phonekit.plugins.parameters import parameters
-from phonekit.plugins.place import Place, RecipeError, Text, plain
 from phonekit.plugins.registry import registry
-from phonekit.plugins.spec import Spec, resolve
 from phonekit.recipe.keys import Heading, check_keys
 from phonekit.recipe.layers import Source, flattened, locate, overridden
 from phonekit.recipe.protocol import Protocol
@@ -38,7 +37,13 @@ class Variant:
     published: dict[str, float]
     sweep: dict[str, Any]
 
+    @property
+    def plugins(self) -> list[str]:
+        """The packages and plugin files, other than ours, whose components it names."""
+        return sorted((self.system.packages | self.protocol.packages) - set(OWN_PACKAGES))
+
     def filled(self) -> dict[str, Any]:
+        """Return its keys, with every default filled in."""
         return {**self.protocol.as_recipe(), **system_keys(self.system)}
 
 
@@ -67,6 +72,7 @@ class Recipe:
             if not each.sweep
         }
         heading = {name: getattr(self.heading, name) for name in parameters(Heading)}
+        heading["requires"] = sorted({name for each in self.variants for name in each.plugins})
         rows = {"variants": variants, "sweep": self.sweep}
         return dict(plain({**heading, "name": first.name, **first.filled(), **rows}))
 
@@ -89,9 +95,10 @@ def read_recipe(source: Source, changes: Sequence[Mapping[str, Any]] = ()) -> Re
             except RecipeError as error:
                 raise RecipeError(f"{error} (In the row '{title}'.)") from error
     except RecipeError as error:
-        if isinstance(source, Mapping) or ", line " in str(error):
-            raise
-        raise RecipeError(f"{locate(source) if not bundled else name}: {error}") from error
+        message = f"{error}{registry().absent(data.get('requires'))}"
+        if not isinstance(source, Mapping) and ", line " not in message:
+            message = f"{name if bundled else locate(source)}: {message}"
+        raise RecipeError(message) from error
     if variants[0].name in (variant.name for variant in variants[1:]):
         raise RecipeError(f"{name}: Two rows are called '{variants[0].name}'. Set another 'name'.")
     sweep = {
@@ -158,7 +165,7 @@ def _variant(name: str, data: Mapping[str, Any], point: dict[str, Any], bundled:
     protocol = resolve(Protocol, given, Place())
     corpus = protocol.settings["corpus"].settings
     if bundled and corpus["path"] is None and registry().has("default", "demo corpus"):
-        corpus["path"] = registry().default("demo corpus") / corpus["demo"]
+        corpus["use_demo"] = True
     _check_metrics(protocol.build(), system.build())
     return Variant(name, system, protocol, _heading(data).published, point)
 

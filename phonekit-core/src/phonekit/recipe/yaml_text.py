@@ -13,9 +13,9 @@ from typing import Any
 
 import yaml
 
+from phonekit.data import decode
 from phonekit.errors import PhonekitError
-from phonekit.kinds.format import LabelFile
-from phonekit.plugins.place import Text
+from phonekit.plugins import Text
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
@@ -28,7 +28,7 @@ _NO_BREAK_SPACE = re.compile(r"^ *\xa0|^ *(-|(- )?[\w.-]+:)\xa0", re.MULTILINE) 
 def read_yaml(path: Path) -> Any:
     if path.stat().st_size > MAX_BYTES:
         raise PhonekitError(f"{path} is larger than a recipe can be ({MAX_BYTES:,} bytes).")
-    return parse_yaml(LabelFile(path, path.read_bytes()).text, path.absolute())
+    return parse_yaml(decode(path.read_bytes(), path), path.absolute())
 
 
 def parse_yaml(text: str, file: Path | None = None) -> Any:

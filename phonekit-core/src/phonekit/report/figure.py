@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from phonekit.kinds.component import Component
+from phonekit.kinds import Component
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.base import clone
 
-from phonekit.data.arrays import Array, FloatArray, IntArray, concatenated_ranges
-from phonekit.kinds.classifier import Classifier, TokenClassifier
+from phonekit.data import Array, FloatArray, IntArray, concatenated_ranges
+from phonekit.kinds import Classifier, TokenClassifier
 from phonekit.testing import samples
 from phonekit.testing.contract import Contract, require, require_close
 

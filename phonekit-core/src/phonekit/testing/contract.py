@@ -13,12 +13,12 @@ from typing import Any, ClassVar
 import cloudpickle
 import numpy as np
 
-from phonekit.data.arrays import Array
+from phonekit.data import Array
 from phonekit.errors import PhonekitError, PluginError, suggest
-from phonekit.kinds.component import Component
+from phonekit.kinds import Component
 from phonekit.models.archive import read_archive
 from phonekit.models.model import Model
-from phonekit.plugins.spec import build
+from phonekit.plugins import build
 
 
 class BreachError(Exception):

@@ -6,10 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from phonekit.compose.chain import Chain
-from phonekit.data.arrays import Array, FloatArray
-from phonekit.data.audio import BLOCK_SECONDS, Audio, to_samples
-from phonekit.data.frames import Frames, Grid
-from phonekit.kinds.feature import FrontEnd, SignalStep, Step, Transform
+from phonekit.data import BLOCK_SECONDS, Array, Audio, FloatArray, Frames, Grid, to_samples
+from phonekit.kinds import FrontEnd, SignalStep, Step, Transform
 from phonekit.testing import samples
 from phonekit.testing.contract import Contract, given, require, require_close
 

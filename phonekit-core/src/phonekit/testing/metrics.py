@@ -10,13 +10,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from phonekit.data.arrays import Array
-from phonekit.data.frames import Grid
-from phonekit.data.tier import Tier
+from phonekit.data import Array, Grid, Tier
 from phonekit.errors import PhonekitError
-from phonekit.kinds.items import Items, Spans
-from phonekit.kinds.metric import Decisions, ItemMetric, Metric
-from phonekit.plugins.spec import build
+from phonekit.kinds import Decisions, ItemMetric, Items, Metric, Spans
+from phonekit.plugins import build
 from phonekit.testing import samples
 from phonekit.testing.classifiers import ClassifierContract
 from phonekit.testing.contract import Contract, given, require

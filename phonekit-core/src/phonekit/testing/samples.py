@@ -5,11 +5,16 @@ from typing import TypeVar
 
 import numpy as np
 
-from phonekit.data.arrays import Array, FloatArray, IntArray
-from phonekit.data.audio import Audio, to_samples
-from phonekit.data.tier import Tier
-from phonekit.data.transcript import Transcript
-from phonekit.data.utterance import Utterance
+from phonekit.data import (
+    Array,
+    Audio,
+    FloatArray,
+    IntArray,
+    Tier,
+    Transcript,
+    Utterance,
+    to_samples,
+)
 
 A = TypeVar("A", bound=Array)
 

@@ -6,12 +6,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from phonekit.data.arrays import Array
-from phonekit.data.audio import Audio
-from phonekit.data.tier import Tier
-from phonekit.data.utterance import Utterance
+from phonekit.data import Array, Audio, Tier, Utterance
 from phonekit.errors import PhonekitError, PluginError
-from phonekit.kinds.segmenter import CurveSegmenter, Segmenter
+from phonekit.kinds import CurveSegmenter, Segmenter
 from phonekit.testing import samples
 from phonekit.testing.contract import Contract, given, require
 

@@ -1,0 +1,12 @@
+from .hookspecs import Classes as Classes
+from .hookspecs import hookimpl as hookimpl
+from .overrides import merge as merge
+from .overrides import merge_keys as merge_keys
+from .parameters import Parameter as Parameter
+from .place import Place as Place
+from .place import RecipeError as RecipeError
+from .place import Text as Text
+from .place import plain as plain
+from .spec import Spec as Spec
+from .spec import build as build
+from .spec import resolve as resolve
