@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import phonekit_recipes
+from manual_files import write_manual_files
 from phonekit.plugins.registry import registry
 from toys import write_corpus
 
@@ -72,3 +74,15 @@ def toys(own_registry):
 def tones(tmp_path):
     """Four speakers with two recordings each: lo, mid, hi and lo, 200 ms apiece."""
     return write_corpus(tmp_path / "tones")
+
+
+@pytest.fixture(scope="session")
+def _manual_files(tmp_path_factory, demo):
+    write_manual_files(folder := tmp_path_factory.mktemp("manual"), demo)
+    return folder
+
+
+@pytest.fixture
+def scratch(_manual_files, tmp_path, monkeypatch, own_registry):
+    """A working directory with the files that the examples speak of."""
+    monkeypatch.chdir(shutil.copytree(_manual_files, tmp_path, dirs_exist_ok=True))

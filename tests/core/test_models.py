@@ -9,6 +9,7 @@ import pytest
 from sklearn.svm import SVC
 
 import phonekit
+import phonekit.host
 from phonekit import PhonekitError
 from phonekit.models import archive
 from toys import write_corpus
@@ -88,8 +89,9 @@ def test_a_model_that_unpacks_too_far_is_refused(saved, monkeypatch):
 
 def test_a_model_keeps_a_copy_of_the_model_that_it_holds(tones, tmp_path):
     phonekit.train({"segmenter": "spy"}, corpus=tones, jobs=1).save(inner := tmp_path / "inner")
-    holder = {"segmenter": {"model": {"file": inner, "settings": {"every_ms": 400}}}}
-    phonekit.train(holder, corpus=tones, jobs=1).save(tmp_path / "outer")
+    holder = tmp_path / "holder.yaml"
+    holder.write_text("segmenter: {model: {file: inner, settings: {every_ms: 400}}}")
+    phonekit.load_model(holder).save(tmp_path / "outer")
     inner.unlink()
     audio = phonekit.read_audio(tones / "ann" / "u0.wav")
     assert phonekit.load_model(tmp_path / "outer").system(audio).boundaries.tolist() == [0.4]
@@ -153,3 +155,27 @@ def test_a_model_of_each_format_version_still_gives_what_it_gave(version, demo):
     now = phonekit.load_model(stored.with_suffix(".model")).system(audio)
     assert " ".join(now.labels) == then["labels"]
     assert now.boundaries == pytest.approx(then["boundaries"], abs=1e-4)
+
+
+def test_a_recipe_with_nothing_to_learn_makes_no_model(cli, tones, tmp_path):
+    done = cli("train", "spectral-change", "--corpus", tones, "--out", tmp_path / "m")
+    assert (done.code, "nothing to learn" in done.err) == (1, True)
+    assert not (tmp_path / "m").exists()
+
+
+def test_a_model_and_a_runs_recipe_name_the_plugin_that_they_lack(saved, tones):
+    recipe = phonekit.run(TONES, corpus=tones, jobs=1).recipe
+    phonekit.host.registry.cache_clear()
+    with pytest.raises(PhonekitError, match=r"missing: toys\.py"):
+        phonekit.load_model(saved)
+    with pytest.raises(PhonekitError, match=r"missing: toys\.py"):
+        phonekit.run(recipe)
+
+
+def test_a_saved_aligner_runs_as_a_recipes_model(tones, tmp_path):
+    aligner = {"segmenter": {"hmm-aligner": {"boundaries": None}}}
+    phonekit.train(aligner, corpus=tones, jobs=1).save(tmp_path / "aligner.model")
+    recipe = {"segmenter": {"model": {"file": tmp_path / "aligner.model"}}, "metrics": "alignment"}
+    predicted = phonekit.run(recipe, corpus=tones, jobs=1).predictions[0].predicted
+    assert predicted.labels == ("lo", "mid", "hi", "lo")
+    np.testing.assert_allclose(predicted.boundaries, [0.2, 0.4, 0.6], atol=0.02)

@@ -93,3 +93,35 @@ def test_help_and_list_import_nothing_heavy(argument):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"scipy", "sklearn", "numba", "matplotlib", "torch"}
+
+
+def test_of_two_plugins_with_one_default_one_is_taken_and_said(own_registry, caplog):
+    for package, items in [("second", "boundary-frames"), ("first", "frames")]:
+        hook = phonekit.hookimpl(lambda *, items=items: {"items": items})
+        own_registry.register(SimpleNamespace(phonekit_defaults=hook), package)
+    assert own_registry.default("items") == "frames"
+    assert "is from first, not second" in caplog.text
+
+
+def test_a_plugin_can_declare_a_hook_for_one_that_was_loaded_before_it(tmp_path, monkeypatch):
+    user = "import phonekit\n@phonekit.hookimpl\ndef phonekit_tones(): return {'a': 440}"
+    declarer = (
+        "import phonekit\n@phonekit.hookspec\ndef _tones() -> dict: ...\n"
+        "_tones.__name__ = 'phonekit_tones'\n"
+        "@phonekit.hookimpl\ndef phonekit_hooks(): return {'tone': _tones}"
+    )
+    for name, source in [("tone_declarer", declarer), ("tone_user", user)]:
+        (tmp_path / name).mkdir()
+        install(tmp_path / name, name, source)
+        monkeypatch.syspath_prepend(tmp_path / name)
+    assert Registry().entry("tone", "a").target == 440
+
+
+def test_a_plugin_file_that_was_edited_replaces_its_old_names(own_registry, tmp_path):
+    for name in ("old", "new"):
+        source = (
+            f"import phonekit\n@phonekit.hookimpl\ndef phonekit_items(): return {{'{name}': 1}}"
+        )
+        (tmp_path / "edited.py").write_text(source)
+        own_registry.register_file(tmp_path / "edited.py")
+    assert (own_registry.has("items", "old"), own_registry.has("items", "new")) == (False, True)

@@ -197,3 +197,55 @@ def test_timits_folding_drops_q_only_among_timits_labels(tmp_path, other, kept):
     )
     results = phonekit.run({"segmenter": "ticks", "corpus": {"fold": "timit-39"}}, corpus=tmp_path)
     assert results.predictions[0].utterance.tier.labels == kept
+
+
+def test_a_test_corpus_keeps_the_splits_training_list_and_sizes(tones):
+    split = {"train": ["bob", "cy"], "test": ["ann"], "max_train": 3, "max_test": 1}
+    recipe = {"segmenter": "spy", "split": split}
+    results = phonekit.run(recipe, corpus=tones, test_corpus=tones / "ann", jobs=1)
+    trained = results.rows[0].summaries[0]["spy"]["ids"]
+    assert (len(trained), len(results.predictions)) == (3, 1)
+    assert {name.partition("/")[0] for name in trained} == {"bob", "cy"}
+
+
+@pytest.mark.parametrize("segmenter", ["spy", "ticks"])
+@pytest.mark.parametrize(
+    "split",
+    [
+        {"train": ["bbo"], "test": ["ann"]},
+        {"train": ["bbo"], "test": ["nan"]},
+        {"train": ["bob"], "test": ["nan"]},
+        {"dev": ["bbo"]},
+    ],
+)
+def test_a_list_of_the_split_that_matches_nothing_is_refused(tones, segmenter, split):
+    with pytest.raises(PhonekitError, match=r"split\.(train|dev)"):
+        phonekit.run({"segmenter": segmenter, "split": split}, corpus=tones, jobs=1)
+
+
+def test_an_at_sign_in_a_folders_name_makes_no_copies_of_its_recordings(tones, tmp_path):
+    (tones / "ann").rename(tones / "ann@home")
+    results = phonekit.run({"segmenter": "ticks"}, corpus=tones, jobs=1)
+    utterances = [each.utterance for each in results.predictions]
+    assert len({each.original_id for each in utterances}) == 8
+    assert utterances[0].excerpt(0.1, 0.3).original_id == utterances[0].id
+
+
+def test_utterances_in_memory_give_the_folders_numbers(tones):
+    from_folder = phonekit.run(TONES, corpus=tones, jobs=1)
+    utterances = sorted((each.utterance for each in from_folder.predictions), key=lambda u: u.id)
+    assert phonekit.run(TONES, corpus=utterances, jobs=1).rows[0] == from_folder.rows[0]
+    assert phonekit.train(TONES, corpus=utterances, jobs=1).training["corpus"]["utterances"] == 8
+    with pytest.raises(PhonekitError, match="2 utterances have the id"):
+        phonekit.run(TONES, corpus=[*utterances, utterances[0]])
+
+
+def test_a_demo_runs_recipe_holds_no_path_of_the_install(tmp_path, demo):
+    recipe = phonekit.run("spectral-change", overrides={"corpus.include": "s0*"}, jobs=1).recipe
+    assert str(demo) not in json.dumps(recipe)
+
+
+def test_a_sweeps_rows_are_named_as_a_recipe_reads(tones):
+    sweep = {"classifier": [{"knn": {"k": 1}}], "features": [["crossings", "deltas"]]}
+    results = phonekit.run(TONES | {"sweep": sweep}, corpus=tones, jobs=1)
+    assert results.rows[1].variant == "classifier=knn(k=1), features=crossings + deltas"

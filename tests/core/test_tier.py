@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from phonekit import Frames, Grid, Tier
-from phonekit.compose.pool import part_means, stretch, zero_pad
 from phonekit_app.commands.segment import inside
+from phonekit_classifiers.pool import part_means, stretch, zero_pad
 
 
 def test_cuts_that_make_no_interval_are_dropped_with_their_label_and_confidence():

@@ -17,6 +17,7 @@ __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 def phonekit_classifiers() -> Classes:
     return {
         "src": f"{__name__}.sparse.representation:SparseRepresentation",
+        "pool": f"{__name__}.pool:Pool",
         "knn": f"{__name__}.scikit_learn:Knn",
         "svm": f"{__name__}.scikit_learn:Svm",
         "logistic": f"{__name__}.scikit_learn:Logistic",
@@ -62,4 +63,9 @@ def phonekit_figures() -> Classes:
 
 @hookimpl
 def phonekit_defaults() -> dict[str, Any]:
-    return {"items": "segments", "item metrics": ["accuracy"], "item baseline": "majority"}
+    return {
+        "items": "segments",
+        "item metrics": ["accuracy"],
+        "item baseline": "majority",
+        "classifier adapter": f"{__name__}.pool:Pool",
+    }

@@ -6,3 +6,4 @@ from .items.boundary_frames import BoundaryFrames as BoundaryFrames
 from .items.segments import NOT_A_WORD as NOT_A_WORD
 from .metrics.network_fit import OutputUnits as OutputUnits
 from .metrics.r_value import r_value as r_value
+from .pool import Pool as Pool

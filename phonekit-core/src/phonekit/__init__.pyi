@@ -6,7 +6,6 @@ from .api import train as train
 from .compose.chain import Chain as Chain
 from .compose.pipeline import HoldsPipeline as HoldsPipeline
 from .compose.pipeline import Pipeline as Pipeline
-from .compose.pool import Pool as Pool
 from .data.arrays import Array as Array
 from .data.arrays import BoolArray as BoolArray
 from .data.arrays import FloatArray as FloatArray
@@ -50,6 +49,7 @@ from .files import write_labels as write_labels
 from .kinds.baseline import ItemBaseline as ItemBaseline
 from .kinds.baseline import TierBaseline as TierBaseline
 from .kinds.classifier import Adapted as Adapted
+from .kinds.classifier import Adapter as Adapter
 from .kinds.classifier import Classifier as Classifier
 from .kinds.classifier import StateScorer as StateScorer
 from .kinds.classifier import TokenClassifier as TokenClassifier

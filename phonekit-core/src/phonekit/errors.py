@@ -10,7 +10,7 @@ _LIBRARY = re.compile(r"^<|[/\\](site-packages|lib[/\\]python[\d.]+|phonekit)[/\
 
 
 class PhonekitError(Exception):
-    """Something a user can mend. The message gives the file, the place and the cure."""
+    """An error that the user can mend. The message gives the file, the place and the cure."""
 
 
 class PluginError(PhonekitError):
@@ -19,7 +19,11 @@ class PluginError(PhonekitError):
 
 @dataclass(frozen=True)
 class Problem:
-    """What is wrong with one file, where the others can go on."""
+    """The `reason` why one `file` failed, while the others went on.
+
+    >>> print(Problem("a.wav", "It is empty."))
+    a.wav: It is empty.
+    """
 
     file: str
     reason: str
@@ -29,7 +33,11 @@ class Problem:
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
-    """A sentence that points from a misspelt name to the nearest valid one, or to all."""
+    """Return a sentence that points from a misspelt name to the nearest valid one, or to all.
+
+    >>> suggest("ordr", ["order", "rate"])
+    "Did you mean 'order'?"
+    """
     names = sorted(valid)
     if nearest := difflib.get_close_matches(name, names, n=1):
         return f"Did you mean '{nearest[0]}'?"
@@ -37,7 +45,7 @@ def suggest(name: str, valid: Iterable[str]) -> str:
 
 
 def raised(error: Exception) -> str:
-    """A foreign exception in words, with the last line outside the installed libraries."""
+    """Describe another's exception, with the last line outside the installed libraries."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
     own = [each for each in frames if not _LIBRARY.search(each.filename)] or frames
     place = f", at {own[-1].filename}:{own[-1].lineno}" if own else ""
@@ -45,7 +53,7 @@ def raised(error: Exception) -> str:
 
 
 def missing_extra(what: str, extra: str) -> PhonekitError:
-    """The error for a feature whose optional dependencies are not installed."""
+    """Return the error to raise when `what` needs the optional dependencies named `extra`."""
     return PhonekitError(
         f"{what} needs the '{extra}' extra. "
         f'In the phonekit checkout, run: pip install ".[{extra}]"'

@@ -33,6 +33,7 @@ from .recipe.protocol import Protocol as Protocol
 from .recipe.split import Split as Split
 from .recipe.system import scored_pipeline as scored_pipeline
 from .recipe.variants import read_recipe as read_recipe
+from .recipe.variants import value_name as value_name
 from .recipe.yaml_text import dump_yaml as dump_yaml
 from .recipe.yaml_text import parse_yaml as parse_yaml
 from .recipe.yaml_text import read_yaml as read_yaml

@@ -26,6 +26,7 @@ def phonekit_features() -> Classes:
         "wp-erb": f"{__name__}.wp_erb:WpErb",
         "wavelet-rms": f"{__name__}.wavelet_rms:WaveletRms",
         "wav2vec2": f"{__name__}.wav2vec2:Wav2Vec2",
+        "stack": f"{__name__}.stack:Stack",
         "deltas": f"{__name__}.transforms.deltas:Deltas",
         "context": f"{__name__}.transforms.context:Context",
         "cms": f"{__name__}.transforms.cms:Cms",

@@ -5,4 +5,7 @@ from phonekit import hookimpl
 
 @hookimpl
 def phonekit_defaults() -> dict[str, str]:
-    return {"command line": f"{__name__}.app:main"}
+    return {
+        "command line": f"{__name__}.app:main",
+        "progress bar": f"{__name__}.progress:progress_bar",
+    }

@@ -1,41 +1,27 @@
-"""Steps in a row, from audio to frames, and chains side by side."""
+"""A chain: feature steps in a row, from audio to frames."""
 
 from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 import numpy as np
-from annotated_types import MinLen
 
 from phonekit import parallel
-from phonekit.data import (
-    BLOCK_SECONDS,
-    Array,
-    FloatArray,
-    Frames,
-    FrameStream,
-    Grid,
-    Recording,
-    Utterance,
-    digest_of,
-)
+from phonekit.data import BLOCK_SECONDS, Array, FloatArray, Recording, Utterance, digest_of
+from phonekit.data.frames import Frames, FrameStream, Grid
 from phonekit.errors import PhonekitError
-from phonekit.kinds import (
-    BlockStream,
-    FrontEnd,
-    Learner,
-    SignalStep,
-    Spans,
-    Step,
-    Transform,
-    untrained_parts,
-)
+from phonekit.kinds import FrontEnd, Learner, SignalStep, Spans, Step, Transform, untrained_parts
 from phonekit.kinds.identity import identity
 
 
 class Chain(Learner):
-    """Any signal steps, one front end, then any transforms. A recipe writes it as a list."""
+    """Any signal steps, one front end, then any transforms. A recipe writes it as a list.
+
+    >>> chain = phonekit.build(Chain, ["preemphasis", "mfcc", "deltas"])
+    >>> chain(phonekit.read_audio("a.wav")).grid.hop
+    0.01
+    """
 
     kind: ClassVar[str] = "chain"
     steps: Sequence[Step]
@@ -52,17 +38,21 @@ class Chain(Learner):
             if index < fronts[0] and not isinstance(step, SignalStep):
                 raise PhonekitError(f"'{names[index]}' takes frames. Put it after '{front}'.")
             if index > fronts[0] and not isinstance(step, Transform):
-                cure = "Join them with 'stack'" if index in fronts else f"Put it before '{front}'"
+                cure = (
+                    "A chain has one front end" if index in fronts else f"Put it before '{front}'"
+                )
                 raise PhonekitError(
                     f"'{names[index]}' takes audio, but '{front}' gives frames. {cure}."
                 )
 
     @property
     def front_end(self) -> FrontEnd:
+        """The step from audio to frames."""
         return next(step for step in self.steps if isinstance(step, FrontEnd))
 
     @property
     def transforms(self) -> list[Transform]:
+        """The steps after the front end."""
         return [step for step in self.steps if isinstance(step, Transform)]
 
     @property
@@ -70,7 +60,7 @@ class Chain(Learner):
         return any(step.learns for step in self.steps)
 
     def grid(self, audio: Recording) -> Grid:
-        """Where the frames will lie; usually known without computing them."""
+        """Return where the frames will lie, which is usually known without computing them."""
         if not self.front_end.knows_grid:
             return self._through(0, self._signal(audio)).grid
         return self.front_end.grid(self._signal(audio))
@@ -105,18 +95,18 @@ class Chain(Learner):
         self.fit([u.audio for u in utterances], spans if len(spans) == len(utterances) else None)
 
     def __call__(self, audio: Recording) -> Frames:
-        """All frames in memory. In a run they come from the cache, up to the first learned step."""
+        """Return all frames. In a run they come from the cache, up to the first learned step."""
         return self._through(len(self.transforms), self._signal(audio))
 
     def stream(self, audio: Recording) -> FrameStream:
-        """The frames, computed as they are read and never cached."""
+        """Return the frames, computed as they are read and never cached."""
         frames = self.front_end.stream(self._signal(audio))
         for step in self.transforms:
             frames = step.stream(frames)
         return frames
 
     def bounded(self, audio: Recording) -> FrameStream:
-        """The frames in bounded memory: whole and cached for short audio, and else streamed."""
+        """Return the frames in bounded memory: cached for short audio, and else streamed."""
         return self(audio) if audio.duration <= BLOCK_SECONDS else self.stream(audio)
 
     def warm(self, audio: Recording) -> None:
@@ -124,13 +114,17 @@ class Chain(Learner):
         audio = self._signal(audio)
         if not self._learns_from_audio:
             self._through(self._fixed_transforms, audio)
-        elif isinstance(self.front_end, Stack) and not any(s.learns for s in self._signal_steps):
-            for chain in self.front_end.chains:
+        elif not any(step.learns for step in self._signal_steps):
+            for chain in self._inner_chains:
                 chain.warm(audio)
 
     @property
     def _signal_steps(self) -> list[SignalStep]:
         return [step for step in self.steps if isinstance(step, SignalStep)]
+
+    @property
+    def _inner_chains(self) -> list["Chain"]:
+        return [part for _, part in self.front_end.parts() if isinstance(part, Chain)]
 
     @property
     def _learns_from_audio(self) -> bool:
@@ -146,15 +140,15 @@ class Chain(Learner):
         return audio
 
     def _through(self, count: int, audio: Recording) -> Frames:
-        """The frames after the front end and `count` transforms."""
+        """Return the frames after the front end and `count` transforms."""
         front, transforms = self.front_end, self.transforms[:count]
 
         def compute() -> Frames:
             return transforms[-1](self._through(count - 1, audio)) if count else front(audio)
 
         # The front end is kept too, since variants often differ only after it.
-        # A stack's chains keep their own.
-        kept = count == self._fixed_transforms if count else not isinstance(front, Stack)
+        # Chains inside it keep their own.
+        kept = count == self._fixed_transforms if count else not self._inner_chains
         cache = parallel.current().cache
         if cache is None or not kept or self._learns_from_audio:
             return compute()
@@ -164,31 +158,3 @@ class Chain(Learner):
         audio, spans = job
         values, lengths = self._through(count, audio).tokens(spans.starts, spans.ends)
         return values, np.repeat(spans.labels, lengths)
-
-
-class Stack(FrontEnd):
-    """Chains side by side, on the first one's grid. The others give their nearest frames."""
-
-    chains: Annotated[Sequence[Chain], MinLen(1), "The chains; `stack: [...]` lists them."]
-
-    def grid(self, audio: Recording) -> Grid:
-        return self.chains[0].grid(audio)
-
-    def stream(self, audio: Recording) -> FrameStream:
-        return _side_by_side([chain.stream(audio) for chain in self.chains])
-
-    def __call__(self, audio: Recording) -> Frames:
-        return _side_by_side([chain(audio) for chain in self.chains]).loaded()
-
-
-def _side_by_side(streams: Sequence[FrameStream]) -> FrameStream:
-    grid = streams[0].grid
-
-    def block(start: int, stop: int) -> FloatArray:
-        times, columns = grid.part(start, stop).times, []
-        for stream in streams:
-            rows = stream.grid.nearest(times)
-            columns.append(stream.read(int(rows[0]), int(rows[-1]) + 1)[rows - rows[0]])
-        return np.hstack(columns)
-
-    return BlockStream(grid, BLOCK_SECONDS, block)

@@ -10,10 +10,10 @@ import numpy as np
 
 from phonekit import parallel
 from phonekit.compose.chain import Chain
-from phonekit.compose.pool import Pool
 from phonekit.data import Array, FloatArray, Frames, IntArray, Recording, Utterance, batches
 from phonekit.errors import PhonekitError
-from phonekit.kinds import Classifier, Decisions, Items, Learner, Spans, TokenClassifier
+from phonekit.kinds import Adapter, Classifier, Decisions, Items, Learner, Spans, TokenClassifier
+from phonekit.plugins.registry import registry
 
 Job = tuple[Recording, Spans]
 
@@ -21,7 +21,14 @@ _SPANS_AT_ONCE = 8192  # bounds the memory of scoring an hour of frames
 
 
 class Pipeline(Learner):
-    """Classifies spans of a recording. A classifier of fixed vectors is pooled over segments."""
+    """Classifies spans of a recording. A classifier of fixed vectors is adapted to segments.
+
+    >>> recipe = {"features": ["mfcc"], "classifier": "knn"}
+    >>> pipeline = phonekit.train(recipe, corpus="mine").system
+    >>> frames = pipeline.features(phonekit.read_audio("a.wav"))
+    >>> pipeline.log_scores(frames, np.array([0.3]), np.array([0.4])).shape[0]
+    1
+    """
 
     kind: ClassVar[str] = "pipeline"
     features: Chain
@@ -30,7 +37,7 @@ class Pipeline(Learner):
 
     def __post_init__(self) -> None:
         if self.items.tokens and not isinstance(self.classifier, TokenClassifier):
-            self.classifier = Pool(classifier=self.classifier)
+            self.classifier = registry().provider("classifier adapter")(classifier=self.classifier)
 
     @property
     def learns(self) -> bool:
@@ -41,9 +48,11 @@ class Pipeline(Learner):
 
     @property
     def classes(self) -> Array:
+        """The labels that it was trained on, in the order of its scores."""
         return np.asarray(self.classifier.classes_)
 
     def fit(self, utterances: Sequence[Utterance]) -> Self:
+        """Fit the features, then the classifier, on the items of the utterances' references."""
         offered = self._select(utterances, training=True)
         jobs = [job for job in self._draw(offered, training=True) if len(job[1])]
         labels = _labels(jobs)
@@ -71,7 +80,7 @@ class Pipeline(Learner):
         return self
 
     def log_scores(self, frames: Frames, starts: FloatArray, ends: FloatArray) -> FloatArray:
-        """(spans, classes), for any spans of the frames that `features` gave."""
+        """Return (spans, classes) for any spans, in seconds, of frames that `features` gave."""
         scores = self._apply("log_scores", frames, starts, ends)
         if scores.shape != (len(starts), len(self.classes)) or np.isnan(scores).any():
             raise self._source.fault(
@@ -81,11 +90,11 @@ class Pipeline(Learner):
         return scores
 
     def offers(self, method: str) -> bool:
-        """Whether the classifier has a method that a metric needs."""
+        """Return whether the classifier has a method that a metric lists in `needs`."""
         return hasattr(self._source, method)
 
     def decide(self, utterances: Sequence[Utterance], needs: Sequence[str] = ()) -> list[Decisions]:
-        """Classify the items of a test set."""
+        """Classify each utterance's items. `needs` names further methods to call on them."""
         return parallel.map(
             partial(self._decide, needs),
             self._draw(self._select(utterances, training=False), training=False),
@@ -95,7 +104,9 @@ class Pipeline(Learner):
 
     @property
     def _source(self) -> Classifier:
-        return self.classifier.classifier if isinstance(self.classifier, Pool) else self.classifier
+        return (
+            self.classifier.classifier if isinstance(self.classifier, Adapter) else self.classifier
+        )
 
     def _select(self, utterances: Sequence[Utterance], *, training: bool) -> list[Job]:
         with self.items.blamed():
@@ -128,7 +139,7 @@ class Pipeline(Learner):
         for batch in batches(len(starts), _SPANS_AT_ONCE):
             X, lengths = self._tokens(frames, starts[batch], ends[batch])
             with self.classifier.blamed():
-                if isinstance(self.classifier, Pool):
+                if isinstance(self.classifier, Adapter):
                     outputs.append(self.classifier.through(method, X, lengths))
                 elif isinstance(self.classifier, TokenClassifier):
                     outputs.append(getattr(self.classifier, method)(X, lengths))

@@ -18,12 +18,23 @@ BLOCK_SECONDS = 30.0
 
 
 def to_samples(seconds: float, rate: int) -> int:
-    """Seconds as whole samples, halves rounded up."""
+    """Return `seconds` as whole samples at `rate` Hz, with halves rounded up.
+
+    >>> to_samples(0.01, 22_050)
+    221
+    """
     return math.floor(seconds * rate + 0.5)
 
 
 class Recording(ABC):
-    """Mono audio that can be read by range. Views hold no samples, so they pickle cheaply."""
+    """Mono audio at `rate` Hz that can be read by range.
+
+    Files, excerpts and processed audio are views that hold no samples, so they pickle cheaply.
+    A subclass sets `rate` and defines `length`, `digest` and `read`.
+
+    >>> Audio(np.zeros(8000), 8000).excerpt(0.25, 0.75).at(16_000).length
+    8000
+    """
 
     rate: int
 
@@ -39,39 +50,49 @@ class Recording(ABC):
 
     @abstractmethod
     def read(self, start: int, stop: int) -> FloatArray:
-        """Samples `start` to `stop` as float32, for `0 <= start <= stop <= length`."""
+        """Return samples `start` to `stop` as float32, for `0 <= start <= stop <= length`."""
 
     @property
     def duration(self) -> float:
+        """The length in seconds."""
         return self.length / self.rate
 
     def loaded(self) -> "Audio":
-        """All of it, in memory."""
+        """Return all of it, in memory."""
         return self.chunk(0, self.length)
 
     def chunk(self, start: int, stop: int) -> "Audio":
-        """The samples of a range that exist, in memory."""
+        """Return samples `start` to `stop` in memory, without those outside the recording."""
         start, stop = max(start, 0), min(stop, self.length)
         return Audio(self.read(start, stop), self.rate, offset=start)
 
     def blocks(self) -> Iterator["Audio"]:
-        """Consecutive chunks, for a pass over the whole in bounded memory."""
+        """Yield consecutive chunks, for a pass over the whole in bounded memory."""
         size = to_samples(BLOCK_SECONDS, self.rate)
         return (self.chunk(start, start + size) for start in range(0, self.length, size))
 
     def at(self, rate: int | None) -> "Recording":
-        """A view at another sample rate; `None` keeps this one."""
+        """Return a view at another sample rate in Hz; `None` keeps this one."""
         return self if rate is None or rate == self.rate else Resampled(self, rate)
 
     def excerpt(self, start: float, end: float) -> "Recording":
-        """A view from `start` to `end` seconds, whose own time starts at zero."""
+        """Return a view from `start` to `end` seconds, whose own time starts at zero."""
         first, stop = (min(max(to_samples(t, self.rate), 0), self.length) for t in (start, end))
         return Excerpt(self, first, stop)
 
 
 @dataclass(frozen=True, eq=False)
 class Audio(Recording):
-    """Samples in memory. A chunk of a longer recording starts `offset` samples into it."""
+    """Mono samples in memory.
+
+    Args:
+        samples: Floats from -1 to 1. Integers of 8, 16 or 32 bits are scaled to that range.
+        rate: The sample rate in Hz.
+        offset: For a chunk of a longer recording, the index there of its first sample.
+
+    >>> Audio(np.array([0, 16384], dtype=np.int16), 16_000).samples.tolist()
+    [0.0, 0.5]
+    """
 
     samples: FloatArray
     rate: int
@@ -106,7 +127,7 @@ class Audio(Recording):
 
 
 def _as_float(samples: Any) -> FloatArray:
-    """Samples as float32, with an integer array's full scale brought to ±1."""
+    """Return the samples as float32, with an integer array's full scale brought to ±1."""
     array = np.asarray(samples)
     if array.dtype.kind not in "iu" or not array.any():
         return np.asarray(array, dtype=np.float32)
@@ -121,7 +142,7 @@ def _as_float(samples: Any) -> FloatArray:
 
 
 def checked_audio(audio: object) -> Recording:
-    """For callers who pass an array or a path, as other libraries take them."""
+    """Return `audio`, or explain the mistake if it is an array or a path."""
     if not isinstance(audio, Recording):
         raise PhonekitError(
             f"Expected audio, not {type(audio).__name__}. "

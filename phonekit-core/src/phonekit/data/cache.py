@@ -30,7 +30,7 @@ class Cache:
             raise PhonekitError(f"PHONEKIT_CACHE_GB must be a number, not '{size}'.") from None
 
     def fetch(self, key: str, compute: Callable[[], Frames]) -> Frames:
-        """The frames under a key, computed and stored if they are missing or damaged."""
+        """Return the frames under a key, computed and stored if they are missing or damaged."""
         path = self.folder / f"{key}.frames"
         with suppress(OSError, ValueError, EOFError), path.open("rb") as file:
             count, *times = np.load(file).tolist()
@@ -52,6 +52,7 @@ class Cache:
             self.prune()
 
     def prune(self) -> None:
+        """Delete the least recently used files until the rest fit the limit."""
         files = []
         for path in self.folder.glob("*"):
             with suppress(OSError):  # another run may be pruning too

@@ -12,7 +12,11 @@ from phonekit.data.audio import BLOCK_SECONDS
 
 @dataclass(frozen=True)
 class Grid:
-    """`count` frames, `hop` seconds apart and `window` long, the first centred at `origin`."""
+    """`count` frames, `hop` seconds apart and `window` long, the first centred at `origin`.
+
+    >>> Grid(3, hop=0.5, window=1.0, origin=0.5).times.tolist()
+    [0.5, 1.0, 1.5]
+    """
 
     count: int
     hop: float
@@ -25,15 +29,16 @@ class Grid:
         return self.origin + self.hop * np.arange(self.count)
 
     def part(self, start: int, stop: int) -> "Grid":
+        """Return the grid of frames `start` to `stop`."""
         return replace(self, count=stop - start, origin=self.origin + start * self.hop)
 
     def nearest(self, times: FloatArray) -> IntArray:
-        """The frame nearest to each time; the later one on a tie, whatever the rounding."""
+        """Return the index of the frame nearest to each time in seconds; on a tie, the later."""
         position = np.floor((times - self.origin) / self.hop + 0.5 + 1e-6)
         return np.asarray(np.clip(position, 0, self.count - 1), dtype=np.intp)
 
     def ranges(self, starts: FloatArray, ends: FloatArray) -> tuple[IntArray, IntArray]:
-        """The first frame and the number of frames centred in each span.
+        """Return the first frame and the number of frames centred in each span of seconds.
 
         A span that holds no centre gets its nearest frame, so no token is ever empty.
         """
@@ -44,36 +49,47 @@ class Grid:
 
 
 class FrameStream(ABC):
-    """Frames that can be read by range, and may be computed only then."""
+    """Frames on a `grid` that can be read by range, and may be computed only then.
+
+    >>> stream = phonekit.feature("mfcc").stream(phonekit.open_audio("a.wav"))
+    >>> len(stream.read(10, 15))
+    5
+    """
 
     grid: Grid
 
     @abstractmethod
     def read(self, start: int, stop: int) -> FloatArray:
-        """The values of frames `start` to `stop`, for `0 <= start < stop <= grid.count`."""
+        """Return the values of frames `start` to `stop`, for `0 <= start < stop <= count`."""
 
     @property
     def times(self) -> FloatArray:
+        """The frames' centres, in seconds."""
         return self.grid.times
 
     def loaded(self) -> "Frames":
-        """All of them, in memory."""
+        """Return all the frames, in memory."""
         return self.chunk(0, self.grid.count)
 
     def chunk(self, start: int, stop: int) -> "Frames":
-        """The frames of a range that exist, in memory."""
+        """Return frames `start` to `stop` in memory, without those outside the grid."""
         start, stop = max(start, 0), min(stop, self.grid.count)
         return Frames(self.read(start, stop), self.grid.part(start, stop))
 
     def blocks(self) -> Iterator["Frames"]:
-        """Consecutive chunks, for a pass over the whole in bounded memory."""
+        """Yield consecutive chunks, for a pass over the whole in bounded memory."""
         size = round(BLOCK_SECONDS / self.grid.hop)
         return (self.chunk(start, start + size) for start in range(0, self.grid.count, size))
 
 
 @dataclass(frozen=True, eq=False)
 class Frames(FrameStream):
-    """`values` (frames x dimensions) in memory."""
+    """Feature vectors in memory: `values` is (frames, dimensions), and `grid` gives their times.
+
+    >>> frames = Frames(np.eye(3), Grid(3, hop=1.0, window=1.0, origin=0.5))
+    >>> frames.tokens(np.array([0.0, 2.0]), np.array([2.0, 3.0]))[1].tolist()
+    [2, 1]
+    """
 
     values: FloatArray
     grid: Grid
@@ -85,6 +101,6 @@ class Frames(FrameStream):
         return self
 
     def tokens(self, starts: FloatArray, ends: FloatArray) -> tuple[FloatArray, IntArray]:
-        """The rows of the spans, end to end, and how many each span has."""
+        """Return the rows of the spans, given in seconds, end to end, and each span's count."""
         first, lengths = self.grid.ranges(starts, ends)
         return self.values[concatenated_ranges(first, lengths)], lengths

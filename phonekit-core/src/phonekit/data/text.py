@@ -10,7 +10,7 @@ _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 
 
 def decode(data: bytes, path: Path) -> str:
-    """UTF-8, UTF-16 or Latin-1 as text with Unix line ends."""
+    """Return UTF-8, UTF-16 or Latin-1 bytes as text with Unix line ends."""
     from charset_normalizer import from_bytes
 
     # What is valid Unicode is Unicode. The library's own ranking is made for prose, and takes
@@ -23,7 +23,11 @@ def decode(data: bytes, path: Path) -> str:
 
 
 def normalised(label: str) -> str:
-    """A label as it is compared: in NFC, without space around it, and in its own case."""
+    """Return a label as it is compared: in NFC, without space around it, and in its own case.
+
+    >>> normalised(" a\\u0303 ") == "ã"
+    True
+    """
     return unicodedata.normalize("NFC", label.strip())
 
 

@@ -12,6 +12,8 @@ from phonekit.data.digests import digest_of
 
 
 class Interval(NamedTuple):
+    """A `label` from `start` to `end` seconds. Iterating over a `Tier` gives these."""
+
     start: float
     end: float
     label: str
@@ -35,11 +37,17 @@ class Tier:
 
     In a corpus, silence is an interval whose label is in `silence`, and a gap is a dropped
     label: no item, though its edges are still boundaries.
+
+    >>> tier = Tier.from_boundaries([0.2], 0.5, labels=["m", "a"], name="phones")
+    >>> list(tier)[1], tier.boundaries.tolist()
+    (Interval(start=0.2, end=0.5, label='a'), [0.2])
     """
 
     name: str
     starts: FloatArray
+    """Each interval's start, in seconds."""
     ends: FloatArray
+    """Each interval's end, in seconds."""
     labels: tuple[str, ...]
     start: float
     end: float
@@ -48,6 +56,7 @@ class Tier:
     scores: FloatArray | None = None
     """The confidence of each interval's label."""
     silence: frozenset[str] = frozenset({""})
+    """The labels that stand for pauses."""
     points: bool = False
     """Whether this is a point tier, where `starts` equals `ends`."""
     notes: tuple[str, ...] = ()
@@ -68,7 +77,7 @@ class Tier:
         start: float | None = None,
         end: float | None = None,
     ) -> "Tier":
-        """By default the tier runs from zero to its last interval's end."""
+        """Return a tier of (start, end, label) intervals. By default it runs from 0 to the last."""
         starts, ends, labels = tuple(zip(*intervals, strict=True)) or ((), (), ())
         return cls(
             name,
@@ -89,7 +98,7 @@ class Tier:
         confidences: FloatArray | None = None,
         name: str = "segments",
     ) -> "Tier":
-        """Cut 0 to `duration` at ascending times.
+        """Return the tier that cuts 0 to `duration` seconds at ascending times.
 
         There is one label more than boundaries. An interval that comes out empty, as from a
         repeated time or one outside the recording, is left out with its label.
@@ -104,7 +113,7 @@ class Tier:
 
     @classmethod
     def joined(cls, parts: Sequence["Tier"], *, start: float, end: float) -> "Tier":
-        """Ordered parts of one time line as one tier. The parts' own edges count as certain."""
+        """Return ordered parts of one time line as one tier. Their own edges count as certain."""
         scores = [part.scores for part in parts if part.scores is not None]
         parents = [part.parent for part in parts if part.parent is not None]
         tier = replace(
@@ -158,7 +167,7 @@ class Tier:
         return np.array([label in self.silence for label in self.labels], dtype=bool)
 
     def excerpt(self, start: float, end: float) -> "Tier":
-        """What lies between two times, on a time line of its own that starts at zero."""
+        """Return what lies from `start` to `end` seconds, on a time line that starts at zero."""
         kept = slice(self.ends.searchsorted(start, "right"), self.starts.searchsorted(end))
         inner = slice(
             self.boundaries.searchsorted(start, "right"), self.boundaries.searchsorted(end)
@@ -177,7 +186,7 @@ class Tier:
         )
 
     def placed(self, start: float, end: float) -> "Tier":
-        """The reverse of `excerpt`: moved to begin at `start`, with its last edge on `end`."""
+        """Undo `excerpt`: return it moved to begin at `start`, with its last edge on `end`."""
 
         def moved(times: FloatArray) -> FloatArray:
             return np.where(times >= self.end, end, times - self.start + start)

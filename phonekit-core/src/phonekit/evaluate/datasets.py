@@ -1,4 +1,4 @@
-"""Getting one side of a split ready for a system."""
+"""The training set and the test set: a split's sides as a system gets them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ Origins = dict[str, tuple[Utterance, float, float]]
 
 
 def labelled_pieces(utterances: Sequence[Utterance]) -> tuple[list[Utterance], Origins]:
-    """The utterances with their unlabelled speech cut out, so that no component meets any."""
+    """Return the utterances with unlabelled speech cut out, and where each piece came from."""
     pieces, origins = [], {}
     for utterance in utterances:
         if not utterance.unlabelled:
@@ -27,12 +27,14 @@ def labelled_pieces(utterances: Sequence[Utterance]) -> tuple[list[Utterance], O
 def test_side(
     utterances: Sequence[Utterance], protocol: Protocol
 ) -> tuple[list[Utterance], Origins]:
+    """Return the labelled pieces, resampled and through `prepare`, and where each came from."""
     pieces, origins = labelled_pieces(utterances)
     pieces = [replace(piece, audio=piece.audio.at(protocol.rate)) for piece in pieces]
     return _through(protocol.prepare, pieces), origins
 
 
 def training_side(utterances: Sequence[Utterance], protocol: Protocol) -> list[Utterance]:
+    """Return the utterances to fit on: prepared as for a test, then through `augment`."""
     prepared = _through(protocol.augment, test_side(utterances, protocol)[0])
     if protocol.split.by != "transcripts":
         return prepared
@@ -40,7 +42,7 @@ def training_side(utterances: Sequence[Utterance], protocol: Protocol) -> list[U
 
 
 def transcript_of(utterance: Utterance) -> Transcript:
-    """Its labels without their times."""
+    """Return its transcript or, failing that, its reference's labels without their times."""
     return utterance.transcript or Transcript(utterance.tier.labels, silence=utterance.tier.silence)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from phonekit.data import Tier, Transcript, Utterance
 from phonekit.evaluate.corpora import counts, counts_phrase
-from phonekit.evaluate.outcome import TEST, Outcome, counted, marks
+from phonekit.evaluate.outcome import TEST, Outcome, marks, metric_counts
 from phonekit.evaluate.results import Prediction, Results
 from phonekit.evaluate.rows import intervals_sentence, score_row
 from phonekit.evaluate.runner import versions
@@ -29,8 +29,8 @@ def score_tiers(
             reference, tier = utterance.tier.excerpt(*span), predicted.excerpt(*span)
             # A tool that has every label right was most likely given them, and so is the baseline.
             given = Transcript(tier.labels) if _spoken(tier) == _spoken(reference) != [] else None
-            even = counted(metrics, reference, baseline(tier, labels, given))
-            outcome.add(TEST, utterance, counted(metrics, reference, tier), even)
+            even = metric_counts(metrics, reference, baseline(tier, labels, given))
+            outcome.add(TEST, utterance, metric_counts(metrics, reference, tier), even)
         scores = values(metrics, outcome.tallies[TEST].counts[utterance.id])
         marked = marks(metrics, utterance, predicted)
         outcome.predictions.append(Prediction(utterance, predicted, scores, marked))

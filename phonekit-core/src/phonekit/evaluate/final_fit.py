@@ -1,4 +1,4 @@
-"""Fitting a recipe's own system on a whole corpus."""
+"""The final fit: a recipe's own system trained on a whole corpus, as a model."""
 
 import io
 from collections.abc import Sequence

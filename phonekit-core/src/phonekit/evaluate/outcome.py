@@ -1,4 +1,4 @@
-"""What testing a system yields: counts for it and its baseline, and its predictions."""
+"""The outcome of testing a system: counts for it and its baseline, and its predictions."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from phonekit.evaluate.tally import Tally
 from phonekit.kinds import Component, Counts, Metric, TierMetric
 
 TEST, DEVELOPMENT = "", "\0development"
-"""The columns that are no condition."""
+"""The columns of plain test scores and of development scores. Any other is a condition's."""
 
 
 def _tallies() -> defaultdict[str, Tally]:
@@ -20,6 +20,8 @@ def _tallies() -> defaultdict[str, Tally]:
 
 @dataclass
 class Outcome:
+    """All that one trial found, or several trials of one row pooled."""
+
     tallies: defaultdict[str, Tally] = field(default_factory=_tallies)
     """By column: `TEST`, `DEVELOPMENT` or a condition's name."""
     baselines: defaultdict[str, Tally] = field(default_factory=_tallies)
@@ -32,6 +34,7 @@ class Outcome:
     def add(
         self, column: str, utterance: Utterance, own: Sequence[Counts], trivial: Sequence[Counts]
     ) -> None:
+        """Add the system's and the baseline's counts for one utterance."""
         self.tallies[column].add(utterance.id, utterance.speaker, own)
         self.baselines[column].add(utterance.id, utterance.speaker, trivial)
 
@@ -48,8 +51,8 @@ class Outcome:
             self.timings[name] = self.timings.get(name, 0.0) + seconds
 
 
-def counted(metrics: Sequence[Any], *answer: Any) -> list[Counts]:
-    """Each metric's counts for one utterance."""
+def metric_counts(metrics: Sequence[Any], *answer: Any) -> list[Counts]:
+    """Return each metric's counts for one utterance, given the arguments of `count`."""
     counts: list[Counts] = []
     for metric in metrics:
         with metric.blamed():
@@ -60,6 +63,6 @@ def counted(metrics: Sequence[Any], *answer: Any) -> list[Counts]:
 def marks(
     metrics: Sequence[Metric], utterance: Utterance, predicted: Tier
 ) -> dict[str, FloatArray]:
-    """The marks of the first metric that has any."""
+    """Return the hits, misses and insertions of the first metric that marks any."""
     offers = (m.marks(utterance.tier, predicted) for m in metrics if isinstance(m, TierMetric))
     return next(filter(None, offers), {})

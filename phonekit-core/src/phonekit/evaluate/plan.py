@@ -13,7 +13,7 @@ from phonekit.recipe.variants import Variant
 
 @dataclass(frozen=True)
 class Plan:
-    """One row's trials, and what there is to say about their data."""
+    """One row's trials, with a sentence, counts and notes on their data."""
 
     protocol: Protocol
     trials: list[Trial]

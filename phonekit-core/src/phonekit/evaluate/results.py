@@ -1,4 +1,4 @@
-"""What a run found."""
+"""The results of a run."""
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -26,7 +26,7 @@ class Scores:
 
 @dataclass
 class Row(Scores):
-    """One system, or the baseline of one."""
+    """The scores of one system, named `variant`, or of its baseline."""
 
     variant: str
     conditions: dict[str, Scores] = field(default_factory=dict)
@@ -48,7 +48,7 @@ class Row(Scores):
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """What the recipe's own system made of one test utterance."""
+    """The output and the scores of the recipe's own system for one test utterance."""
 
     utterance: Utterance
     predicted: Tier | None
@@ -61,18 +61,25 @@ class Prediction:
 
     @property
     def tier(self) -> Tier:
-        """Whichever of the two there is."""
+        """`predicted` or, where that is None, `frames`."""
         return next(tier for tier in (self.predicted, self.frames) if tier is not None)
 
 
 @dataclass
 class Results:
+    """The scores of a run, with what they were measured on.
+
+    >>> results = phonekit.run({"segmenter": "grid"}, corpus="mine")
+    >>> 0 < results.rows[0].metrics[results.headline] < 1
+    True
+    """
+
     name: str
     description: str
     rows: list[Row]
     """The first is the recipe's own system."""
     baselines: list[Row]
-    """One for each row, in the same order."""
+    """One for each row, in the same order, if a plugin offers baselines."""
     headline: str
     """The metric by which rows are compared."""
     lower_is_better: list[str]
@@ -101,6 +108,7 @@ class Results:
     folder: Path | None = None
 
     def as_json(self) -> dict[str, Any]:
+        """Return the content of `results.json`."""
         unsaved = ("predictions", "system", "recipe", "folder")
         data = {name: value for name, value in vars(self).items() if name not in unsaved}
         for name in ("rows", "baselines", "skipped"):

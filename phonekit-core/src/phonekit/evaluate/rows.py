@@ -15,7 +15,7 @@ from phonekit.recipe.patterns import matches
 
 @dataclass
 class Scored:
-    """A row with what pairing it with other rows takes, by column."""
+    """A row with each column's bootstrap samples and utterances, for paired comparisons."""
 
     row: Row
     samples: dict[str, Samples]
@@ -31,6 +31,7 @@ def score_row(
     metrics: Sequence[Metric],
     groups: Mapping[str, Sequence[str]],
 ) -> Scored:
+    """Return the row of a system's counts, with a column for each condition and group."""
     test = tallies[TEST]
     columns = {column: tally for column, tally in tallies.items() if column != DEVELOPMENT}
     for group, patterns in groups.items():
@@ -56,7 +57,7 @@ def score_row(
 
 
 def pair_with_best(rows: Sequence[Scored], headline: str, *, lower_is_better: bool) -> None:
-    """In each column, compare the rows that were tested on the same utterances as the best."""
+    """Set `against_best` in each column, for the rows tested on the same utterances as the best."""
     columns = defaultdict(list)
     for scored in rows:
         for column, samples in scored.samples.items():
@@ -71,6 +72,7 @@ def pair_with_best(rows: Sequence[Scored], headline: str, *, lower_is_better: bo
 
 
 def intervals_sentence(tally: Tally) -> str:
+    """Return the sentence that says how the intervals were found."""
     if len(tally.counts) < 2:
         return "One test utterance gives no interval."
     return f"Intervals are 95%, from {SAMPLES:,} bootstrap samples of the test {tally.unit}s."

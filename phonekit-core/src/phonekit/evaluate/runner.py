@@ -1,4 +1,4 @@
-"""A recipe to its results."""
+"""The runner, which takes a recipe to its results."""
 
 import platform
 import time
@@ -15,6 +15,7 @@ from phonekit.evaluate.predictions import baseline_name
 from phonekit.evaluate.results import Results, Row
 from phonekit.evaluate.rows import Scored, intervals_sentence, pair_with_best, score_row
 from phonekit.evaluate.schedule import Checkpoints, execute
+from phonekit.kinds import ItemMetric
 from phonekit.kinds.identity import identity
 from phonekit.plugins.registry import registry
 from phonekit.recipe.variants import Recipe, Variant
@@ -74,6 +75,7 @@ def run_recipe(
 
 
 def versions() -> dict[str, str]:
+    """Return the versions of Python, the plugins and the main libraries."""
     found = {"python": platform.python_version()}
     for package in (*sorted(registry().packages), "numpy", "scikit-learn"):
         with suppress(PackageNotFoundError):  # a plugin file has none
@@ -100,7 +102,7 @@ def _results(
         name=recipe.name,
         description=recipe.heading.description,
         rows=rows,
-        baselines=list(baselines),
+        baselines=[row for row in baselines if row.variant],
         headline=headline,
         lower_is_better=sorted(lower),
         protocol=f"{plans[0].sentence} {intervals_sentence(outcomes[0].tallies[TEST])}",
@@ -123,14 +125,15 @@ def _rows(variant: Variant, planned: Plan, outcome: Outcome) -> tuple[Scored, Ro
     scored = score_row(variant.name, outcome.tallies, metrics, groups)
     scored.row.published, scored.row.sweep = variant.published, variant.sweep
     scored.row.summaries = outcome.summaries
-    name = " / ".join(dict.fromkeys(map(baseline_name, metrics)))
+    names = (baseline_name(on_items=isinstance(metric, ItemMetric)) for metric in metrics)
+    name = " / ".join(filter(None, dict.fromkeys(names)))
     baseline = score_row(name, outcome.baselines, metrics, groups).row
     baseline.baseline_of = variant.name
     return scored, baseline
 
 
 def _notes(rows: Sequence[Row], plans: Sequence[Plan]) -> list[str]:
-    """Each row's notes from its first fit, with the rows' names unless it holds for all."""
+    """Return the notes of each row's first fit, naming the rows unless a note holds for all."""
     holders: dict[str, dict[str, None]] = {}
     for row, planned in zip(rows, plans, strict=True):
         fitted = [

@@ -1,4 +1,4 @@
-"""Running trials on all cores, and keeping finished ones until the whole run is through."""
+"""The schedule of a run's trials on all cores, with checkpoints of the finished ones."""
 
 import os
 import pickle
@@ -46,6 +46,7 @@ class Checkpoints:
 
 
 def execute(trials: Sequence[Trial], checkpoints: Checkpoints) -> list[Outcome]:
+    """Return each trial's outcome, running those that have no checkpoint."""
     done = {index: kept for index in range(len(trials)) if (kept := checkpoints.load(index))}
     due = [index for index in range(len(trials)) if index not in done]
     context = parallel.current()
@@ -95,7 +96,7 @@ def _warm_one(job: tuple[Chain, Recording]) -> None:
 
 
 def _key(trial: Trial) -> str:
-    """A hash of all that a trial's outcome depends on."""
+    """Return a hash of all that a trial's outcome depends on."""
     sides = [
         [(each.id, each.speaker, each.audio.digest, each.labels_digest) for each in side]
         for side in (trial.fold.train, trial.fold.test, trial.fold.dev)

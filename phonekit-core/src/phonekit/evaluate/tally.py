@@ -20,7 +20,7 @@ Samples = dict[str, FloatArray]
 
 
 class Tally:
-    """For each utterance, each metric's counts."""
+    """Each metric's counts for each utterance."""
 
     def __init__(self) -> None:
         self.counts: dict[str, Sums] = {}
@@ -36,6 +36,7 @@ class Tally:
             self.add(utterance, other.speakers[utterance], counts)
 
     def only(self, keep: Callable[[str, str | None], bool]) -> "Tally":
+        """Return the tally of the utterances for whose id and speaker `keep` is true."""
         part = Tally()
         part.speakers = {name: who for name, who in self.speakers.items() if keep(name, who)}
         part.counts = {name: self.counts[name] for name in part.speakers}
@@ -48,6 +49,7 @@ class Tally:
         return "speaker" if len(speakers) >= MIN_SPEAKERS and None not in speakers else "utterance"
 
     def total(self) -> Sums:
+        """Return each metric's counts, summed over all utterances."""
         return _summed(self.counts.values())
 
     def by_speaker(self) -> dict[str, Sums]:
@@ -58,7 +60,7 @@ class Tally:
         return {speaker: _summed(grouped[speaker]) for speaker in sorted(grouped)}
 
     def bootstrap(self, metrics: Sequence[Metric]) -> Samples:
-        """Each value on each resample. Tallies of the same utterances get the same resamples."""
+        """Return each value on each resample. Tallies of the same utterances resample alike."""
         sums = self.by_speaker() if self.unit == "speaker" else self.counts
         units = [sums[name] for name in sorted(sums)]
         if len(units) < 2:
@@ -83,6 +85,7 @@ class Tally:
 
 
 def values(metrics: Sequence[Metric], sums: Sums) -> dict[str, float]:
+    """Return all metrics' scores of summed counts, by name."""
     found: dict[str, float] = {}
     for metric, counts in zip(metrics, sums, strict=True):
         with metric.blamed():
@@ -96,7 +99,7 @@ def values(metrics: Sequence[Metric], sums: Sums) -> dict[str, float]:
 
 
 def details(metrics: Sequence[Metric], sums: Sums) -> dict[str, Any]:
-    """The metrics' tables. Those of one name, such as scores by label, are merged."""
+    """Return the metrics' tables. Those of one name, such as scores by label, are merged."""
     found: dict[str, Any] = {}
     for metric, counts in zip(metrics, sums, strict=True):
         with metric.blamed():
@@ -107,7 +110,7 @@ def details(metrics: Sequence[Metric], sums: Sums) -> dict[str, Any]:
 
 
 def interval(samples: FloatArray) -> tuple[float, float]:
-    """The central 95%."""
+    """Return the range of the central 95% of the samples."""
     low, high = np.quantile(samples, [0.025, 0.975])
     return float(low), float(high)
 

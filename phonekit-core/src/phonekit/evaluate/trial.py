@@ -11,7 +11,7 @@ from phonekit.data import Tier, Utterance
 from phonekit.errors import PhonekitError
 from phonekit.evaluate.datasets import Origins, test_side, training_side
 from phonekit.evaluate.outcome import DEVELOPMENT, TEST, Outcome, marks
-from phonekit.evaluate.predictions import answer
+from phonekit.evaluate.predictions import predict
 from phonekit.evaluate.results import Prediction
 from phonekit.evaluate.tally import values
 from phonekit.kinds import Component, Segmenter
@@ -22,6 +22,8 @@ from phonekit.recipe.split import Fold
 
 @dataclass(frozen=True)
 class Trial:
+    """One system on one fold with one seed. It holds no built component, so it pickles small."""
+
     system: Spec
     protocol: Spec
     fold: Fold
@@ -33,17 +35,18 @@ class Trial:
         return self.system.build(self.seed), self.protocol.build(self.seed)
 
     def run(self) -> Outcome:
+        """Fit the system, and test it under each condition."""
         system, protocol = self.built()
         started = time.perf_counter()
         labels = self._fit(system, protocol)
         fitted = time.perf_counter()
         outcome = Outcome(system=system if self.keeps_system else None)
         for column, utterances, origins in self._columns(protocol):
-            answers = answer(system, utterances, protocol.metrics, labels)
-            for utterance, (own, trivial, _) in zip(utterances, answers, strict=True):
+            counted = predict(system, utterances, protocol.metrics, labels)
+            for utterance, (own, trivial, _) in zip(utterances, counted, strict=True):
                 outcome.add(column, origins.get(utterance.id, [utterance])[0], own, trivial)
             if column == TEST and self.keeps_predictions:
-                tiers = zip(utterances, (tier for *_, tier in answers), strict=True)
+                tiers = zip(utterances, (tier for *_, tier in counted), strict=True)
                 outcome.predictions = _predictions(system, protocol, outcome, tiers, origins)
                 outcome.notes = [
                     f"{each.utterance.id}: {note}"
@@ -83,7 +86,7 @@ class Trial:
 
 
 def summaries(whole: Component) -> dict[str, dict[str, Any]]:
-    """What each component says of itself, under its name, or its path if the name is taken."""
+    """Return each part's `summary` under its name, or under its path if the name is taken."""
     found: dict[str, dict[str, Any]] = {}
     for path, component in whole.walk():
         with component.blamed():
@@ -101,7 +104,7 @@ def _predictions(
     tiers: Iterator[tuple[Utterance, Tier]],
     origins: Origins,
 ) -> list[Prediction]:
-    """One for each utterance, with the tiers of its pieces put back in their places."""
+    """Return a prediction for each utterance, with its pieces' tiers put back in their places."""
     parts = defaultdict(list)
     for piece, tier in tiers:
         whole, start, end = origins.get(piece.id, (piece, 0.0, piece.audio.duration))

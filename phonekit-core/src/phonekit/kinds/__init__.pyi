@@ -1,5 +1,6 @@
 from .baseline import ItemBaseline as ItemBaseline
 from .baseline import TierBaseline as TierBaseline
+from .classifier import Adapter as Adapter
 from .classifier import Classifier as Classifier
 from .classifier import Foreign as Foreign
 from .classifier import TokenClassifier as TokenClassifier

@@ -9,18 +9,22 @@ from phonekit.kinds.metric import Decisions
 
 
 class ItemBaseline(Component):
+    """The trivial classifier that is scored beside a pipeline. Define `__call__`."""
+
     kind: ClassVar[str] = "baseline"
 
     def __call__(self, decisions: Decisions, training: Mapping[str, int]) -> Decisions:
-        """Its answer for the same items, given how common each label was on the training side."""
+        """Return its decisions on the same items. `training` counts each training label."""
         raise NotImplementedError
 
 
 class TierBaseline(Component):
+    """The trivial segmenter that is scored beside a segmenter. Define `__call__`."""
+
     kind: ClassVar[str] = "baseline"
 
     def __call__(
         self, predicted: Tier, training: Mapping[str, int], transcript: Transcript | None
     ) -> Tier:
-        """Its answer in place of a system's, with the transcript if the system had one."""
+        """Return its tier in place of `predicted`. `transcript` is the one an aligner was given."""
         raise NotImplementedError

@@ -1,7 +1,7 @@
 """Classifiers: scikit-learn estimators that give a log score for each class."""
 
 from functools import cached_property
-from typing import Any, ClassVar, Protocol, Self, runtime_checkable
+from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 from scipy.special import softmax
@@ -15,15 +15,27 @@ from phonekit.kinds.source import class_digest
 
 
 class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Labels fixed vectors. Define `fit`, which sets `classes_`, and `log_scores`."""
+    """A scikit-learn classifier of fixed vectors. Define `fit` and `log_scores`.
+
+    >>> class Nearest(Classifier):
+    ...     def fit(self, X, y):
+    ...         self.classes_, self.X_ = np.array(y), np.array(X)
+    ...         return self
+    ...
+    ...     def log_scores(self, X):
+    ...         return -np.abs(np.array(X) - self.X_.T)
+    >>> Nearest().fit([[0], [9]], ["low", "high"]).predict([[7]]).tolist()
+    ['high']
+    """
 
     kind: ClassVar[str] = "classifier"
 
     def fit(self, X: FloatArray, y: Array) -> Self:
+        """Learn from `X`, (rows, dimensions), with a label for each row. Set `classes_`."""
         raise NotImplementedError
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        """(rows, classes), on a log scale, higher being better, in the order of `classes_`."""
+        """Return (rows, classes) log scores, higher being better, in the order of `classes_`."""
         raise NotImplementedError
 
     def predict(self, X: FloatArray) -> Array:
@@ -36,15 +48,17 @@ class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[mis
 
 
 class TokenClassifier(Classifier):
-    """Labels tokens: runs of `lengths` rows, as in hmmlearn, with one label for each run.
+    """A classifier of tokens: runs of `lengths` rows, as in hmmlearn, with one label for each run.
 
     Without `lengths`, every row is a token.
     """
 
     def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
+        """Learn from `X`, (frames, dimensions), with a label for each token. Set `classes_`."""
         raise NotImplementedError
 
     def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
+        """Return (tokens, classes) log scores, higher being better."""
         raise NotImplementedError
 
     def predict(self, X: FloatArray, lengths: IntArray | None = None) -> Array:
@@ -54,13 +68,30 @@ class TokenClassifier(Classifier):
         return _softmax(self.log_scores(X, lengths))
 
 
+class Adapter(TokenClassifier):
+    """A token classifier made of a classifier of fixed vectors. Define `fit` and `through`.
+
+    A pipeline whose items are tokens puts such a classifier into the default "classifier adapter".
+    """
+
+    classifier: Annotated[Classifier, "The classifier of fixed vectors."]
+
+    def through(self, method: str, X: FloatArray, lengths: IntArray) -> Any:
+        """Return what a method of the inner classifier gives for each token."""
+        raise NotImplementedError
+
+
 def _softmax(scores: FloatArray) -> FloatArray:
     # A row in which every class is impossible comes out even.
     return np.asarray(softmax(np.nan_to_num(scores, neginf=-1e30), axis=1))
 
 
 def token_lengths(X: FloatArray, lengths: IntArray | None) -> IntArray:
-    """`lengths` as an array that is known to divide `X` into tokens."""
+    """Return `lengths` as an array, having checked that they add up to the rows of `X`.
+
+    >>> token_lengths(np.zeros((2, 13)), None).tolist()
+    [1, 1]
+    """
     counts = np.ones(len(X), dtype=np.intp) if lengths is None else np.asarray(lengths, np.intp)
     if counts.sum() != len(X) or (counts < 1).any():
         raise PhonekitError(f"lengths must be positive and add up to the {len(X)} rows of X.")
@@ -72,10 +103,10 @@ class StateScorer(Protocol):
     """A classifier whose classes are chains of states, as recognisers and aligners need."""
 
     def state_scores(self, X: FloatArray) -> FloatArray:
-        """(frames, classes, states): each frame's log score in each state."""
+        """Return (frames, classes, states): each frame's log score in each state."""
 
     def log_transitions(self) -> FloatArray:
-        """(classes, states + 1, states + 1). The last row enters, the last column leaves."""
+        """Return (classes, states + 1, states + 1). The last row enters, the last column leaves."""
 
 
 class Adapted(Classifier):
@@ -85,7 +116,7 @@ class Adapted(Classifier):
     """
 
     def template(self) -> Any:
-        """The estimator, not yet fitted. `X_` and `y_` are set by then."""
+        """Return the estimator, not yet fitted. `X_` and `y_` are set by then."""
         raise NotImplementedError
 
     @cached_property

@@ -39,7 +39,11 @@ class Nested:
 
 
 def nested(recipe: Any) -> Any:
-    """Give a default to a parameter typed as a kind: `features: Chain = nested(["mfcc"])`."""
+    """Return the default for a setting that takes a component, written as in a recipe.
+
+    >>> class Onsets(phonekit.Segmenter):
+    ...     features: phonekit.Chain = nested(["mfcc", "deltas"])
+    """
     return Nested(recipe)
 
 
@@ -47,16 +51,17 @@ def nested(recipe: Any) -> Any:
 class Component:
     """A class whose annotated attributes are its constructor, recipe schema and help text.
 
-    ```python
-    class Deltas(Transform):
-        order: Annotated[int, Ge(1), "How many derivatives to append."] = 1
-    ```
-
     - A parameter typed as a kind, `Chain` or `Pipeline` takes a nested component.
     - A parameter named `seed` gets the run's seed. One typed `Path` is relative to the recipe.
     - `__post_init__` refuses settings that make no sense together by raising `PhonekitError`.
       It runs when the recipe is read, so it must be cheap.
     - What is learned goes in attributes that end in `_`, as in scikit-learn.
+
+    >>> from typing import Annotated
+    >>> class Gain(phonekit.SignalStep):
+    ...     decibels: Annotated[float, "How much louder."] = 6.0
+    >>> Gain(decibels=3).decibels
+    3
     """
 
     kind: ClassVar[str]
@@ -88,32 +93,34 @@ class Component:
 
     @property
     def title(self) -> str:
-        """How messages name it."""
+        """Its name and package, for messages."""
         if self.spec and self.spec.entry:
             return str(self.spec.entry)
         return f"{self.kind} {type(self).__name__} (from {type(self).__module__})"
 
     def parts(self) -> Iterator[tuple[str, "Component"]]:
-        """The components that it holds directly, each under a stable name."""
+        """Yield the components that it holds directly, each under a stable name."""
         for name, value in vars(self).items():
             if name != "_given" and not self._is_cached(name):
                 yield from _held(name, value)
 
     def walk(self, path: str = "") -> Iterator[tuple[str, "Component"]]:
-        """Itself and all that it holds, at any depth, with their paths."""
+        """Yield itself and all that it holds, at any depth, with their paths."""
         yield path, self
         for name, part in self.parts():
             yield from part.walk(f"{path}{name}/")
 
     @property
     def needs_single_process(self) -> bool:
+        """Whether it or any of its parts is `single_process`."""
         return any(part.single_process for _, part in self.walk())
 
     def get_state(self) -> dict[str, Any]:
-        """What it learned, as named arrays, bytes and JSON. Its parts are saved for it."""
+        """Return what it learned, as named arrays, bytes and JSON. Its parts are saved for it."""
         return {k: v for k, v in vars(self).items() if k.endswith("_") and not k.startswith("_")}
 
     def set_state(self, state: Mapping[str, Any]) -> None:
+        """Take on what `get_state` gave."""
         self.clear_cached()
         vars(self).update(state)
 
@@ -123,7 +130,7 @@ class Component:
             del vars(self)[name]
 
     def summary(self) -> dict[str, Any]:
-        """What was really fitted, as JSON for the results.
+        """Return what was fitted, as JSON for the results.
 
         Two keys have a meaning: `notes`, sentences shown to the user, and `curves`, named lists
         of numbers that the report draws as training curves.
@@ -131,7 +138,7 @@ class Component:
         return {}
 
     def fingerprint(self) -> object:
-        """Anything besides its settings and source that its output depends on, for the cache."""
+        """Return anything else that its output depends on, besides its settings and code."""
         return None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -142,16 +149,18 @@ class Component:
         return isinstance(getattr(type(self), name, None), cached_property)
 
     def fault(self, what: str) -> PluginError:
-        """The error for a broken contract."""
+        """Return the error for a broken contract. `what` follows its name: "returned NaN"."""
         return PluginError(f"The {self.title} {what}.")
 
     def blamed(self) -> AbstractContextManager[None]:
-        """Report what goes wrong inside under this component's name and package."""
+        """Return a context in which any exception is reported as this component's fault."""
         return _Blame(self)
 
 
 class _Blame:
-    """Not a generator, which would cost a short recording's features a few percent."""
+    """Turns exceptions into a component's faults.
+
+    It is no generator, which would cost a short recording's features a few percent."""
 
     def __init__(self, component: Component) -> None:
         self._component = component

@@ -12,25 +12,17 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.data import (
-    BLOCK_SECONDS,
-    Array,
-    Audio,
-    FloatArray,
-    Frames,
-    FrameStream,
-    Grid,
-    Recording,
-    checked_audio,
-    to_samples,
-)
+from phonekit.data import Array, FloatArray, Frames, FrameStream, Grid
+from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, checked_audio, to_samples
 from phonekit.errors import PhonekitError
 from phonekit.kinds.component import Component
 from phonekit.kinds.learner import untrained_parts
 from phonekit.kinds.streams import BlockStream, Processed
 
 WindowMs = Annotated[float, Interval(ge=1, le=1000), "The length of a frame."]
+"""The type of a setting for a frame's length in ms."""
 HopMs = Annotated[float, Interval(ge=0.5, le=1000), "The time from one frame to the next."]
+"""The type of a setting for the hop between frames in ms."""
 
 
 class Step(Component):
@@ -44,7 +36,7 @@ class Step(Component):
         return bool(untrained_parts(self))
 
     def checked(self, values: Any, *, rows: int, ndim: int) -> FloatArray:
-        """Its output as float32, or the error that says how it breaks the contract."""
+        """Return its output as float32, having checked the shape and that it is finite."""
         array = np.asarray(values, dtype=np.float32)
         if array.ndim != ndim or len(array) != rows:
             wanted = f"({rows},)" if ndim == 1 else f"({rows}, dimensions)"
@@ -55,25 +47,33 @@ class Step(Component):
 
 
 class SignalStep(Step):
-    """Audio to audio of the same rate and length. Define `compute`, or `prepare`."""
+    """A step from audio to audio of the same rate and length. Define `compute`, or `prepare`.
+
+    >>> class Invert(SignalStep):
+    ...     def compute(self, chunk):
+    ...         return -chunk.samples
+    >>> Invert()(Audio([0.5], 8000)).samples.tolist()
+    [-0.5]
+    """
 
     @property
     def context_ms(self) -> float | None:
-        """How far to each side an output sample depends on the input."""
+        """How far to each side an output sample depends on the input; None for all of it."""
         return None
 
     def compute(self, chunk: Audio) -> FloatArray:
+        """Return as many samples as the chunk has."""
         raise NotImplementedError
 
     def prepare(self, whole: Recording) -> Callable[[Audio], FloatArray]:
-        """The function for this recording's chunks.
+        """Return the function that computes this recording's chunks.
 
         A step that needs whole-file statistics gathers them here, from `whole.blocks()`.
         """
         return self.compute
 
     def stream(self, audio: Recording) -> Recording:
-        """The output as a lazy view."""
+        """Return the output as a lazy view."""
         return Processed(checked_audio(audio), self)
 
     def __call__(self, audio: Recording) -> Audio:
@@ -81,7 +81,7 @@ class SignalStep(Step):
 
 
 class FrontEnd(Step):
-    """Audio to frames. Define `compute`; for chunking, also `grid` and `context_ms`."""
+    """A step from audio to frames. Define `compute`; for chunking, also `grid` and `context_ms`."""
 
     rate: ClassVar[int | None] = None
     """The one sample rate that it works at, if any. Audio is resampled for it."""
@@ -89,10 +89,11 @@ class FrontEnd(Step):
 
     @property
     def context_ms(self) -> float | None:
-        """How far beyond its own window a frame depends on the input."""
+        """How far beyond its own window a frame depends on the input; None for all of it."""
         return None
 
     def compute(self, chunk: Audio) -> Frames:
+        """Return the chunk's frames, with times counted from the chunk's start."""
         raise NotImplementedError
 
     @property
@@ -101,11 +102,11 @@ class FrontEnd(Step):
         return type(self).grid is not FrontEnd.grid
 
     def grid(self, audio: Recording) -> Grid:
-        """Where the frames of this audio lie. The hop is a whole number of samples."""
+        """Return where the frames of this audio lie. The hop is a whole number of samples."""
         return self(audio).grid
 
     def stream(self, audio: Recording) -> FrameStream:
-        """The frames, computed block by block as they are read."""
+        """Return the frames, computed block by block as they are read."""
         audio = checked_audio(audio).at(self.rate)
         if audio.duration <= self.block_seconds or self.context_ms is None or not self.knows_grid:
             return self._computed(audio.loaded())
@@ -132,6 +133,12 @@ class Framewise(FrontEnd):
     """A front end whose every frame depends on one window of samples. Define `measure`.
 
     The first window starts at the first sample, and the last is filled up with zeros.
+
+    >>> class Peak(Framewise):
+    ...     def measure(self, windows, rate):
+    ...         return windows.max(axis=1, keepdims=True)
+    >>> Peak(window_ms=1, hop_ms=1)(Audio([0, 0.5, 1, 0.25], 2000)).values.tolist()
+    [[0.5], [1.0]]
     """
 
     window_ms: WindowMs = 25.0
@@ -142,7 +149,7 @@ class Framewise(FrontEnd):
         return 0.0
 
     def measure(self, windows: FloatArray, rate: int) -> FloatArray:
-        """(frames, samples) -> (frames, dimensions). `windows` is a read-only view."""
+        """Return (frames, dimensions) for read-only (frames, samples) windows at `rate` Hz."""
         raise NotImplementedError
 
     def grid(self, audio: Recording) -> Grid:
@@ -158,7 +165,7 @@ class Framewise(FrontEnd):
 
 
 def _framing(window_ms: float, hop_ms: float, rate: int, length: int) -> tuple[Grid, int, int]:
-    """The grid, with its hop and window in samples."""
+    """Return the grid, with its hop and window in samples."""
     hop = max(to_samples(hop_ms / 1000, rate), 1)
     window = max(to_samples(window_ms / 1000, rate), 1)
     count = 1 + max(-(-(length - window) // hop), 0)
@@ -166,11 +173,18 @@ def _framing(window_ms: float, hop_ms: float, rate: int, length: int) -> tuple[G
 
 
 class Transform(Step):
-    """Frames to frames on the same grid. Define `compute` or `prepare`; to learn, `fit`."""
+    """A step from frames to frames on the same grid. Define `compute` or `prepare`.
+
+    One that learns also defines `fit`.
+
+    >>> class Square(Transform):
+    ...     def compute(self, chunk):
+    ...         return chunk.values**2
+    """
 
     @property
     def context_frames(self) -> int | None:
-        """How many frames to each side an output depends on."""
+        """How many frames to each side an output depends on; None for all of them."""
         return None
 
     @property
@@ -189,17 +203,18 @@ class Transform(Step):
         return [part for _, part in self.parts() if isinstance(part, Transform) and part.learns]
 
     def compute(self, chunk: Frames) -> FloatArray:
+        """Return (frames, dimensions), with a row for each frame of the chunk."""
         raise NotImplementedError
 
     def prepare(self, whole: FrameStream) -> Callable[[Frames], FloatArray]:
-        """The function for this recording's chunks.
+        """Return the function that computes this recording's chunks.
 
         A step that needs whole-file statistics gathers them here, from `whole.blocks()`.
         """
         return self.compute
 
     def stream(self, frames: FrameStream) -> FrameStream:
-        """The output, computed block by block as it is read."""
+        """Return the output, computed block by block as it is read."""
         if not isinstance(frames, FrameStream):
             raise PhonekitError(f"The {self.title} takes the frames that a front end gives.")
         grid, margin = frames.grid, self.context_frames

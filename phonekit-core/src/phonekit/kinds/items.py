@@ -11,7 +11,12 @@ from phonekit.kinds.component import Component
 
 @dataclass(frozen=True, eq=False)
 class Spans:
-    """Stretches of one recording, in seconds. Each stands for the frames centred in it."""
+    """Labelled stretches of one recording, in seconds. Each stands for the frames centred in it.
+
+    >>> spans = Spans(np.array([0.0, 0.2]), np.array([0.2, 0.5]), np.array(["m", "a"]))
+    >>> spans[spans.labels == "a"].starts.tolist()
+    [0.2]
+    """
 
     starts: FloatArray
     ends: FloatArray
@@ -21,6 +26,7 @@ class Spans:
 
     @classmethod
     def whole(cls, duration: float) -> "Spans":
+        """Return one unlabelled span from 0 to `duration` seconds."""
         return cls(np.zeros(1), np.array([duration]), np.array([""]))
 
     def __len__(self) -> int:
@@ -41,12 +47,13 @@ class Items(Component):
     """Whether `draw` evens out the test side too, so that no label is the commonest there."""
 
     def select(self, tier: Tier, grid: Grid, *, training: bool) -> Spans:
+        """Return the items of one reference tier, whose recording has its frames on `grid`."""
         raise NotImplementedError
 
     def draw(self, labels: Array, seconds: FloatArray, *, training: bool) -> BoolArray:
-        """Which spans to keep, given the labels and durations of all on one side of a split."""
+        """Return which spans to keep, given the labels and lengths of all on a side of a split."""
         return np.ones(len(labels), dtype=bool)
 
     def extent(self, starts: FloatArray, ends: FloatArray) -> tuple[FloatArray, FloatArray]:
-        """What the classifier sees of each span, which may include context."""
+        """Return the starts and ends of what the classifier sees, which may include context."""
         return starts, ends

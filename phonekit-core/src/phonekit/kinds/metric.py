@@ -11,12 +11,12 @@ from phonekit.kinds.component import Component
 from phonekit.kinds.items import Spans
 
 Counts = Mapping[Hashable, float]
-"""Summed counts read as zero where a key was never counted."""
+"""A metric's counts by any keys. Summed counts read as zero for a key never counted."""
 
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
-    """What a pipeline made of one utterance's items."""
+    """A pipeline's scores for one utterance's items, which an `ItemMetric` counts."""
 
     spans: Spans
     """The items, with their true labels."""
@@ -28,10 +28,11 @@ class Decisions:
 
     @property
     def predicted(self) -> Array:
+        """The class with the top score, for each item."""
         return np.asarray(self.classes[self.log_scores.argmax(axis=1)])
 
     def as_tier(self, duration: float) -> Tier:
-        """The items with their predicted labels. Where two overlap, the later one starts later."""
+        """Return the items with their predicted labels. Of two that overlap, the later is cut."""
         order = np.argsort(self.spans.starts, kind="stable")
         ends = np.maximum.accumulate(np.clip(self.spans.ends[order], 0.0, duration))
         before = np.concatenate([[0.0], ends])[:-1]
@@ -43,42 +44,67 @@ class Decisions:
 
 
 def ratio(part: float, whole: float) -> float:
-    """A share, which is zero when there was nothing to count."""
+    """Return `part / whole`, or zero where there was nothing to count.
+
+    >>> ratio(1, 4), ratio(0, 0)
+    (0.25, 0.0)
+    """
     return part / whole if whole else 0.0
 
 
 class Metric(Component):
-    """The first value of a recipe's first metric is its headline, by which rows are compared."""
+    """Scores a system by counts that add up over utterances.
+
+    The first value of a recipe's first metric is its headline, by which rows are compared.
+    """
 
     kind: ClassVar[str] = "metric"
     lower_is_better: ClassVar[frozenset[str]] = frozenset()
     """The names of its values that are errors."""
 
     def values(self, counts: Counts) -> dict[str, float]:
-        """Named scores, the same names whatever the counts. Each bootstrap sample calls it."""
+        """Return named scores of summed counts, with the same names whatever the counts."""
         raise NotImplementedError
 
     def details(self, counts: Counts) -> dict[str, Any]:
-        """Named tables as JSON, for the results file and the report's figures."""
+        """Return named tables as JSON, for the results file and the report's figures."""
         return {}
 
 
 class ItemMetric(Metric):
-    """Scores a pipeline."""
+    """Scores a pipeline's decisions. Define `count` and `values`.
+
+    >>> class Errors(ItemMetric):
+    ...     def count(self, decisions):
+    ...         return {"wrong": (decisions.predicted != decisions.spans.labels).sum()}
+    ...
+    ...     def values(self, counts):
+    ...         return {"errors": counts["wrong"]}
+    """
 
     needs: ClassVar[tuple[str, ...]] = ()
     """Methods that the classifier must have besides `log_scores`, and that are called like it."""
 
     def count(self, decisions: Decisions) -> Counts:
+        """Return one utterance's counts."""
         raise NotImplementedError
 
 
 class TierMetric(Metric):
-    """Scores a segmenter, or any tool's label files."""
+    """Scores a segmenter, or any tool's label files. Define `count` and `values`.
+
+    >>> class Rate(TierMetric):
+    ...     def count(self, reference, predicted):
+    ...         return {"intervals": len(predicted), "seconds": reference.end}
+    ...
+    ...     def values(self, counts):
+    ...         return {"rate": ratio(counts["intervals"], counts["seconds"])}
+    """
 
     def count(self, reference: Tier, predicted: Tier) -> Counts:
+        """Return one utterance's counts."""
         raise NotImplementedError
 
     def marks(self, reference: Tier, predicted: Tier) -> dict[str, FloatArray]:
-        """Times to mark on an utterance's picture: `hits`, `misses` and `insertions`."""
+        """Return the times to mark on an utterance's picture: `hits`, `misses` and `insertions`."""
         return {}

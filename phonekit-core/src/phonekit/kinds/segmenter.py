@@ -11,7 +11,16 @@ from phonekit.kinds.learner import Learner, untrained_parts
 
 
 class Segmenter(Learner):
-    """Define `segment`; to learn, also `fit`, which must fit the parts that it holds."""
+    """Maps audio to a tier. Define `segment`; to learn, also `fit`, which must fit its parts.
+
+    Calling it runs `segment`, and checks the result.
+
+    >>> class Halves(Segmenter):
+    ...     def segment(self, audio):
+    ...         return Tier.from_boundaries([audio.duration / 2], audio.duration)
+    >>> Halves()(phonekit.Audio(np.zeros(8000), 8000)).boundaries.tolist()
+    [0.5]
+    """
 
     kind: ClassVar[str] = "segmenter"
 
@@ -36,7 +45,7 @@ class Segmenter(Learner):
             self.fit(utterances)
 
     def segment(self, audio: Recording) -> Tier:
-        """A tier from zero to `audio.duration`, with empty labels if it only finds boundaries.
+        """Return a tier from 0 to `audio.duration`. One that only finds boundaries has no labels.
 
         `audio` may be hours long: `audio.blocks()` reads it in parts, `audio.loaded()` whole.
         """
@@ -60,7 +69,7 @@ class CurveSegmenter(Segmenter):
     """A segmenter whose boundaries are the peaks of a curve, which others may use too."""
 
     def curve(self, audio: Recording) -> Frames:
-        """One column: the evidence for a boundary at each time, from 0 to 1."""
+        """Return one column: the evidence for a boundary at each time, from 0 to 1."""
         raise NotImplementedError
 
 
@@ -72,6 +81,7 @@ class Aligner(Segmenter):
         return True
 
     def align(self, audio: Recording, transcript: Transcript) -> Tier:
+        """Return a tier of the transcript's labels. The tier of its words is the `parent`."""
         raise NotImplementedError
 
     def _tier(self, audio: Recording, transcript: Transcript | None) -> Tier:

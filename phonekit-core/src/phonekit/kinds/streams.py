@@ -6,16 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from phonekit.data import (
-    BLOCK_SECONDS,
-    Audio,
-    FloatArray,
-    FrameStream,
-    Grid,
-    Recording,
-    digest_of,
-    to_samples,
-)
+from phonekit.data import FloatArray, FrameStream, Grid, digest_of
+from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, to_samples
 from phonekit.kinds.identity import identity
 
 if TYPE_CHECKING:
@@ -23,7 +15,13 @@ if TYPE_CHECKING:
 
 
 class BlockStream(FrameStream):
-    """Frames computed in fixed blocks, so that they do not depend on how they are read."""
+    """Frames computed in fixed blocks, so that they do not depend on how they are read.
+
+    Args:
+        grid: Where the frames lie.
+        seconds: The length of a block.
+        compute: Returns the values of frames `start` to `stop`.
+    """
 
     def __init__(self, grid: Grid, seconds: float, compute: Callable[[int, int], FloatArray]):
         self.grid = grid

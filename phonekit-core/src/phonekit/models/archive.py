@@ -21,7 +21,7 @@ _DOCUMENT = "model.json"
 
 
 def write_archive(file: IO[bytes], document: Mapping[str, Any]) -> None:
-    """Raises `TypeError` for a value that is neither JSON, an array nor bytes."""
+    """Write a document. A value that is neither JSON, an array nor bytes raises `TypeError`."""
     with zipfile.ZipFile(file, "w") as archive:
 
         def store(name: str, content: bytes) -> None:
@@ -46,6 +46,7 @@ def write_archive(file: IO[bytes], document: Mapping[str, Any]) -> None:
 
 
 def read_archive(file: IO[bytes], name: object) -> dict[str, Any]:
+    """Return the document with its arrays. `name` is the file's, for messages."""
     try:
         with zipfile.ZipFile(file) as archive:
             return _read(archive, name)
@@ -64,6 +65,7 @@ def read_archive(file: IO[bytes], name: object) -> dict[str, Any]:
 
 
 def damaged(name: object, error: Exception) -> PhonekitError:
+    """Return the error for a model file that cannot be read."""
     return PhonekitError(
         f"{name} is damaged, or is no phonekit model ({error}). Copy or train it again."
     )

@@ -12,14 +12,14 @@ Changes = Sequence[Mapping[str, Any]]
 
 
 def changed(recipe: dict[str, Any], changes: Changes) -> dict[str, Any]:
-    """A segmenter's own settings need no path, and only the system can be changed."""
+    """Return a recipe with its system overridden. A segmenter's own settings need no path."""
     for change in changes:
         recipe = overridden(recipe, {_path(recipe, key): value for key, value in change.items()})
     return recipe
 
 
 def trained_shape(system: Component, state: Mapping[str, Any]) -> dict[str, Any]:
-    """What has to stay as it is for the learned state to mean anything."""
+    """Return the settings that must not change if the learned state is to keep its meaning."""
     return {
         path: part.spec.as_recipe() if part.spec and part.kind != "segmenter" else type(part)
         for path, part in system.walk()

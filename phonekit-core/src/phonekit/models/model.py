@@ -16,16 +16,15 @@ from phonekit.models.changes import Changes, changed, trained_shape
 from phonekit.plugins import Parameter, Place, RecipeError
 from phonekit.plugins.registry import registry
 from phonekit.recipe.layers import flattened, locate
-from phonekit.recipe.system import (
-    DEFAULT_RATE,
-    Rate,
-    resolve_system,
-)
+from phonekit.recipe.system import DEFAULT_RATE, Rate, resolve_system
 
 
 @dataclass(frozen=True)
 class Model:
+    """A system that is ready to use. `phonekit.train` and `phonekit.load_model` give one."""
+
     recipe: dict[str, Any]
+    """The recipe that made it."""
     system: Any
     """A `Segmenter` or a `Pipeline`. Give it audio at `rate`."""
     training: dict[str, Any] | None = None
@@ -38,9 +37,11 @@ class Model:
 
     @cached_property
     def rate(self) -> int | None:
+        """The sample rate in Hz that the system takes, or None for any."""
         return recipe_rate(self.recipe)
 
     def check_trained(self) -> None:
+        """Raise `PhonekitError` if the system has yet to learn."""
         if self.training is None and self.system.learns:
             raise PhonekitError(
                 "This recipe has to learn first. Make a model of it with "
@@ -56,6 +57,7 @@ class Model:
             self.write(file)
 
     def write(self, file: IO[bytes]) -> None:
+        """Write the model to an open binary file."""
         parts = dict(self.system.walk())
         state = {path: learned for path, part in parts.items() if (learned := part.get_state())}
         try:
@@ -71,16 +73,19 @@ class Model:
 
 
 def recipe_rate(recipe: Mapping[str, Any]) -> int | None:
+    """Return the sample rate in Hz that a recipe asks for, or None for each file's own."""
     with Place(("rate",)).marked():
         rate: int | None = Parameter("rate", Rate, None).checked(recipe.get("rate", DEFAULT_RATE))
     return rate
 
 
 def is_recipe(path: Path) -> bool:
+    """Return whether a file's suffix is a recipe's, and not a model's."""
     return path.suffix.lower() in (".yaml", ".yml")
 
 
 def checked_recipe(path: Path) -> dict[str, Any]:
+    """Return a recipe file with all that it extends, having checked its top keys."""
     from phonekit.recipe.keys import check_keys  # a saved model loads sooner without it
 
     check_keys(recipe := flattened(path))
@@ -88,9 +93,15 @@ def checked_recipe(path: Path) -> dict[str, Any]:
 
 
 def load_model(source: str | Path, changes: Changes = ()) -> Model:
-    """A model file or, not trained, a recipe; either may be a bundled name.
+    """Return the model in a model file, or a recipe's system as an untrained model.
 
-    `changes` are overrides by path. A segmenter's own settings need no path: `sensitivity`.
+    Args:
+        source: A file, or a bundled name.
+        changes: Overrides by path, applied in order. A segmenter's own settings need no path.
+
+    >>> model = load_model("spectral-change", [{"sensitivity": 0.8}])
+    >>> model.system(phonekit.read_audio("a.wav", rate=model.rate)).name
+    'segments'
     """
     path = locate(source, "model")
     if is_recipe(path):
@@ -100,6 +111,7 @@ def load_model(source: str | Path, changes: Changes = ()) -> Model:
 
 
 def read_model(file: IO[bytes], name: object, changes: Changes = (), digest: str = "") -> Model:
+    """Return the model in an open file. `name` is the file's, for messages."""
     saved = read_archive(file, name)
     try:
         recipe, state = dict(saved["recipe"]), dict(saved["state"])

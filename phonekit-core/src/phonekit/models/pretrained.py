@@ -15,13 +15,14 @@ from phonekit.recipe.layers import locate
 
 
 class Pretrained(CurveSegmenter):
-    """A segmenter from a model file, as it was trained. A model that holds it keeps a copy."""
+    """A segmenter or an aligner from a model file. A model that holds it keeps a copy."""
 
     file: Annotated[Path | None, "The model; by default the one of `phonekit segment`."] = None
     settings: Annotated[dict[str, Any], "Its settings to change."] = field(default_factory=dict)
 
     @cached_property
     def model(self) -> Model:
+        """The model, loaded on first use."""
         saved = io.BytesIO(self.get_state()["saved_"])
         model = read_model(saved, self.file or "The default model", [self.settings])
         if not isinstance(model.system, Segmenter):

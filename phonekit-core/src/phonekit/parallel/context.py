@@ -1,28 +1,27 @@
 """The resources of the command that is running, which components use without being handed them."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from phonekit.data import Cache
 from phonekit.errors import PhonekitError, missing_extra
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
-
-    from phonekit.data import Cache
+from phonekit.plugins.registry import registry
 
 
 @dataclass(frozen=True)
 class Context:
+    """The CPUs, workers and cache that the running command may use."""
+
     jobs: int | None = None
     """The CPUs to use. By default all, and worker processes only for work that repays them."""
     processes: bool = False
     """Whether `map` may hand work to other processes."""
     cluster: Any = None
     """A Dask client, if the work goes there."""
-    cache: "Cache | None" = None
+    cache: Cache | None = None
     show_progress: bool = False
 
     @contextmanager
@@ -35,15 +34,15 @@ class Context:
 
 
 _CURRENT: ContextVar[Context | None] = ContextVar("phonekit_context", default=None)
-_BARS: ContextVar["Progress | None"] = ContextVar("phonekit_bars", default=None)
 
 
 def current() -> Context:
+    """Return the running command's context. Outside a command there are no workers or cache."""
     return _CURRENT.get() or Context()
 
 
 def threads() -> int:
-    """How many threads a component may use now. Its numbers must not depend on that."""
+    """Return how many threads a component may use now. Its numbers must not depend on that."""
     if jobs := current().jobs:
         return jobs
     from loky import cpu_count
@@ -60,7 +59,19 @@ def running(
     progress: bool = False,
     single_process: bool = False,
 ) -> Iterator[Context]:
-    """Set up a command's workers, feature cache and progress bars."""
+    """Set up a command's workers, feature cache and progress bars, for a `with` block.
+
+    Args:
+        jobs: How many CPUs to use. By default all.
+        scheduler: The address of a Dask scheduler whose workers do the work.
+        cache: Whether features are kept on disk.
+        progress: Whether to show progress bars.
+        single_process: Keep all work in this process.
+
+    >>> with running(jobs=1):
+    ...     phonekit.parallel.map(abs, [-1, 2])
+    [1, 2]
+    """
     from threadpoolctl import threadpool_limits
 
     if jobs is not None and jobs < 1:
@@ -68,8 +79,6 @@ def running(
     with ExitStack() as stack:
         store = None
         if cache:
-            from phonekit.data import Cache
-
             store = Cache()
             stack.callback(store.prune)
         cluster = stack.enter_context(_client(scheduler)) if scheduler else None
@@ -92,23 +101,9 @@ def _client(address: str) -> Any:
         ) from error
 
 
-@contextmanager
-def progress_bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yield the function that advances a bar on standard error. The outermost bar stays."""
-    outer = _BARS.get()
+def progress_bar(title: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+    """Yield a function to call with each count of steps done. A plugin draws the bar, if asked."""
     if not current().show_progress:
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    with ExitStack() as stack:
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        bars = outer or stack.enter_context(
-            Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
-        )
-        stack.callback(_BARS.reset, _BARS.set(bars))
-        task = bars.add_task(title, total=total)
-        if outer:
-            stack.callback(bars.remove_task, task)
-        yield lambda done: bars.advance(task, done)
+        return nullcontext(lambda _: None)
+    bar: AbstractContextManager[Any] = registry().provider("progress bar")(title, total)
+    return bar

@@ -25,7 +25,7 @@ def map(
     seconds: Sequence[float] | None = None,
     title: str = "Working",
 ) -> list[R]:
-    """`[function(item) for item in items]`, on the workers if there are any.
+    """Return `[function(item) for item in items]`, computed on the workers if there are any.
 
     The function and the items must pickle. `seconds` is each item's amount of audio, by which
     small items are batched; without it, each item is taken to be a big task.

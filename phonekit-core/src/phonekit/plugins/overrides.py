@@ -1,4 +1,4 @@
-"""Laying one piece of a recipe over another.
+"""Overrides: how one piece of a recipe is laid over another.
 
 Mappings merge and lists replace. A mapping over a list edits the steps that it names: `null`
 removes one, and another component takes its place.
@@ -14,6 +14,7 @@ from phonekit.plugins.registry import registry
 
 
 def merge(base: Any, override: Any, place: Place) -> Any:
+    """Return `base` with `override` laid over it. `place` is where that stands, for messages."""
     if not isinstance(override, Mapping):
         return override
     if isinstance(base, list | tuple):
@@ -31,7 +32,7 @@ def merge(base: Any, override: Any, place: Place) -> Any:
 def merge_keys(
     base: Mapping[str, Any], override: Mapping[str, Any], place: Place
 ) -> dict[str, Any]:
-    """Key by key, for a mapping whose keys are not the names of components."""
+    """Merge key by key, for a mapping whose keys are not the names of components."""
     latest = {key: key for key in override}  # its keys know the line that last set them
     merged = {latest.get(key, key): value for key, value in base.items()}
     for key, value in override.items():

@@ -15,12 +15,16 @@ from phonekit.errors import PhonekitError
 from phonekit.plugins.place import Text, plain
 
 REQUIRED = inspect.Parameter.empty
+"""The default of a setting that has none."""
 _PYTHON_WORDS = {"True": True, "False": False, "None": None}
 SEED_NAMES = ("seed", "random_state")
+"""The settings that get the run's seed."""
 
 
 @dataclass(frozen=True)
 class Parameter:
+    """One setting: its `name`, its type as an `annotation`, and its `default` or `REQUIRED`."""
+
     name: str
     annotation: Any
     default: Any
@@ -37,7 +41,7 @@ class Parameter:
         return _alternatives(self.annotation)
 
     def checked(self, value: Any) -> Any:
-        """The value as the parameter's type."""
+        """Return a recipe's value as the parameter's type, or raise `PhonekitError`."""
         if self.annotation is Any:
             return _untyped(value)
         if Path in self.types and isinstance(value, str | Path):
@@ -67,6 +71,11 @@ class Parameter:
 
 @cache
 def parameters(cls: type) -> dict[str, Parameter]:
+    """Return a class's settings by name, read from its constructor.
+
+    >>> parameters(phonekit.Framewise)["hop_ms"].default
+    10.0
+    """
     constructor = inspect.getattr_static(cls, "__init__")
     if constructor is object.__init__:
         return {}

@@ -21,7 +21,7 @@ class Text(str):
 
 
 def plain(value: Any) -> Any:
-    """The same data with ordinary strings, lists and dicts, as YAML and JSON take it."""
+    """Return the same data with ordinary strings, lists and dicts, as YAML and JSON take it."""
     if isinstance(value, Mapping):
         return {plain(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -37,7 +37,7 @@ class RecipeError(PhonekitError):
 
 @dataclass(frozen=True)
 class Place:
-    """The keys that lead to a value."""
+    """Where a value stands in a recipe: the `keys` that lead to it."""
 
     keys: tuple[str, ...] = ()
 
@@ -45,6 +45,7 @@ class Place:
         return Place((*self.keys, key if isinstance(key, str) else str(key)))
 
     def error(self, message: str) -> RecipeError:
+        """Return an error whose message begins with this place's file, line and keys."""
         written = [key for key in self.keys if isinstance(key, Text) and key.file]
         parts = [f"{key.file}, line {key.line}" for key in written[-1:]]
         return RecipeError(": ".join(filter(None, [*parts, ".".join(self.keys), message])))

@@ -55,7 +55,7 @@ class Registry:
 
     def __init__(self) -> None:
         self.hooks = dict(HOOKS)
-        self.packages: set[str] = set()
+        self.packages = {"phonekit-core"}
         self.files: dict[Path, bytes] = {}
         self._entries: list[Entry] = []
         self._warned: set[str] = set()
@@ -192,8 +192,8 @@ class Registry:
 def registry() -> Registry:
     """Return this process's registry, which is loaded on first use.
 
-    >>> registry().entry("feature", "stack").package
-    'phonekit-core'
+    >>> registry().entry("feature", "mfcc").package
+    'phonekit-features'
     """
     return Registry()
 

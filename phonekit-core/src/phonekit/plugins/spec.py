@@ -37,14 +37,14 @@ class Spec:
         return found
 
     def as_recipe(self) -> Any:
-        """As a recipe would write it, with every default filled in."""
+        """Return it as a recipe would write it, with every default filled in."""
         settings = plain(_each_spec(self.settings, Spec.as_recipe))
         if self.entry:
             return {self.name: settings} if settings else self.name
         return settings["steps"] if getattr(self.cls, "kind", "") == "chain" else settings
 
     def build(self, seed: int = 0) -> Any:
-        """A new component. It and its parts get `seed`, unless their settings have one."""
+        """Return a new component. It and its parts get `seed`, unless their settings have one."""
         seeds = {name: seed for name in SEED_NAMES if name in parameters(self.cls)}
         settings = seeds | _each_spec(self.settings, lambda spec: spec.build(seed))
         with self.place.marked():
@@ -61,13 +61,22 @@ class Spec:
 
 
 def build(base: type[C], recipe: Any, *, seed: int = 0) -> C:
-    """A component of a kind from a recipe's words: `build(Chain, ["mfcc", "deltas"])`."""
+    """Return a component that is written as in a recipe.
+
+    Args:
+        base: The kind's base class, such as `Segmenter` or `Chain`.
+        recipe: A name, `{name: settings}`, or for a chain a list of those.
+        seed: For the component and its parts, unless their settings have one.
+
+    >>> build(phonekit.Classifier, {"hmm": {"states": 5}}).states
+    5
+    """
     component: C = _each_spec(resolve(base, recipe, Place()), lambda spec: spec.build(seed))
     return component
 
 
 def resolve(base: type[Component], value: Any, place: Place) -> Any:
-    """The `Spec` of a component that must be a `base`. One that is already built stays as it is."""
+    """Return the checked `Spec` of a component of the class `base`. A built one stays as it is."""
     if isinstance(value, base) or (base.kind == "classifier" and hasattr(value, "predict")):
         return _adopted(value)
     if base.kind == "chain":
@@ -106,7 +115,7 @@ def _name_and_settings(kind: str, value: Any, place: Place) -> tuple[str, Any]:
 
 
 def _lone_setting(entry: Entry, cls: type, value: Any, place: Place) -> dict[str, Any]:
-    """`stack: [...]` and `preemphasis: 0.98` are short for the one setting that can be meant."""
+    """Return the settings of `name: value`, which is short for the one that can be meant."""
     known = list(parameters(cls).values())
     if known and (len(known) == 1 or known[0].default is REQUIRED or isinstance(value, list)):
         return {known[0].name: value}

@@ -28,6 +28,7 @@ class Heading(Component):
 
 
 def check_keys(recipe: Mapping[str, Any]) -> None:
+    """Raise `PhonekitError` for an unknown key at a recipe's top."""
     known = {*parameters(Heading), *parameters(Protocol), *SYSTEM_KEYS, "variants", "sweep"}
     for key in recipe:
         if key not in known:

@@ -1,4 +1,4 @@
-"""Finding a recipe and laying `extends`, `system` and overrides into one mapping."""
+"""A recipe's layers (`extends`, `system` and overrides), merged into one mapping."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,7 +24,7 @@ _NAMED_BY_USER = ("variants", "sweep", "conditions", "groups", "published")
 
 
 def locate(name: str | Path, what: str = "recipe") -> Path:
-    """A file, relative to the recipe that names it, or else a bundled one of that name."""
+    """Return the file of a name: relative to the recipe that names it, or else a bundled one."""
     naming = name.file if isinstance(name, Text) else None
     path = (naming.parent if naming else Path()) / name
     if path.is_file():
@@ -38,7 +38,7 @@ def locate(name: str | Path, what: str = "recipe") -> Path:
 
 
 def flattened(source: Source, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
-    """A recipe with all that it builds on written into it."""
+    """Return a recipe with all that it builds on written into it."""
     from phonekit.recipe.yaml_text import read_yaml  # a saved model loads sooner without YAML
 
     if isinstance(source, Mapping):
@@ -58,7 +58,7 @@ def flattened(source: Source, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
 def overridden(
     base: Mapping[str, Any], override: Mapping[str, Any], trail: tuple[Path, ...] = ()
 ) -> dict[str, Any]:
-    """A recipe with an override, whose keys may be paths such as `features.plp.order`."""
+    """Return a recipe with an override, whose keys may be paths such as `split.folds`."""
     override = dict(override)
     if "extends" in override:  # in a variant too, where `null` starts it afresh
         base = _named_by("extends", override, trail)

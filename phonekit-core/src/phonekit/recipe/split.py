@@ -1,4 +1,4 @@
-"""Dividing a corpus into what is trained on and what is tested on."""
+"""The split of a corpus into what is trained on and what is tested on."""
 
 import re
 from collections.abc import Sequence
@@ -23,13 +23,15 @@ Patterns = Sequence[str] | str
 
 @dataclass(frozen=True)
 class Fold:
+    """The utterances of one fit: to train on, to test on, and to choose a sweep's winner on."""
+
     train: Utterances
     test: Utterances
     dev: Utterances = ()
 
 
 class Split(Component):
-    """A recipe's `split`."""
+    """A recipe's `split` section: what is trained on and what is tested on."""
 
     kind: ClassVar[str] = "section"
     by: Annotated[
@@ -160,7 +162,7 @@ def _each(patterns: Patterns) -> Sequence[str]:
 
 
 def _partition(utterances: Utterances, names: Patterns) -> tuple[Utterances, Utterances]:
-    """Those that the patterns or registered subsets take in, and the rest."""
+    """Return the utterances that the patterns or registered subsets take in, and the rest."""
     rules = [
         read_yaml(registry().entry("subset", name).target)
         if registry().has("subset", name)

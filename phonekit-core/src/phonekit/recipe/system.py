@@ -20,6 +20,7 @@ Rate = Annotated[
 
 
 def resolve_system(recipe: Mapping[str, Any]) -> Spec:
+    """Return the checked `Spec` of a recipe's segmenter or pipeline."""
     given = {k: v for k, v in recipe.items() if k in PIPELINE_KEYS and v is not None}
     if recipe.get("segmenter") is not None:
         place = Place(tuple(key for key in recipe if key == "segmenter"))
@@ -41,12 +42,12 @@ def resolve_system(recipe: Mapping[str, Any]) -> Spec:
 
 
 def system_keys(system: Spec) -> dict[str, Any]:
-    """The reverse of `resolve_system`, with every default filled in."""
+    """Return a system as a recipe's keys, with every default filled in."""
     return {"segmenter": system.as_recipe()} if system.entry else dict(system.as_recipe())
 
 
 def scored_pipeline(system: Any) -> Any:
-    """What item metrics score: a pipeline itself, or the one that a segmenter holds, or None."""
+    """Return the system if it is a pipeline, else the pipeline that it holds, or None."""
     if not isinstance(system, Segmenter):
         return system
     from phonekit.compose.pipeline import HoldsPipeline
@@ -55,16 +56,18 @@ def scored_pipeline(system: Any) -> Any:
 
 
 def component_name(component: Any) -> str:
+    """Return the name in `name` or `{name: settings}`."""
     return str(next(iter(component), "") if isinstance(component, Mapping) else component or "")
 
 
 def system_name(recipe: Mapping[str, Any]) -> str:
-    """What a row is called unless the recipe names it."""
+    """Return what a row is called unless the recipe names it."""
     parts = recipe.get("segmenter"), pipeline_of(recipe).get("classifier")
     return " with ".join(component_name(part) for part in parts if part)
 
 
 def holds_pipeline(segmenter: Any) -> bool:
+    """Return whether a segmenter, as a recipe writes it, has a setting `pipeline`."""
     name = component_name(segmenter)
     return registry().has("segmenter", name) and "pipeline" in parameters(
         registry().entry("segmenter", name).load()
@@ -72,7 +75,7 @@ def holds_pipeline(segmenter: Any) -> bool:
 
 
 def pipeline_of(recipe: Mapping[str, Any]) -> dict[str, Any]:
-    """The features, items and classifier that a recipe writes, for itself or its segmenter."""
+    """Return the features, items and classifier that a recipe gives itself or its segmenter."""
     holder: Any = recipe
     if segmenter := recipe.get("segmenter"):
         for key in ("segmenter", component_name(segmenter), "pipeline"):

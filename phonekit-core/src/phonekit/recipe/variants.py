@@ -16,12 +16,7 @@ from phonekit.plugins.registry import registry
 from phonekit.recipe.keys import Heading, check_keys
 from phonekit.recipe.layers import Source, flattened, locate, overridden
 from phonekit.recipe.protocol import Protocol
-from phonekit.recipe.system import (
-    resolve_system,
-    scored_pipeline,
-    system_keys,
-    system_name,
-)
+from phonekit.recipe.system import resolve_system, scored_pipeline, system_keys, system_name
 
 MAX_ROWS = 1000
 _FILE_KEYS = ("system", "path", "test_path", "file", "fold", "speakers")
@@ -49,6 +44,8 @@ class Variant:
 
 @dataclass(frozen=True)
 class Recipe:
+    """A recipe whose every row has been checked."""
+
     name: str
     heading: Heading
     variants: list[Variant]
@@ -64,7 +61,7 @@ class Recipe:
             return False
 
     def filled(self) -> dict[str, Any]:
-        """One mapping that builds on nothing and leaves no default open."""
+        """Return it as one mapping that extends nothing and has every default filled in."""
         first, *others = self.variants
         variants = {
             each.name: {"extends": None, **each.filled(), "published": each.published}
@@ -109,7 +106,7 @@ def read_recipe(source: Source, changes: Sequence[Mapping[str, Any]] = ()) -> Re
 
 
 def _overrides(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, dict[str, Any]]]:
-    """Each further row's name, its override and its point in the sweep."""
+    """Yield each further row's name, its override and its point in the sweep."""
     variants, sweep = _section(data, "variants"), _section(data, "sweep")
     for name, override in variants.items():
         if not isinstance(override, Mapping):
@@ -129,12 +126,26 @@ def _overrides(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, dict[str, An
     names = ["" if registry().has("feature", name) else f"{name}=" for name in names]
     for values in itertools.product(*sweep.values()) if sweep else ():
         point = dict(zip(sweep, values, strict=True))
-        name = ", ".join(f"{n}{plain(v)}" for n, v in zip(names, values, strict=True))
+        name = ", ".join(f"{n}{value_name(v)}" for n, v in zip(names, values, strict=True))
         yield name, point, plain(point)
 
 
+def value_name(value: Any) -> str:
+    """Return a recipe's value as it names a row.
+
+    >>> value_name([{"plp": {"order": 8}}, "deltas"])
+    'plp(order=8) + deltas'
+    """
+    if isinstance(value, list | tuple):
+        return " + ".join(map(value_name, value)) or "[]"
+    if isinstance(value, Mapping):
+        forms = ("{}({})" if isinstance(item, Mapping) else "{}={}" for item in value.values())
+        return ", ".join(map(str.format, forms, value, map(value_name, value.values())))
+    return json.dumps(value) if isinstance(value, bool | None) else str(value)
+
+
 def _anchored(path: str, value: Any) -> Any:
-    """A sweep's value, with the name of a file made to hold from any folder."""
+    """Return a sweep's value, with any file's name made absolute."""
     if path.rpartition(".")[2] in _FILE_KEYS and isinstance(value, Text) and value.file:
         file = value.file.parent / value
         return str(file if file.exists() else value)

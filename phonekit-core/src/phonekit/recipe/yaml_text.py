@@ -26,12 +26,18 @@ _NO_BREAK_SPACE = re.compile(r"^ *\xa0|^ *(-|(- )?[\w.-]+:)\xa0", re.MULTILINE) 
 
 
 def read_yaml(path: Path) -> Any:
+    """Return the data in a YAML file."""
     if path.stat().st_size > MAX_BYTES:
         raise PhonekitError(f"{path} is larger than a recipe can be ({MAX_BYTES:,} bytes).")
     return parse_yaml(decode(path.read_bytes(), path), path.absolute())
 
 
 def parse_yaml(text: str, file: Path | None = None) -> Any:
+    """Return the data in YAML text. `file` is where it came from, for messages and paths.
+
+    >>> parse_yaml("[no, 010, 2]")
+    ['no', '010', 2]
+    """
     reader = _Reader(file, text)
     if pasted := _NO_BREAK_SPACE.search(text):
         mark = SimpleNamespace(line=text.count("\n", 0, pasted.start()))
@@ -50,6 +56,7 @@ def parse_yaml(text: str, file: Path | None = None) -> Any:
 
 
 def dump_yaml(data: Any) -> str:
+    """Return plain data as YAML, with its keys in their order."""
     return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None)
 
 

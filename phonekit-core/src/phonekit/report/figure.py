@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 
 
 class ReportFigure(Component):
-    """Every registered one is offered every run, and draws nothing where it does not apply."""
+    """A figure for the report. It is offered every run, and draws nothing if it does not apply."""
 
     kind: ClassVar[str] = "figure"
 
     def draw(self, results: "Results") -> Iterator[tuple[str, "Figure"]]:
-        """Yield figures, each with its title."""
+        """Yield a title and a matplotlib figure for each picture."""
         raise NotImplementedError

@@ -16,7 +16,10 @@ Tokens = tuple[FloatArray, Array, IntArray]
 
 
 def check_classifier(classifier: object, /, *, skip: Collection[str] = (), **settings: Any) -> None:
-    """Hold a classifier, ours or scikit-learn's, to its contract."""
+    """Hold a classifier, ours or scikit-learn's, to its contract. See `check_feature`.
+
+    >>> check_classifier("knn")
+    """
     ClassifierContract(classifier, settings).check(skip)
 
 
@@ -29,7 +32,7 @@ class ClassifierContract(Contract):
 
     def fit(self, component: Classifier, data: Tokens | None = None) -> Classifier:
         X, y, lengths = data or self._training
-        returned = component.fit(X, y, *[lengths] * self._takes_tokens)
+        returned = component.fit(X, y, *self._lengths(lengths))
         require(returned is component, "`fit` must return the classifier itself")
         require(set(component.classes_) == set(y), "`classes_` must be the training labels")
         return component
@@ -43,7 +46,7 @@ class ClassifierContract(Contract):
 
     def call(self, component: Classifier, method: str, data: Tokens | None = None) -> Array:
         X, _, lengths = data or self.test
-        return np.asarray(getattr(component, method)(X, *[lengths] * self._takes_tokens))
+        return np.asarray(getattr(component, method)(X, *self._lengths(lengths)))
 
     def learning(self) -> None:
         best = self.fitted.classes_[self.expected.argmax(axis=1)]
@@ -87,6 +90,10 @@ class ClassifierContract(Contract):
     def cloning(self) -> None:
         cloned = self.fit(clone(self.new()))
         require_close(self.expected, self.output(cloned), "scikit-learn's clone of it differs")
+
+    def _lengths(self, lengths: IntArray) -> list[IntArray]:
+        """Return the argument that only a classifier of tokens takes."""
+        return [lengths] if self._takes_tokens else []
 
     @cached_property
     def test(self) -> Tokens:

@@ -17,7 +17,15 @@ _CHUNKED = "in blocks it differs from the whole file. It needs more context than
 
 
 def check_feature(feature: object, /, *, skip: Collection[str] = (), **settings: Any) -> None:
-    """Hold a signal step, a front end or a transform to its contract."""
+    """Hold a signal step, a front end or a transform to its contract.
+
+    Args:
+        feature: A registered name, a class, or a component that is not fitted.
+        skip: The clauses to leave out.
+        settings: The settings that go with a name.
+
+    >>> check_feature("deltas", order=2)
+    """
     transform = isinstance(AudioContract(feature, settings).new(), Transform)
     (TransformContract if transform else AudioContract)(feature, settings).check(skip)
 
@@ -75,15 +83,12 @@ class AudioContract(Contract):
     def long_input(self) -> None:
         step = self.fitted
         # A step with a block length of its own, such as a transformer, works on fixed windows.
-        if step.context_ms is None or getattr(step, "block_seconds", None) not in (
-            None,
-            BLOCK_SECONDS,
-        ):
+        signal = isinstance(step, SignalStep)
+        if step.context_ms is None or not (signal or step.block_seconds == BLOCK_SECONDS):
             return
-        speech = samples.utterance().audio.at(getattr(step, "rate", None)).loaded()
+        speech = samples.utterance().audio.at(None if signal else step.rate).loaded()
         repeated = np.resize(speech.samples, to_samples(_LONG_SECONDS, speech.rate))
         audio = samples.audio_of(repeated * np.linspace(0.2, 1, len(repeated)), speech.rate)
-        signal = isinstance(step, SignalStep)
         whole = step.prepare(audio)(audio) if signal else step.compute(audio).values
         require_close(np.asarray(whole), self.output(step, audio), _CHUNKED)
 

@@ -34,6 +34,9 @@ def check_metric(
     """Hold a metric to its contract.
 
     Name the `items` if it scores only those, or a `classifier` that has the methods it `needs`.
+    The other arguments are as for `check_feature`.
+
+    >>> check_metric("accuracy")
     """
     MetricContract(metric, settings, items, classifier).check(skip)
 

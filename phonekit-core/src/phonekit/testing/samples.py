@@ -5,16 +5,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from phonekit.data import (
-    Array,
-    Audio,
-    FloatArray,
-    IntArray,
-    Tier,
-    Transcript,
-    Utterance,
-    to_samples,
-)
+from phonekit.data import Audio, Tier, Transcript, Utterance, to_samples
+from phonekit.data.arrays import Array, FloatArray, IntArray
 
 A = TypeVar("A", bound=Array)
 

@@ -14,7 +14,12 @@ from phonekit.testing.contract import Contract, given, require
 
 
 def check_segmenter(segmenter: object, /, *, skip: Collection[str] = (), **settings: Any) -> None:
-    """Hold a segmenter or an aligner to its contract. One that learns is fitted three times."""
+    """Hold a segmenter or an aligner to its contract. One that learns is fitted three times.
+
+    The arguments are as for `check_feature`.
+
+    >>> check_segmenter("grid", skip=["silence"])
+    """
     SegmenterContract(segmenter, settings).check(skip)
 
 

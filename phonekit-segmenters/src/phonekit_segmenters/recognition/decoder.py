@@ -13,12 +13,11 @@ from phonekit import (
     Grid,
     PhonekitError,
     Pipeline,
-    Pool,
     Recording,
     StateScorer,
     Tier,
 )
-from phonekit_classifiers import left_to_right
+from phonekit_classifiers import Pool, left_to_right
 from phonekit_segmenters.boundaries.activity import in_speech
 from phonekit_segmenters.recognition.search import best_path
 

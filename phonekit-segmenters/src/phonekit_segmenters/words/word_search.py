@@ -20,13 +20,12 @@ from phonekit import (
     FrameStream,
     PhonekitError,
     Pipeline,
-    Pool,
     Recording,
     Tier,
     Utterance,
     nested,
 )
-from phonekit_classifiers import BOUNDARY, NOT_A_WORD, BoundaryFrames, OutputUnits
+from phonekit_classifiers import BOUNDARY, NOT_A_WORD, BoundaryFrames, OutputUnits, Pool
 from phonekit_segmenters.boundaries.candidates import Selector
 from phonekit_segmenters.words.span_search import SpanScores, best_path
 from phonekit_segmenters.words.word_gaps import between_pauses, with_pauses

@@ -5,12 +5,11 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from annotated_types import Interval
 
-from phonekit.data import Array, FloatArray, IntArray
-from phonekit.kinds import Classifier, TokenClassifier, token_lengths
+from phonekit import Adapter, Array, FloatArray, IntArray, token_lengths
 
 
 def zero_pad(X: FloatArray, lengths: IntArray, *, frames: int) -> FloatArray:
-    """Each token's first `frames` rows, then zeros: -> (tokens, frames, dimensions)."""
+    """Return each token's first `frames` rows, then zeros: -> (tokens, frames, dimensions)."""
     firsts, steps = np.cumsum(lengths) - lengths, np.arange(frames)
     inside = steps < lengths[:, None]
     padded = np.zeros((len(lengths), frames, X.shape[1]), dtype=X.dtype)
@@ -19,14 +18,14 @@ def zero_pad(X: FloatArray, lengths: IntArray, *, frames: int) -> FloatArray:
 
 
 def stretch(X: FloatArray, lengths: IntArray, *, frames: int) -> FloatArray:
-    """Each token at `frames` evenly spaced rows: -> (tokens, frames, dimensions)."""
+    """Return each token at `frames` evenly spaced rows: -> (tokens, frames, dimensions)."""
     firsts = np.cumsum(lengths) - lengths
     offsets = (np.arange(frames) + 0.5) * lengths[:, None] / frames
     return np.asarray(X[firsts[:, None] + offsets.astype(np.intp)])
 
 
 def part_means(X: FloatArray, lengths: IntArray, *, parts: int) -> FloatArray:
-    """The means of each token's equal parts: -> (tokens, parts, dimensions).
+    """Return the means of each token's equal parts: -> (tokens, parts, dimensions).
 
     A row on the edge between two parts counts in both, so no part is empty.
     """
@@ -39,10 +38,9 @@ def part_means(X: FloatArray, lengths: IntArray, *, parts: int) -> FloatArray:
     return np.asarray(sums / (stops - starts)[..., None], dtype=X.dtype)
 
 
-class Pool(TokenClassifier):
-    """Makes one vector of each token, or lets its frames vote."""
+class Pool(Adapter):
+    """Lets a classifier of fixed vectors label tokens: one vector for each, or its frames' vote."""
 
-    classifier: Annotated[Classifier, "The classifier of fixed vectors."]
     method: Annotated[
         Literal["thirds", "mean", "zero-pad", "linear", "vote"],
         "The means of a token's thirds; its mean; its frames padded or stretched to one length; "
@@ -65,7 +63,6 @@ class Pool(TokenClassifier):
         return np.asarray(self.through("log_scores", X, token_lengths(X, lengths)))
 
     def through(self, method: str, X: FloatArray, lengths: IntArray) -> Any:
-        """What a method of the classifier gives for each token."""
         call = getattr(self.classifier, method)
         with self.classifier.blamed():
             if self.method == "vote":
@@ -73,6 +70,7 @@ class Pool(TokenClassifier):
             return call(self.vectors(X, lengths))
 
     def vectors(self, X: FloatArray, lengths: IntArray) -> FloatArray:
+        """Return one vector for each token: (frames, dimensions) -> (tokens, features)."""
         X = np.asarray(X, dtype=np.result_type(np.asarray(X), np.float32))
         if self.method == "zero-pad":
             pooled = zero_pad(X, lengths, frames=self.frames)
