@@ -18,6 +18,7 @@ from .data.audio import Audio as Audio
 from .data.audio import Recording as Recording
 from .data.audio import to_samples as to_samples
 from .data.digests import digest_of as digest_of
+from .data.frames import BlockStream as BlockStream
 from .data.frames import Frames as Frames
 from .data.frames import FrameStream as FrameStream
 from .data.frames import Grid as Grid
@@ -61,7 +62,6 @@ from .kinds.corpus_step import random_for as random_for
 from .kinds.feature import Framewise as Framewise
 from .kinds.feature import FrontEnd as FrontEnd
 from .kinds.feature import HopMs as HopMs
-from .kinds.feature import SignalStep as SignalStep
 from .kinds.feature import Transform as Transform
 from .kinds.feature import WindowMs as WindowMs
 from .kinds.format import UNNAMED as UNNAMED
@@ -79,7 +79,7 @@ from .kinds.metric import ratio as ratio
 from .kinds.segmenter import Aligner as Aligner
 from .kinds.segmenter import CurveSegmenter as CurveSegmenter
 from .kinds.segmenter import Segmenter as Segmenter
-from .kinds.streams import BlockStream as BlockStream
+from .kinds.signal_step import SignalStep as SignalStep
 from .models.model import Model as Model
 from .models.model import load_model as load_model
 from .models.pretrained import Pretrained as Pretrained

@@ -43,3 +43,8 @@ def phonekit_corpus_steps() -> Classes:
         "speed": f"{__name__}.corpus_steps.speed:Speed",
         "copies": f"{__name__}.corpus_steps.copies:Copies",
     }
+
+
+@hookimpl
+def phonekit_defaults() -> dict[str, str]:
+    return {"chain joiner": "stack"}

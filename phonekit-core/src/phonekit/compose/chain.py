@@ -13,6 +13,7 @@ from phonekit.data.frames import Frames, FrameStream, Grid
 from phonekit.errors import PhonekitError
 from phonekit.kinds import FrontEnd, Learner, SignalStep, Spans, Step, Transform, untrained_parts
 from phonekit.kinds.identity import identity
+from phonekit.plugins.registry import registry
 
 
 class Chain(Learner):
@@ -38,9 +39,8 @@ class Chain(Learner):
             if index < fronts[0] and not isinstance(step, SignalStep):
                 raise PhonekitError(f"'{names[index]}' takes frames. Put it after '{front}'.")
             if index > fronts[0] and not isinstance(step, Transform):
-                cure = (
-                    "A chain has one front end" if index in fronts else f"Put it before '{front}'"
-                )
+                joiner = registry().default("chain joiner") if index in fronts else None
+                cure = f"Join them with '{joiner}'" if joiner else f"Put it before '{front}'"
                 raise PhonekitError(
                     f"'{names[index]}' takes audio, but '{front}' gives frames. {cure}."
                 )

@@ -1,8 +1,9 @@
 """Feature vectors and the time grid they lie on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -104,3 +105,32 @@ class Frames(FrameStream):
         """Return the rows of the spans, given in seconds, end to end, and each span's count."""
         first, lengths = self.grid.ranges(starts, ends)
         return self.values[concatenated_ranges(first, lengths)], lengths
+
+
+class BlockStream(FrameStream):
+    """Frames computed in fixed blocks, so that they do not depend on how they are read.
+
+    Args:
+        grid: Where the frames lie.
+        seconds: The length of a block.
+        compute: Returns the values of frames `start` to `stop`.
+    """
+
+    def __init__(self, grid: Grid, seconds: float, compute: Callable[[int, int], FloatArray]):
+        self.grid = grid
+        self._size = size = round(seconds / grid.hop)
+
+        # A reader that wants context touches a block and both its neighbours.
+        @lru_cache(maxsize=3)
+        def block(start: int) -> FloatArray:
+            return compute(start, min(start + size, grid.count))
+
+        self._block = block
+
+    def read(self, start: int, stop: int) -> FloatArray:
+        firsts = range(start - start % self._size, stop, self._size)
+        values = np.empty((stop - start, self._block(firsts[0]).shape[1]), dtype=np.float32)
+        for first in firsts:
+            part = self._block(first)[max(start - first, 0) : stop - first]
+            values[max(first - start, 0) :][: len(part)] = part
+        return values

@@ -11,8 +11,6 @@ from .component import nested as nested
 from .corpus_step import CorpusStep as CorpusStep
 from .corpus_step import random_for as random_for
 from .feature import FrontEnd as FrontEnd
-from .feature import SignalStep as SignalStep
-from .feature import Step as Step
 from .feature import Transform as Transform
 from .items import Items as Items
 from .items import Spans as Spans
@@ -25,4 +23,5 @@ from .metric import Metric as Metric
 from .metric import TierMetric as TierMetric
 from .segmenter import CurveSegmenter as CurveSegmenter
 from .segmenter import Segmenter as Segmenter
-from .streams import BlockStream as BlockStream
+from .signal_step import SignalStep as SignalStep
+from .step import Step as Step

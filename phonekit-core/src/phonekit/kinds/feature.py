@@ -1,83 +1,23 @@
-"""Feature steps: audio to audio, audio to frames, and frames to frames.
-
-A step computes on one chunk. If it declares how much context an output depends on, long input
-is fed to it in blocks, and the result equals the whole file's. Otherwise it gets the whole file.
-"""
+"""The steps that give frames: front ends, from audio, and transforms, from frames."""
 
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 from annotated_types import Interval
 
 from phonekit.data import Array, FloatArray, Frames, FrameStream, Grid
 from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, checked_audio, to_samples
+from phonekit.data.frames import BlockStream
 from phonekit.errors import PhonekitError
-from phonekit.kinds.component import Component
-from phonekit.kinds.learner import untrained_parts
-from phonekit.kinds.streams import BlockStream, Processed
+from phonekit.kinds.step import Step
 
 WindowMs = Annotated[float, Interval(ge=1, le=1000), "The length of a frame."]
 """The type of a setting for a frame's length in ms."""
 HopMs = Annotated[float, Interval(ge=0.5, le=1000), "The time from one frame to the next."]
 """The type of a setting for the hop between frames in ms."""
-
-
-class Step(Component):
-    """One link of a chain."""
-
-    kind: ClassVar[str] = "feature"
-
-    @property
-    def learns(self) -> bool:
-        """Whether it must be fitted first. Features are cached up to the first such step."""
-        return bool(untrained_parts(self))
-
-    def checked(self, values: Any, *, rows: int, ndim: int) -> FloatArray:
-        """Return its output as float32, having checked the shape and that it is finite."""
-        array = np.asarray(values, dtype=np.float32)
-        if array.ndim != ndim or len(array) != rows:
-            wanted = f"({rows},)" if ndim == 1 else f"({rows}, dimensions)"
-            raise self.fault(f"returned the shape {array.shape} where {wanted} was due")
-        if not np.isfinite(array).all():
-            raise self.fault("returned NaN or infinity")
-        return array
-
-
-class SignalStep(Step):
-    """A step from audio to audio of the same rate and length. Define `compute`, or `prepare`.
-
-    >>> class Invert(SignalStep):
-    ...     def compute(self, chunk):
-    ...         return -chunk.samples
-    >>> Invert()(Audio([0.5], 8000)).samples.tolist()
-    [-0.5]
-    """
-
-    @property
-    def context_ms(self) -> float | None:
-        """How far to each side an output sample depends on the input; None for all of it."""
-        return None
-
-    def compute(self, chunk: Audio) -> FloatArray:
-        """Return as many samples as the chunk has."""
-        raise NotImplementedError
-
-    def prepare(self, whole: Recording) -> Callable[[Audio], FloatArray]:
-        """Return the function that computes this recording's chunks.
-
-        A step that needs whole-file statistics gathers them here, from `whole.blocks()`.
-        """
-        return self.compute
-
-    def stream(self, audio: Recording) -> Recording:
-        """Return the output as a lazy view."""
-        return Processed(checked_audio(audio), self)
-
-    def __call__(self, audio: Recording) -> Audio:
-        return self.stream(audio).loaded()
 
 
 class FrontEnd(Step):

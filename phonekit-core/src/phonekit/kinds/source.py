@@ -9,9 +9,8 @@ import dis
 import importlib.util
 import inspect
 import pickle
-import site
+import re
 import sys
-import sysconfig
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,11 +22,7 @@ from typing import Any
 from phonekit.data import digest_of, file_digest
 from phonekit.packages import OWN_PACKAGES
 
-_LIBRARY_FOLDERS = (
-    sysconfig.get_path("stdlib"),
-    site.getusersitepackages(),
-    *site.getsitepackages(),
-)
+_INSTALLED = re.compile(r"[/\\](site|dist)-packages[/\\]")
 
 
 def class_digest(cls: type) -> str:
@@ -117,7 +112,7 @@ def _imported(codes: list[CodeType], function: FunctionType) -> Iterator[object]
         for full in (name, f"{function.__globals__.get('__package__')}.{name}".rstrip(".")):
             with suppress(Exception):  # the function itself will report it
                 spec = importlib.util.find_spec(full.partition(".")[0])
-                if spec and not (spec.origin or "").startswith(_LIBRARY_FOLDERS):
+                if spec and not _is_library(spec.name, spec.origin or ""):
                     yield importlib.import_module(full)
 
 
@@ -129,9 +124,13 @@ def _edition(module: ModuleType | None) -> object:
     if package.__name__.replace("_", "-") in OWN_PACKAGES:
         return _package_digest(package)
     file = vars(package).get("__file__") or ""
-    if file.startswith(_LIBRARY_FOLDERS) or package.__name__ in sys.stdlib_module_names:
+    if _is_library(package.__name__, file):
         return package.__name__, file and Path(file).stat().st_mtime
     return None
+
+
+def _is_library(package: str, file: str) -> bool:
+    return package in sys.stdlib_module_names or bool(_INSTALLED.search(file))
 
 
 @cache

@@ -1,52 +1,52 @@
-"""Lazy outputs of feature steps, which keep the memory of long recordings bounded."""
+"""Signal steps, which take audio to audio, and their lazy output."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-
-from phonekit.data import FloatArray, FrameStream, Grid, digest_of
-from phonekit.data.audio import BLOCK_SECONDS, Audio, Recording, to_samples
+from phonekit.data import BLOCK_SECONDS, Audio, FloatArray, Recording, digest_of, to_samples
+from phonekit.data.audio import checked_audio
 from phonekit.kinds.identity import identity
-
-if TYPE_CHECKING:
-    from phonekit.kinds.feature import SignalStep
+from phonekit.kinds.step import Step
 
 
-class BlockStream(FrameStream):
-    """Frames computed in fixed blocks, so that they do not depend on how they are read.
+class SignalStep(Step):
+    """A step from audio to audio of the same rate and length. Define `compute`, or `prepare`.
 
-    Args:
-        grid: Where the frames lie.
-        seconds: The length of a block.
-        compute: Returns the values of frames `start` to `stop`.
+    >>> class Invert(SignalStep):
+    ...     def compute(self, chunk):
+    ...         return -chunk.samples
+    >>> Invert()(Audio([0.5], 8000)).samples.tolist()
+    [-0.5]
     """
 
-    def __init__(self, grid: Grid, seconds: float, compute: Callable[[int, int], FloatArray]):
-        self.grid = grid
-        self._size = size = round(seconds / grid.hop)
+    @property
+    def context_ms(self) -> float | None:
+        """How far to each side an output sample depends on the input; None for all of it."""
+        return None
 
-        # A reader that wants context touches a block and both its neighbours.
-        @lru_cache(maxsize=3)
-        def block(start: int) -> FloatArray:
-            return compute(start, min(start + size, grid.count))
+    def compute(self, chunk: Audio) -> FloatArray:
+        """Return as many samples as the chunk has."""
+        raise NotImplementedError
 
-        self._block = block
+    def prepare(self, whole: Recording) -> Callable[[Audio], FloatArray]:
+        """Return the function that computes this recording's chunks.
 
-    def read(self, start: int, stop: int) -> FloatArray:
-        firsts = range(start - start % self._size, stop, self._size)
-        values = np.empty((stop - start, self._block(firsts[0]).shape[1]), dtype=np.float32)
-        for first in firsts:
-            part = self._block(first)[max(start - first, 0) : stop - first]
-            values[max(first - start, 0) :][: len(part)] = part
-        return values
+        A step that needs whole-file statistics gathers them here, from `whole.blocks()`.
+        """
+        return self.compute
+
+    def stream(self, audio: Recording) -> Recording:
+        """Return the output as a lazy view."""
+        return Processed(checked_audio(audio), self)
+
+    def __call__(self, audio: Recording) -> Audio:
+        return self.stream(audio).loaded()
 
 
 class Processed(Recording):
     """A recording as a signal step gives it."""
 
-    def __init__(self, source: Recording, step: "SignalStep") -> None:
+    def __init__(self, source: Recording, step: SignalStep) -> None:
         self.source, self.step, self.rate = source, step, source.rate
         self._compute: Callable[[Audio], FloatArray] | None = None
         self._whole: FloatArray | None = None
