@@ -38,41 +38,42 @@ def test_frames_are_interpolated_and_held_at_the_ends():
 
 
 def test_crops_keep_targets_and_both_inputs_in_step():
-    def clock(hop):
-        grid = Grid(round(1 / hop), hop, hop, 0.0)
-        return Frames(grid.times[:, None].astype(np.float32), grid)
-
-    source = Example(clock(0.005), clock(0.02), np.array([0.4]))
-    batch = Crops([source], tempo=1.2, rng=np.random.default_rng(0)).batch(8)
-    at = batch.targets.argmax(axis=1)
-    assert batch.power[range(8), at, 0] == pytest.approx(0.4, abs=0.003)
-    assert batch.extra[range(8), at // 2, 0] == pytest.approx(0.4, abs=0.006)
-    assert np.array_equal(batch.real, batch.power[..., 0] < np.float32(0.995))
+    clock = np.arange(2000, dtype=np.float32)[:, None]
+    states = np.where(clock[:, 0] < 900, 7, 8)
+    source = Example(clock, clock, states, np.array([899.5]), np.array([899.5]))
+    batch = Crops([source], tempo=1.2, augment=False, rng=np.random.default_rng(0)).batch(8)
+    at = batch.curves[..., :2].reshape(8, -1).argmax(axis=1)
+    assert batch.power[range(8), at, 0] == pytest.approx(899.5, abs=0.6)
+    assert batch.extra[range(8), at // 2, 0] == pytest.approx(899.5, abs=1.2)
+    assert np.array_equal(batch.states == 8, batch.extra[..., 0] > 899.5)
 
 
-def test_augmentation_keeps_an_onset_in_place_and_the_level_near():
+def test_augmentation_keeps_an_onset_in_place():
     power = np.full((64, 100, 48), 1e-6, dtype=np.float32)
     power[:, 40:] = 1
     total = augmented(power, np.random.default_rng(0)).mean(axis=2)
-    assert (np.diff(total).argmax(axis=1) == 39).all()
-    assert (np.abs(10 * np.log10(total.max(axis=1))) < 4.01).all()
+    assert np.diff(np.median(total / total.mean(axis=1, keepdims=True), axis=0)).argmax() == 39
 
 
-@pytest.mark.parametrize("dimensions", [0, 5])
-def test_the_exported_graph_equals_the_torch_network(torch, dimensions):
+@pytest.mark.parametrize(("dimensions", "acoustic"), [(0, False), (5, False), (5, True)])
+def test_the_exported_graph_equals_the_torch_network(torch, dimensions, acoustic):
     from phonekit_segmenters.network.export import to_onnx, weights_of
     from phonekit_segmenters.network.module import Network
 
-    network = Network(dimensions)
-    inputs = [torch.randn(1, 48, 300), torch.randn(1, dimensions, 150) + 2][: 1 + bool(dimensions)]
+    network = Network(dimensions, acoustic=acoustic)
+    inputs = [torch.randn(1, 48, 1, 320), torch.randn(1, dimensions, 1, 160) + 2]
+    inputs = inputs if dimensions else inputs[:1]
     with torch.no_grad():
         for weights in network.parameters():
             weights += 0.02 * torch.randn_like(weights)
         network(*inputs)  # moves the normalisations' statistics
-        expected = network.eval()(*inputs).sigmoid()[0]
+        curves, states = network.eval()(*inputs)
     graph = to_onnx(network)
-    found = Runtime(graph).probabilities(*(each[0].T.numpy() for each in inputs))
-    np.testing.assert_allclose(found, expected, atol=1e-5)
+    found, found_states = Runtime(graph).forward(*(each[0, :, 0].T.numpy() for each in inputs))
+    np.testing.assert_allclose(found[1::2, -1], curves[0, -1, 0].sigmoid(), atol=1e-5)
+    np.testing.assert_allclose(found[::2, 0], curves[0, 0, 0].sigmoid(), atol=1e-5)
+    if acoustic:
+        np.testing.assert_allclose(found_states, states[0, :, 0].T.softmax(1), atol=1e-5)
     state = {k: v for k, v in network.state_dict().items() if "num_batches" not in k}
     assert all(np.array_equal(weights_of(graph)[name], state[name]) for name in state)
 
@@ -80,9 +81,10 @@ def test_the_exported_graph_equals_the_torch_network(torch, dimensions):
 def test_the_network_sees_no_further_than_its_declared_reach(torch):
     from phonekit_segmenters.network.module import Network
 
-    bands = torch.randn(1, 48, 600, requires_grad=True)
-    Network().eval()(bands)[0, 300].backward()
-    assert (bands.grad[0].any(dim=0).nonzero() - 300).abs().max() < NETWORK_REACH - 3
+    bands = torch.randn(1, 48, 1, 608, requires_grad=True)
+    Network(acoustic=True).eval()(bands)[0][..., 148:152].sum().backward()
+    seen = bands.grad[0, :, 0].any(dim=0).nonzero()
+    assert max(296 - seen.min(), seen.max() - 303) < NETWORK_REACH - 3
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,10 @@ from phonekit import Classes, hookimpl
 
 @hookimpl
 def phonekit_segmenters() -> Classes:
-    return {"boundary-net": f"{__name__}.segmenter:BoundaryNet"}
+    return {
+        "acoustic-net": f"{__name__}.acoustic_net:AcousticNet",
+        "boundary-net": f"{__name__}.boundary_net:BoundaryNet",
+    }
 
 
 @hookimpl

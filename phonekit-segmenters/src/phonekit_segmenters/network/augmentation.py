@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 from numpy.random import Generator
-from scipy.signal import fftconvolve
+from scipy.signal import butter, fftconvolve, sosfilt
 
 from phonekit import Audio, BoolArray, FloatArray
 from phonekit_features import mel_edges
@@ -22,24 +22,50 @@ from phonekit_segmenters.boundaries.spectrogram import (
 )
 
 _CENTRES_HZ = mel_edges(bands=BANDS, low=LOW_HZ, high=HIGH_HZ)[1:-1]
-_REVERBERANT, _TELEPHONE, _LOW_PASSED, _NOISY = 0.3, 0.25, 0.1, 0.5  # shares of the crops
+# The shares of the crops that get each condition.
+_REVERBERANT, _TELEPHONE, _LOW_PASSED, _NOISY, _RUMBLING, _WHISPERED = (
+    0.25,
+    0.15,
+    0.1,
+    0.45,
+    0.12,
+    0.02,
+)
+_MASKED = 0.5
+_RUMBLE_HZ = (30, 60, 80, 120)
 
 
 def augmented(power: FloatArray, rng: Generator) -> FloatArray:
-    """The crops as if recorded elsewhere, at about the level that they had."""
+    """Return the crops as if other people had been recorded elsewhere."""
     count = len(power)
     changed = _warped(power, rng)
+    if (whispers := rng.random(count) < _WHISPERED).any():
+        unvoiced = 1 / (1 + (600 / _CENTRES_HZ) ** 4)
+        changed[whispers] *= unvoiced * _flutter(changed[whispers].shape, rng)
     if (rooms := rng.random(count) < _REVERBERANT).any():
         changed[rooms] += _reverberation(changed[rooms], rng)
     telephone = _chosen(_TELEPHONE, count, rng)
     low_pass, high_pass = _pass_bands(telephone, rng)
-    changed *= _colour(count, 3, 5.0, rng) * _colour(count, 10, 2.5, rng) * low_pass * high_pass
+    response = _colour(count, 3, 5.0, rng) * _colour(count, 10, 2.5, rng) * low_pass * high_pass
+    changed *= response.astype(np.float32)
+    level = _mean(changed)
     # Some noise came in before the channel, and some after it.
-    noise = _noise(power.shape, rng) * np.where(_chosen(0.6, count, rng), low_pass, 1)
-    noise *= _mean(changed) / _mean(noise) * _decibels(-35, -10, count, rng)
-    changed += noise * (telephone | _chosen(_NOISY, count, rng))
-    changed *= _loudest(power) / _loudest(changed) * _decibels(-4, 3, count, rng)
+    spectrum = _noise_spectra(count, rng) * np.where(_chosen(0.6, count, rng), low_pass, 1)
+    spectrum *= level / _mean(spectrum) * _decibels(-35, -2, count, rng)
+    spectrum = np.where(telephone | _chosen(_NOISY, count, rng), spectrum, 0)
+    changed += _flutter(power.shape, rng) * spectrum.astype(np.float32)
+    if (rumbling := rng.random(count) < _RUMBLING).any():
+        rumble = _stretches(_rumble(rng.choice(_RUMBLE_HZ)), changed[rumbling].shape, rng)
+        changed[rumbling] += rumble * level[rumbling] * _decibels(-20, 8, len(rumble), rng)
     return changed
+
+
+def masked(bands: FloatArray, rng: Generator) -> FloatArray:
+    """Return the network's input with a run of bands blanked in some crops (SpecAugment)."""
+    count = len(bands)
+    distances = np.abs(np.arange(BANDS) - _uniform(0, BANDS, count, rng))
+    hidden = _chosen(_MASKED, count, rng) & (distances < _uniform(0, 4, count, rng))
+    return np.where(hidden, bands.mean(axis=1, keepdims=True), bands)
 
 
 def _warped(power: FloatArray, rng: Generator) -> FloatArray:
@@ -68,9 +94,9 @@ def _pass_bands(telephone: BoolArray, rng: Generator) -> tuple[FloatArray, Float
     return 1 / (1 + (_CENTRES_HZ / high) ** 50), 1 / (1 + (low / _CENTRES_HZ) ** 8)
 
 
-def _noise(shape: tuple[int, ...], rng: Generator) -> FloatArray:
-    slope = (_CENTRES_HZ + 50) ** _uniform(-1.5, 0.7, shape[0], rng)
-    return np.asarray(_flutter(shape, rng) * _colour(shape[0], 6, 4.0, rng) * slope)
+def _noise_spectra(count: int, rng: Generator) -> FloatArray:
+    slope = (_CENTRES_HZ + 50) ** _uniform(-1.5, 1.3, count, rng)
+    return np.asarray(_colour(count, 6, 4.0, rng) * slope)
 
 
 def _colour(count: int, knots: int, deviation_db: float, rng: Generator) -> FloatArray:
@@ -82,8 +108,21 @@ def _colour(count: int, knots: int, deviation_db: float, rng: Generator) -> Floa
 
 def _flutter(shape: tuple[int, ...], rng: Generator) -> FloatArray:
     """Stretches of the spectrogram of white noise, whose mean is 1 in each band."""
-    white, (count, frames, _) = _white_noise(), shape
-    return np.asarray(white[rng.integers(len(white) - frames, size=(count, 1)) + np.arange(frames)])
+    return _stretches(_white_noise(), shape, rng)
+
+
+def _stretches(power: FloatArray, shape: tuple[int, ...], rng: Generator) -> FloatArray:
+    count, frames, _ = shape
+    return np.asarray(power[rng.integers(len(power) - frames, size=(count, 1)) + np.arange(frames)])
+
+
+@cache
+def _rumble(cutoff_hz: int) -> FloatArray:
+    """Return the spectrogram of low-passed noise, with a mean of 1."""
+    white = np.random.default_rng(0).standard_normal(30 * spectrogram.rate)
+    samples = sosfilt(butter(4, cutoff_hz, fs=spectrogram.rate, output="sos"), white)
+    power = spectrogram(Audio(samples, spectrogram.rate)).values
+    return np.asarray(power / power.mean())
 
 
 @cache
@@ -107,7 +146,3 @@ def _chosen(share: float, count: int, rng: Generator) -> BoolArray:
 
 def _mean(power: FloatArray) -> FloatArray:
     return np.asarray(power.mean(axis=(1, 2), keepdims=True))
-
-
-def _loudest(power: FloatArray) -> FloatArray:
-    return np.asarray(power.sum(axis=2, keepdims=True).max(axis=1, keepdims=True))

@@ -1,29 +1,45 @@
 """Labelled speech as the network learns from it, and random crops of that."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from phonekit import BoolArray, Chain, FloatArray, Frames, Utterance
-from phonekit_segmenters.boundaries.spectrogram import FRAME_RATE, spectrogram, speech_level
+from phonekit import BoolArray, Chain, FloatArray, IntArray, Utterance
+from phonekit_segmenters.boundaries.filters import moving_max
+from phonekit_segmenters.boundaries.spectrogram import spectrogram
 from phonekit_segmenters.metrics.matching import nearest_errors
-from phonekit_segmenters.network.inputs import sampled, step_times
+from phonekit_segmenters.network.inputs import STRIDE, interpolated, sampled, step_times
+from phonekit_segmenters.network.phone_set import NON_SPEECH, PARTS, VOWELS, states_of
+from phonekit_segmenters.phonetics import RELEASE_ONLY, UNRELEASED
 
-_PIECE_SECONDS = 15.0
-_CROP_FRAMES = 256
+UNLABELLED = -100
+"""The state of a frame whose phone is not known: torch's `ignore_index`."""
+
+CROP_FRAMES = 512
 _TARGET_DEVIATION = 1.5  # frames: about how well two labellers agree
+# The shares of the crops that are non-speech, have it behind or between speech, or hold a phone.
+_NON_SPEECH_ONLY, _BACKGROUND, _INTERRUPTED, _HELD = 0.07, 0.1, 0.15, 0.15
+_HOLDABLE = [states_of(phone)[1][0] for phone in (*VOWELS, "m", "n")]
+_LEAST_HELD_FRAMES = 5  # of a phone's middle part
 
 
 @dataclass(frozen=True)
 class Example:
-    power: Frames
-    """The spectrogram, relative to the speech level."""
-    extra: Frames | None
+    """One recording. Positions are counted in frames of the spectrogram."""
+
+    power: FloatArray
+    """(frames, bands), with 1 as the loudest frame's mean."""
+    extra: FloatArray | None
+    """(frames, dimensions)"""
+    states: IntArray
+    """(frames,)"""
     boundaries: FloatArray
+    whole_boundaries: FloatArray
+    """Without those between a plosive's closure and its release."""
 
 
 class Batch(NamedTuple):
@@ -31,51 +47,114 @@ class Batch(NamedTuple):
     """(crops, frames, bands)"""
     extra: FloatArray | None
     """(crops, steps, dimensions)"""
-    targets: FloatArray
-    """(crops, frames): 1 at a boundary, falling off as a Gaussian."""
-    real: BoolArray
-    """(crops, frames): false past the end of a short recording."""
+    states: IntArray
+    """(crops, steps)"""
+    curves: FloatArray
+    """(crops, steps, 2 * STRIDE): 1 at a boundary, falling off as a Gaussian; split, then whole."""
 
 
-def pieces(utterance: Utterance) -> list[Utterance]:
-    """Equal parts of at most 15 s, so that some of even a single recording can be held out."""
-    duration = utterance.audio.duration
-    if duration <= _PIECE_SECONDS:
-        return [utterance]
-    edges = np.linspace(0, duration, math.ceil(duration / _PIECE_SECONDS) + 1).tolist()
-    return list(map(utterance.excerpt, edges[:-1], edges[1:]))
+def example(features: Chain | None, ipa: Mapping[str, str], utterance: Utterance) -> Example:
+    """Return a recording's inputs and targets.
 
-
-def example(features: Chain | None, utterance: Utterance) -> Example:
-    power = spectrogram(utterance.audio)
-    extra = None if features is None else features(utterance.audio)
-    relative = Frames(power.values / speech_level(power.values), power.grid)
-    return Example(relative, extra, utterance.tier.boundaries)
+    Args:
+        features: Further ones to read beside the spectrogram.
+        ipa: The phone that each label stands for, or "". Others teach only their boundaries.
+        utterance: With a timed reference.
+    """
+    power, tier = spectrogram(utterance.audio), utterance.tier
+    times, grid = power.times, power.grid
+    phones = [ipa.get(label, "?") for label in tier.labels]
+    table = [[part[0] if part else UNLABELLED for part in states_of(each)] for each in phones]
+    intervals = np.maximum(np.searchsorted(tier.starts, times, side="right") - 1, 0)
+    progress = (times - tier.starts[intervals]) / (tier.ends - tier.starts)[intervals]
+    states = np.array(table)[intervals, np.clip(PARTS * progress, 0, PARTS - 1).astype(np.intp)]
+    states[(progress < 0) | (progress > 1)] = UNLABELLED
+    releases = [
+        start
+        for start, before, after in zip(tier.starts[1:], phones, phones[1:], strict=False)
+        if UNRELEASED in before and RELEASE_ONLY in after and before[0] == after[0]
+    ]
+    return Example(
+        power.values / power.values.mean(axis=1).max(),
+        None if features is None else sampled(features(utterance.audio), times),
+        states.astype(np.int16),
+        (tier.boundaries - grid.origin) / grid.hop,
+        (np.setdiff1d(tier.boundaries, releases) - grid.origin) / grid.hop,
+    )
 
 
 class Crops:
-    """Draws stretches around boundaries, each at a tempo of its own up to `tempo` times off."""
+    """Draws stretches from the examples laid end to end.
 
-    def __init__(self, examples: Sequence[Example], *, tempo: float, rng: Generator) -> None:
-        self._anchors = [(each, time) for each in examples for time in each.boundaries.tolist()]
-        self._spread, self._rng = math.log(tempo), rng
+    Args:
+        examples: Those without a boundary that are all non-speech are also mixed into the others.
+        tempo: Each crop is up to this many times faster or slower.
+        augment: Whether to add non-speech, and to hold vowels for up to the whole crop.
+        rng: For every choice.
+    """
+
+    def __init__(
+        self, examples: Sequence[Example], *, tempo: float, augment: bool, rng: Generator
+    ) -> None:
+        self._spread, self._augment, self._rng = math.log(tempo), augment, rng
+        lengths = [len(each.power) for each in examples]
+        placed = list(zip(examples, np.cumsum([0, *lengths]), strict=False))
+        self._power = np.concatenate([each.power for each in examples])
+        extras = [each.extra for each in examples if each.extra is not None]
+        self._extra = np.concatenate(extras) if extras else None
+        self._states = np.concatenate([each.states for each in examples])
+        self._boundaries = np.concatenate([each.boundaries + first for each, first in placed])
+        self._whole = np.concatenate([each.whole_boundaries + first for each, first in placed])
+        speechless = [bool((each.states == NON_SPEECH).all()) for each in examples]
+        self._non_speech = np.flatnonzero(np.repeat(speechless, lengths))
+        firsts = np.flatnonzero(np.diff(self._states, prepend=UNLABELLED))
+        counts = np.diff(firsts, append=len(self._states))
+        holdable = np.isin(self._states[firsts], _HOLDABLE) & (counts >= _LEAST_HELD_FRAMES)
+        self._middles = np.column_stack([firsts, counts])[holdable]
 
     def batch(self, size: int) -> Batch:
-        power, extra, targets, real = zip(*(self._crop() for _ in range(size)), strict=True)
-        stacked = None if extra[0] is None else np.stack(extra)
-        return Batch(np.stack(power), stacked, np.stack(targets), np.stack(real))
+        """Return `size` crops."""
+        paces = np.exp(self._rng.uniform(-self._spread, self._spread, size))
+        positions = np.stack([self._positions(pace) for pace in paces])
+        steps = step_times(positions)
+        curves = []
+        for boundaries in (self._boundaries, self._whole):
+            errors = nearest_errors(positions.ravel() % len(self._power), boundaries)
+            distances = errors.reshape(size, -1) / (paces[:, None] * _TARGET_DEVIATION)
+            curves.append(np.exp(-0.5 * np.minimum(distances**2, 50)).reshape(size, -1, STRIDE))
+        power = interpolated(self._power, positions)
+        states = self._states.take(steps.round().astype(np.intp), mode="wrap").astype(np.intp)
+        if self._augment and len(self._non_speech):
+            for crop, labels in zip(power, states, strict=True):
+                self._add_non_speech(crop, labels.repeat(STRIDE) == NON_SPEECH)
+        extra = None if self._extra is None else interpolated(self._extra, steps)
+        return Batch(power, extra, states, np.concatenate(curves, axis=2, dtype=np.float32))
 
-    def _crop(self) -> tuple[FloatArray, FloatArray | None, FloatArray, BoolArray]:
-        source, anchor = self._anchors[self._rng.integers(len(self._anchors))]
-        hop = math.exp(self._rng.uniform(-self._spread, self._spread)) / FRAME_RATE
-        first, last = source.power.times[[0, -1]]
-        span = hop * _CROP_FRAMES
-        start = max(min(anchor - self._rng.uniform(0, span), last - span), first)
-        times = start + hop * np.arange(_CROP_FRAMES)
-        distances = nearest_errors(times, source.boundaries) / (hop * _TARGET_DEVIATION)
-        return (
-            sampled(source.power, times),
-            None if source.extra is None else sampled(source.extra, step_times(times)),
-            np.exp(-0.5 * distances**2).astype(np.float32),
-            times <= last,
-        )
+    def _positions(self, pace: float) -> FloatArray:
+        """Return where each frame of a crop is read from."""
+        rng, draw = self._rng, self._rng.random()
+        offsets = np.arange(CROP_FRAMES) - rng.uniform(0, CROP_FRAMES)
+        if draw < _NON_SPEECH_ONLY and len(self._non_speech):
+            return np.asarray(rng.choice(self._non_speech) + pace * offsets)
+        if draw > 1 - _HELD and self._augment and len(self._middles):
+            # To and fro within the middle of a vowel, which keeps its pitch pulses and noise.
+            first, count = rng.choice(self._middles)
+            half = math.exp(rng.uniform(math.log(15), math.log(CROP_FRAMES / 2)))
+            held, reach = offsets.clip(-half, half), (count - 1) / 2
+            sway = reach * np.sin((held + half) * rng.uniform(0.1, 1.5) / reach)
+            return np.asarray(first + reach + sway + pace * (offsets - held))
+        return np.asarray(rng.choice(self._boundaries) + pace * offsets)
+
+    def _add_non_speech(self, power: FloatArray, pauses: BoolArray) -> None:
+        """Sometimes add non-speech to a crop: softly throughout, or loudly in its pauses."""
+        rng, draw = self._rng, self._rng.random()
+        if draw > _BACKGROUND + _INTERRUPTED:
+            return
+        rows = rng.integers(len(self._non_speech)) + np.arange(CROP_FRAMES)
+        added = self._power[self._non_speech.take(rows, mode="wrap")]
+        added *= power.mean(axis=1).max() / added.mean(axis=1).max()
+        if draw < _BACKGROUND:
+            power += added * 10 ** rng.uniform(-3, -1)
+        else:
+            clear = ~moving_max(~pauses, reach=int(rng.integers(8, 40)))
+            power[clear] += added[clear] * 10 ** rng.uniform(-2.5, 0.5)

@@ -8,31 +8,32 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import nn
 
 from phonekit import Array
-from phonekit_segmenters.network.module import Network
+from phonekit_segmenters.network.module import Network, Residual
 
 _OPSET, _IR_VERSION = 17, 8  # read by every onnxruntime that we support
 
 
 def to_onnx(network: Network) -> bytes:
-    """`Network.forward` and a sigmoid, for one recording.
+    """Return `Network.forward` for one recording, with probabilities in place of logits.
 
-    The inputs are (1, channels, 1, time): onnxruntime has its fast kernels for images only.
+    The curves are (1, curves * STRIDE, 1, steps), and the states (1, 1, steps, STATES).
     """
     graph = _Graph(network)
-    inputs = {"bands": network.stem[0].in_channels}
+    channels = {"bands": network.stem[0].in_channels}
     hidden = graph.layer(network.stem, "bands")
     if network.extra is not None:
-        inputs["extra"] = network.extra[1].in_channels
+        channels["extra"] = network.extra[1].in_channels
         hidden = graph.node("Add", hidden, graph.layer(network.extra, "extra"))
-    hidden = graph.node("Relu", hidden)
-    for block in network.blocks:
-        hidden = graph.node("Add", hidden, graph.node("Relu", graph.layer(block, hidden)))
-    output = graph.node("Sigmoid", graph.layer(network.head, hidden))
+    hidden = graph.layer(network.blocks, graph.node("Relu", hidden))
+    outputs = [graph.node("Sigmoid", graph.layer(network.head, hidden))]
+    if network.states is not None:
+        rows = graph.node("Transpose", graph.layer(network.states, hidden), perm=[0, 2, 3, 1])
+        outputs.append(graph.node("Softmax", rows))
     body = helper.make_graph(
         graph.nodes,
-        "boundary-net",
-        [_tensor(name, channels) for name, channels in inputs.items()],
-        [_tensor(output, network.head.out_channels)],
+        "network",
+        [_tensor(name, [1, count, 1, None]) for name, count in channels.items()],
+        [_tensor(name, [None] * 4) for name in outputs],
         graph.weights,
     )
     opsets = [helper.make_opsetid("", _OPSET)]
@@ -41,14 +42,13 @@ def to_onnx(network: Network) -> bytes:
 
 
 def weights_of(graph: bytes) -> dict[str, Array]:
-    """A graph's weights, named and shaped as in `Network.state_dict`."""
+    """Return a graph's weights, named and shaped as in `Network.state_dict`."""
     tensors = onnx.load_from_string(graph).graph.initializer
-    arrays = {t.name: np.frombuffer(t.raw_data, "<f4").reshape(t.dims) for t in tensors}
-    return {name: array[:, :, 0] if array.ndim == 4 else array for name, array in arrays.items()}
+    return {t.name: np.frombuffer(t.raw_data, "<f4").reshape(t.dims) for t in tensors}
 
 
-def _tensor(name: str, channels: int) -> Any:
-    return helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, channels, 1, None])
+def _tensor(name: str, shape: list[int | None]) -> Any:
+    return helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
 
 
 class _Graph:
@@ -63,25 +63,32 @@ class _Graph:
         return output
 
     def layer(self, module: nn.Module, source: str) -> str:
-        if isinstance(module, nn.Sequential):
-            for part in module:
-                source = self.layer(part, source)
-            return source
+        """Add a module's nodes, and return the name of its output."""
         arrays = {name: tensor.numpy() for name, tensor in module.state_dict().items()}
-        if isinstance(module, nn.Conv1d):
-            arrays["weight"] = arrays["weight"][:, :, None]
-            return self.node(
-                "Conv",
-                source,
-                *self._stored(module, arrays),
-                strides=[1, *module.stride],
-                dilations=[1, *module.dilation],
-                pads=[0, *module.padding] * 2,
-            )
-        del arrays["num_batches_tracked"]
-        ones = np.ones(module.num_features, dtype=np.float32)
-        names = self._stored(module, {"weight": ones, "bias": 0 * ones} | arrays)
-        return self.node("BatchNormalization", source, *names, epsilon=module.eps)
+        match module:
+            case nn.Sequential():
+                output = source
+                for part in module:
+                    output = self.layer(part, output)
+                return self.node("Add", source, output) if isinstance(module, Residual) else output
+            case nn.Conv2d(stride=strides, dilation=dilations, padding=pads):
+                names = self._stored(module, arrays)
+                return self.node(
+                    "Conv", source, *names, strides=strides, dilations=dilations, pads=pads * 2
+                )
+            case nn.BatchNorm2d():
+                del arrays["num_batches_tracked"]
+                ones = np.ones(module.num_features, dtype=np.float32)
+                names = self._stored(module, {"weight": ones, "bias": 0 * ones} | arrays)
+                return self.node("BatchNormalization", source, *names, epsilon=module.eps)
+            case nn.Upsample():
+                scales = {"scales": np.array([1, 1, *module.scale_factor], dtype=np.float32)}
+                return self.node("Resize", source, "", *self._stored(module, scales), mode="linear")
+            case nn.ReLU():
+                return self.node("Relu", source)
+            case nn.Dropout2d():
+                return source
+        raise TypeError(f"{module} has no ONNX form.")
 
     def _stored(self, module: nn.Module, arrays: dict[str, Array]) -> list[str]:
         tensors = [

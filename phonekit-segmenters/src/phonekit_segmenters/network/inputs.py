@@ -5,11 +5,14 @@ import numpy as np
 from phonekit import FloatArray, FrameStream
 
 STRIDE = 2
-"""The network takes one step for this many frames, and gives an output for each of them."""
+"""The network takes one step for this many frames of the spectrogram."""
+
+CONTEXT_STRIDE = 4
+"""The acoustic network's wide layers take one step for this many of the others'."""
 
 
 def compressed(relative_power: FloatArray) -> FloatArray:
-    """Power relative to the speech level, as values of about -1.5 to 3.
+    """Return power relative to the speech level as values of about -1.5 to 3.
 
     The tenth root is nearly a logarithm, but flattens what lies far below the speech.
     """
@@ -17,16 +20,20 @@ def compressed(relative_power: FloatArray) -> FloatArray:
 
 
 def step_times(frame_times: FloatArray) -> FloatArray:
-    """The times of the network's steps, for a whole number of them."""
-    return np.asarray(frame_times.reshape(-1, STRIDE).mean(axis=1))
+    """Return the times of the network's steps: (..., frames) -> (..., frames / STRIDE)."""
+    return np.asarray(frame_times.reshape(*frame_times.shape[:-1], -1, STRIDE).mean(axis=-1))
 
 
 def sampled(frames: FrameStream, times: FloatArray) -> FloatArray:
-    """Frames interpolated at ascending times. Beyond their ends the outer ones repeat."""
+    """Return frames interpolated at ascending times. Beyond their ends the outer ones repeat."""
     grid = frames.grid
     positions = np.clip((times - grid.origin) / grid.hop, 0, grid.count - 1)
-    before = positions.astype(np.intp)
-    rows = frames.chunk(before[0], before[-1] + 2).values
-    left = rows[before - before[0]].astype(np.float32, copy=False)
-    right = rows.take(before - before[0] + 1, axis=0, mode="clip")
-    return np.asarray(left + (right - left) * (positions - before).astype(np.float32)[:, None])
+    first = int(positions[0])
+    return interpolated(frames.chunk(first, int(positions[-1]) + 2).values, positions - first)
+
+
+def interpolated(rows: FloatArray, positions: FloatArray) -> FloatArray:
+    """Return the rows at fractional positions of any shape. The first row follows the last."""
+    before = np.floor(positions).astype(np.intp) % len(rows)
+    left, right = rows[before].astype(np.float32, copy=False), rows[(before + 1) % len(rows)]
+    return np.asarray(left + (right - left) * (positions % 1).astype(np.float32)[..., None])

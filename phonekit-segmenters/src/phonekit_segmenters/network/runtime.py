@@ -1,23 +1,22 @@
-"""Running the exported network over a recording of any length."""
+"""The exported network on onnxruntime."""
 
 import numpy as np
 import onnxruntime
 
-from phonekit import BLOCK_SECONDS, BlockStream, FloatArray, Frames, FrameStream
-from phonekit_segmenters.boundaries.activity import (
-    ACTIVITY_REACH,
-    active_frames,
-    gated,
-    noise_floor,
-)
+from phonekit import FloatArray, FrameStream
 from phonekit_segmenters.boundaries.filters import correlate, gaussian
-from phonekit_segmenters.boundaries.spectrogram import speech_level
-from phonekit_segmenters.network.inputs import STRIDE, compressed, sampled, step_times
+from phonekit_segmenters.boundaries.spectrogram import LEVEL_REACH, speech_level
+from phonekit_segmenters.network.inputs import (
+    CONTEXT_STRIDE,
+    STRIDE,
+    compressed,
+    sampled,
+    step_times,
+)
 
-NETWORK_REACH = 50 * STRIDE
-"""No output depends on a frame further off than this."""
+NETWORK_REACH = 192
+"""No output depends on a frame of the input further off than this."""
 
-_HANGOVER = 40  # frames; the network has learned to be quiet in noise
 _SMOOTHING = gaussian(1.0)  # joins a twin peak that stands for one boundary
 
 
@@ -29,30 +28,43 @@ class Runtime:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self.acoustic = len(self._session.get_outputs()) == 2
+        """Whether it scores phone states too."""
 
-    def probabilities(self, bands: FloatArray, extra: FloatArray | None = None) -> FloatArray:
-        """(frames, bands) and (steps, dimensions) -> (frames,)."""
+    def forward(
+        self, bands: FloatArray, extra: FloatArray | None = None
+    ) -> tuple[FloatArray, FloatArray]:
+        """Return the probabilities of boundaries, (frames, curves), and of states, (steps, states).
+
+        Args:
+            bands: (frames, bands), from `compressed`.
+            extra: (steps, dimensions), if it was trained with further features.
+        """
         given = {"bands": bands} if extra is None else {"bands": bands, "extra": extra}
         feed = {name: np.ascontiguousarray(rows.T)[None, :, None] for name, rows in given.items()}
-        (output,) = self._session.run(None, feed)
-        return np.asarray(output[0, :, 0].T.ravel())
+        curves, *states = self._session.run(None, feed)
+        steps = curves.shape[-1]
+        frames = curves.reshape(-1, STRIDE, steps).T.reshape(STRIDE * steps, -1)
+        return frames, states[0][0, 0] if states else np.empty((steps, 0), np.float32)
 
-    def curve(self, power: FrameStream, extra: FrameStream | None = None) -> Frames:
-        """The probability of a boundary at each frame of a spectrogram; zero outside speech."""
+    def block(
+        self, power: FrameStream, extra: FrameStream | None, start: int, stop: int
+    ) -> tuple[FloatArray, FloatArray]:
+        """Return `forward` for a range of a spectrogram's frames, with the curves smoothed.
 
-        def block(start: int, stop: int) -> FloatArray:
-            first = max(start - ACTIVITY_REACH, 0)
-            around = power.chunk(first, stop + ACTIVITY_REACH).values
-            active = active_frames(around, noise_floor(around), hangover=_HANGOVER)
-            # The gate looks much further than the network, which is spared those frames.
-            begin, end = max(start - NETWORK_REACH, 0), min(stop + NETWORK_REACH, power.grid.count)
-            steps = power.grid.part(begin, end + (begin - end) % STRIDE)
-            rows = np.minimum(np.arange(steps.count) + begin - first, len(around) - 1)
-            values = self.probabilities(
-                compressed(around[rows] / speech_level(around)[rows]),
-                None if extra is None else sampled(extra, step_times(steps.times)),
-            )
-            values = gated(correlate(values, _SMOOTHING), active[rows])
-            return values[start - begin : stop - begin, None]
-
-        return BlockStream(power.grid, BLOCK_SECONDS, block).loaded()
+        The result does not depend on how a recording is cut into ranges. `start` and `stop` are
+        multiples of `STRIDE`, or `stop` is the recording's end.
+        """
+        multiple = STRIDE * CONTEXT_STRIDE if self.acoustic else STRIDE
+        begin = max(start - start % multiple - NETWORK_REACH, 0)
+        end = min(stop + NETWORK_REACH, power.grid.count)
+        grid = power.grid.part(begin, end + (begin - end) % multiple)
+        first = max(begin - LEVEL_REACH - multiple, 0)
+        around = power.chunk(first, end + LEVEL_REACH + multiple).values
+        rows = np.minimum(np.arange(grid.count) + begin - first, len(around) - 1)
+        curves, states = self.forward(
+            compressed(around[rows] / speech_level(around)[rows]),
+            None if extra is None else sampled(extra, step_times(grid.times)),
+        )
+        steps = slice((start - begin) // STRIDE, (stop - begin + 1) // STRIDE)
+        return correlate(curves, _SMOOTHING)[start - begin : stop - begin], states[steps]

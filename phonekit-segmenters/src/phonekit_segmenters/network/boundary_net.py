@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from annotated_types import Ge, Interval
 
 from phonekit import (
+    BLOCK_SECONDS,
+    BlockStream,
     Chain,
     CurveSegmenter,
+    FloatArray,
     Frames,
+    FrameStream,
     PhonekitError,
     Pretrained,
     Recording,
@@ -20,6 +24,12 @@ from phonekit import (
     Utterance,
     missing_extra,
     parallel,
+)
+from phonekit_segmenters.boundaries.activity import (
+    ACTIVITY_REACH,
+    active_frames,
+    gated,
+    noise_floor,
 )
 from phonekit_segmenters.boundaries.held_out import hold_out
 from phonekit_segmenters.boundaries.peaks import Sensitivity, find_peaks, pick_peaks
@@ -30,10 +40,13 @@ from phonekit_segmenters.network.runtime import Runtime
 _USUAL_THRESHOLD = 0.2
 _CURVE_POINTS = 100
 _HELD_SECONDS = 600.0  # more would add nothing to one number
+_HANGOVER = 40  # frames; the network has learned to be quiet in noise
 
 
 class BoundaryNet(CurveSegmenter):
     """A small convolutional network on a mel spectrogram. Fitting it needs the extra `neural`."""
+
+    _scores_phones: ClassVar[bool] = False
 
     sensitivity: Sensitivity = 0.5
     features: Annotated[
@@ -41,7 +54,8 @@ class BoundaryNet(CurveSegmenter):
     ] = None
     pretrained: Annotated[bool, "Fine-tune trained weights, and do not start from scratch."] = True
     start: Annotated[
-        Path | None, "The boundary-net model to fine-tune; by default the shipped one."
+        Path | None,
+        "The model whose network to fine-tune; by default the shipped one.",
     ] = None
     steps: Annotated[int, Ge(1), "Training steps, each on 20 s of speech."] = 400
     learning_rate: Annotated[float, Interval(gt=0, le=1), "AdamW's highest rate."] = 0.003
@@ -52,6 +66,9 @@ class BoundaryNet(CurveSegmenter):
     augment: Annotated[
         bool, "Train on the spectrogram with simulated voices, rooms, channels and noise."
     ] = True
+    bfloat16: Annotated[
+        bool, "Train in 16 bits: twice as fast on a CPU that has them, and far slower on others."
+    ] = False
     held_out: Annotated[
         float, Interval(gt=0, le=0.5), "The share of the training speech that sets the threshold."
     ] = 0.1
@@ -67,31 +84,34 @@ class BoundaryNet(CurveSegmenter):
 
     def fit(self, utterances: Sequence[Utterance]) -> Self:
         if not (find_spec("torch") and find_spec("onnx")):
-            raise missing_extra("Training boundary-net", "neural")
+            raise missing_extra("Training a network", "neural")
         from phonekit_segmenters.network import examples, export, training
 
-        start = export.weights_of(self._starting_point().graph_) if self.pretrained else {}
+        start = self._starting_point() if self.pretrained else None
         kept, held = hold_out(
             utterances, share=self.held_out, seconds=_HELD_SECONDS, seed=self.seed
         )
-        kept = [p for each in kept for p in examples.pieces(each) if len(p.tier.boundaries)]
-        if not kept:
+        if not any(len(each.tier.boundaries) for each in kept):
             raise PhonekitError("The training labels hold no boundary. Check the corpus's tier.")
         if self.features:
             self.features.fit([each.audio for each in kept])
         seconds = [each.audio.duration for each in kept]
-        example = partial(examples.example, self.features)
-        network, losses = training.train(
+        example = partial(examples.example, self.features, self._phones(utterances))
+        network, losses, priors = training.train(
             parallel.map(example, kept, seconds=seconds, title="Features"),
-            start=start,
+            start=export.weights_of(start.graph_) if start else {},
+            acoustic=start._runtime.acoustic if start else self._scores_phones,
             steps=self.steps,
             learning_rate=self.learning_rate,
             dropout=self.dropout,
             tempo=self.tempo,
             augment=self.augment,
+            bfloat16=self.bfloat16,
             seed=self.seed,
         )
         self.graph_: bytes = export.to_onnx(network)
+        if self._scores_phones:
+            self.priors_: FloatArray = priors
         self.clear_cached()
         parts = np.array_split(losses, min(len(losses), _CURVE_POINTS))
         self.losses_ = [round(float(part.mean()), 4) for part in parts]
@@ -105,8 +125,17 @@ class BoundaryNet(CurveSegmenter):
         return self
 
     def curve(self, audio: Recording) -> Frames:
-        extra = None if self.features is None else self.features.bounded(audio)
-        return self._runtime.curve(spectrogram.stream(audio), extra)
+        """Return the probability of a boundary every 5 ms; zero where the energy gate is shut."""
+        power, extra = self._inputs(audio)
+
+        def block(start: int, stop: int) -> FloatArray:
+            first = max(start - ACTIVITY_REACH, 0)
+            around = power.chunk(first, stop + ACTIVITY_REACH).values
+            active = active_frames(around, noise_floor(around), hangover=_HANGOVER)
+            gate = gated(np.ones(len(around), np.float32), active)[start - first : stop - first]
+            return self._runtime.block(power, extra, start, stop)[0][:, :1] * gate[:, None]
+
+        return BlockStream(power.grid, BLOCK_SECONDS, block).loaded()
 
     def segment(self, audio: Recording) -> Tier:
         curve, threshold = self.curve(audio), self.threshold or self.threshold_
@@ -120,17 +149,26 @@ class BoundaryNet(CurveSegmenter):
             return summary | {"notes": [note]}
         return summary | {"held_out_f1": self.held_out_f1_}
 
+    def _phones(self, utterances: Sequence[Utterance]) -> dict[str, str]:
+        """Return the IPA for each label whose sound is to be learned: here none."""
+        return {}
+
+    def _inputs(self, audio: Recording) -> tuple[FrameStream, FrameStream | None]:
+        extra = None if self.features is None else self.features.bounded(audio)
+        return spectrogram.stream(audio), extra
+
     @cached_property
     def _runtime(self) -> Runtime:
-        if not hasattr(self, "graph_"):
+        if not self.get_state():
             raise PhonekitError(
-                "This boundary-net is not trained. Train it, or use the shipped one: "
+                "This network is not trained. Train it, or use the shipped one: "
                 "'phonekit segment' without --model, or phonekit.segmenter() without a name."
             )
         return Runtime(self.graph_)
 
     def _starting_point(self) -> "BoundaryNet":
         system = Pretrained(file=self.start).model.system
-        if not isinstance(system, BoundaryNet):
-            raise PhonekitError(f"{self.start} holds no boundary-net. Change 'start'.")
+        if not isinstance(system, BoundaryNet) or self._scores_phones > system._scores_phones:
+            wanted = "acoustic-net" if self._scores_phones else "boundary-net"
+            raise PhonekitError(f"{self.start} holds no {wanted}. Change 'start'.")
         return system

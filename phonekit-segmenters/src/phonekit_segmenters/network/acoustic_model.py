@@ -1,0 +1,106 @@
+"""What aligners and recognisers ask of an acoustic model: posteriors, and scores for any phone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from phonekit import CurveSegmenter, FloatArray, FrameStream, Pretrained, Recording, Segmenter
+from phonekit_segmenters.network.phone_set import NON_SPEECH, PARTS, STATES, states_of
+
+_FLOOR = 1e-5  # so that no phone is impossible
+_UNKNOWN_SHARE = 0.05  # of the speech's probability, so that a phone that fits beats "any speech"
+
+
+@dataclass(frozen=True, eq=False)
+class Posteriors:
+    """The columns of `AcousticModel.posteriors` by name.
+
+    Args:
+        values: (frames, STATES + 4) The states, then two values of each curve.
+
+    >>> Posteriors(np.zeros((10, STATES + 4))).curve.shape
+    (20,)
+    """
+
+    values: FloatArray
+
+    @property
+    def states(self) -> FloatArray:
+        """(frames, STATES) The probability of each state of `phone_set`."""
+        return self.values[:, :STATES]
+
+    @property
+    def non_speech(self) -> FloatArray:
+        """(frames,) The probability of silence, noise or music."""
+        return self.values[:, NON_SPEECH]
+
+    @property
+    def curve(self) -> FloatArray:
+        """(2 * frames,) The probability of a boundary in each half of each frame."""
+        return self.values[:, STATES : STATES + 2].ravel()
+
+    @property
+    def whole_curve(self) -> FloatArray:
+        """(2 * frames,) The same, without the boundary between a stop's closure and release."""
+        return self.values[:, STATES + 2 :].ravel()
+
+
+class Scorer:
+    """Turns the posteriors of the network's states into log scores for the parts of any phones.
+
+    A phone outside the network's set is a mix of its nearest ones, and a symbol that is no IPA
+    stands for any speech.
+
+    Args:
+        phones: In IPA, with "" for non-speech.
+        priors: (STATES,) The share of the training frames in each state.
+
+    >>> uniform = np.full(STATES, 1 / STATES)
+    >>> Scorer(["", "ʈ", "aɪ"], uniform)(uniform[None]).shape
+    (1, 3, 3)
+    """
+
+    def __init__(self, phones: Sequence[str], priors: FloatArray) -> None:
+        self._weights = np.zeros((STATES, PARTS * len(phones)), dtype=np.float32)
+        self._priors = np.full(PARTS * len(phones), np.median(priors), dtype=np.float32)
+        for column, states in enumerate(part for phone in phones for part in states_of(phone)):
+            if states:
+                np.add.at(self._weights[:, column], list(states), 1 / np.arange(1, len(states) + 1))
+                self._priors[column] = priors @ self._weights[:, column]
+            else:
+                self._weights[NON_SPEECH + 1 :, column] = _UNKNOWN_SHARE
+
+    def __call__(self, states: FloatArray, *, prior_weight: float = 0.5) -> FloatArray:
+        """Return log(posterior) - `prior_weight` * log(prior): -> (frames, phones, PARTS)."""
+        scores = np.log(states @ self._weights + _FLOOR) - prior_weight * np.log(self._priors)
+        return np.asarray(scores.reshape(len(states), -1, PARTS))
+
+
+class AcousticModel(CurveSegmenter):
+    """A segmenter that also scores phones. Define `posteriors` and `priors`."""
+
+    @property
+    def priors(self) -> FloatArray:
+        """(STATES,) The share of the training frames in each state."""
+        raise NotImplementedError
+
+    def posteriors(self, audio: Recording) -> FrameStream:
+        """Return frames 10 ms apart, computed as they are read. `Posteriors` names the columns."""
+        raise NotImplementedError
+
+    def scorer(self, phones: Sequence[str]) -> Scorer:
+        """Return the `Scorer` for phones in IPA."""
+        return Scorer(phones, self.priors)
+
+
+def acoustic_model(segmenter: Segmenter) -> AcousticModel | None:
+    """Return the acoustic model that a segmenter is or has loaded from a file, if any.
+
+    >>> import phonekit
+    >>> acoustic_model(phonekit.segmenter("spectral-change")) is None
+    True
+    """
+    if isinstance(segmenter, Pretrained):
+        return acoustic_model(segmenter.model.system)
+    return segmenter if isinstance(segmenter, AcousticModel) else None

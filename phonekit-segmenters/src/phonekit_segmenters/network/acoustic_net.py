@@ -1,0 +1,73 @@
+"""The network that scores phones, non-speech and boundaries, as a segmenter."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+
+from phonekit import (
+    BLOCK_SECONDS,
+    BlockStream,
+    FloatArray,
+    Frames,
+    FrameStream,
+    Grid,
+    Recording,
+    Utterance,
+)
+from phonekit_segmenters.boundaries.activity import gated
+from phonekit_segmenters.boundaries.filters import moving_max, moving_mean
+from phonekit_segmenters.network.acoustic_model import AcousticModel
+from phonekit_segmenters.network.boundary_net import BoundaryNet
+from phonekit_segmenters.network.inputs import STRIDE
+from phonekit_segmenters.network.phone_set import NON_SPEECH
+from phonekit_segmenters.phonetics import alphabet_of, is_pause, to_ipa
+
+_MARGIN = 32  # frames around a block, which the gate looks at
+
+
+class AcousticNet(BoundaryNet, AcousticModel):
+    """The shipped kind of network, which learns phones too. Fitting it needs the extra `neural`."""
+
+    _scores_phones: ClassVar[bool] = True
+
+    stops: Annotated[
+        Literal["split", "whole"], "Whether a stop's release is a boundary, or it is one interval."
+    ] = "split"
+
+    @property
+    def priors(self) -> FloatArray:
+        return self.priors_
+
+    def posteriors(self, audio: Recording) -> FrameStream:
+        power, extra = self._inputs(audio)
+        fine = power.grid
+        count = (fine.count + 1) // STRIDE
+        grid = Grid(count, STRIDE * fine.hop, fine.window + fine.hop, fine.origin + fine.hop / 2)
+
+        def block(start: int, stop: int) -> FloatArray:
+            curves, states = self._runtime.block(power, extra, STRIDE * start, STRIDE * stop)
+            return np.hstack([states, *(curve.reshape(-1, STRIDE) for curve in curves.T)])
+
+        return BlockStream(grid, BLOCK_SECONDS, block)
+
+    def curve(self, audio: Recording) -> Frames:
+        """Return the probability of a boundary every 5 ms; zero in non-speech."""
+        power, extra = self._inputs(audio)
+
+        def block(start: int, stop: int) -> FloatArray:
+            first, last = max(start - _MARGIN, 0), min(stop + _MARGIN, power.grid.count)
+            curves, states = self._runtime.block(power, extra, first, last)
+            speech = moving_mean(states[:, NON_SPEECH], reach=3) < 0.5
+            near = moving_max(speech, reach=4).repeat(STRIDE)[: len(curves)]
+            curve = gated(curves[:, 1 if self.stops == "whole" else 0], near)
+            return curve[start - first : stop - first, None]
+
+        return BlockStream(power.grid, BLOCK_SECONDS, block).loaded()
+
+    def _phones(self, utterances: Sequence[Utterance]) -> dict[str, str]:
+        labels = {label for each in utterances for label in each.tier.labels}
+        silence = {label for each in utterances for label in each.tier.silence}
+        spoken = {label for label in labels - silence if not is_pause(label)}
+        alphabet = alphabet_of(spoken)
+        return {label: to_ipa(label, alphabet) if label in spoken else "" for label in labels}
