@@ -1,0 +1,50 @@
+"""The rows of a user's dictionary or table of letters, as typed or saved by a spreadsheet."""
+
+import csv
+import re
+import unicodedata
+
+_COMMENT = re.compile(r"^(;;;|#(?!\S*\t)|%\s|sep=.$).*|\s#\s\S*[a-z]{4}.*")
+_HEADER = re.compile(
+    r"(word|spelling|orth|graph|letter)\w*\W(.*\W)?(pronun|phon|ipa|transcr|sound)", re.IGNORECASE
+)
+_SPREADSHEET = re.compile(r'("[^"]*"|[^\s,;]*) ?(?P<delimiter>[,;])')
+_TITLE_LINES = 10
+
+
+def table_rows(content: str) -> list[tuple[int, list[str]]]:
+    """Return each row's line number and cells, without comments, a header and what is above it.
+
+    Cells end at tabs, or at commas or semicolons where most lines have one after their first
+    word. In a line with none of these, the first space ends the first cell.
+
+    >>> table_rows("word,phones\\ncat,k æ t")
+    [(2, ['cat', 'k æ t'])]
+    """
+    text = unicodedata.normalize("NFC", content).replace("\ufeff", "")
+    stripped = (_COMMENT.sub("", line).strip() for line in text.splitlines())
+    lines = [(number, line) for number, line in enumerate(stripped, 1) if line.strip(',;"\t')]
+    sample = [_SPREADSHEET.match(line) for _, line in lines[:100]]
+    marks = [match["delimiter"] for match in sample if match]
+    delimiter = max(marks, key=marks.count) if 2 * len(marks) > len(sample) else "\t"
+    rows = [(number, _cells(line, delimiter)) for number, line in lines]
+    for index, (_, cells) in enumerate(rows[:_TITLE_LINES]):
+        if _HEADER.match(" ".join(cells)):
+            columns = [i for i, name in enumerate(cells) if i == 0 or _HEADER.match(f"word {name}")]
+            others = [i for i, name in enumerate(cells) if "prob" in name.lower()]
+            used = [0, *others, *columns[1:2]]
+            rows = [(n, [row[i] for i in used if i < len(row)]) for n, row in rows[index + 1 :]]
+            break
+    return [(number, kept) for number, cells in rows if (kept := [c for c in cells if c])]
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    if delimiter not in line:
+        return line.split(maxsplit=1)
+    # A lone quotation mark is SAMPA's stress mark, not a spreadsheet's quoting.
+    quoted = '"' in line and re.search(f'(^|{delimiter}) *"[^"]*" *({delimiter}|$)', line)
+    if quoted:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    else:
+        cells = line.split(delimiter)
+    return [cell.strip() for cell in cells]
