@@ -303,8 +303,8 @@ def test_each_kind_of_text_is_told_alone_and_in_a_batch(reading, texts):
 
 
 def test_a_doubtful_text_goes_with_its_batch_and_a_plain_one_does_not():
-    griko = ["e jinèka ène kapàce na pulizzèssi", "a me", "DH AH0", "This is what they said."]
-    assert pronounce(griko).readings == ("spelling", "spelling", "phones", "english")
+    texts = ["e jinèka ène kapàce", "ste plònni", "a me", "DH AH0", "This is what they said."]
+    assert pronounce(texts).readings == ("spelling", "spelling", "spelling", "phones", "english")
     assert pronounce(["That was all that they had.", "Kowalczykowa"]).readings == ("english",) * 2
 
 

@@ -59,14 +59,15 @@ def readings_of(texts: Sequence[str]) -> list[Reading]:
     mostly_ipa = _is_ipa(" ".join(words).split())
     ipa = [is_plainly_ipa(text) or (mostly_ipa and not _is_spelling(text)) for text in words]
     evidence = [0.0 if known else _english(text) for text, known in zip(words, ipa, strict=True)]
-    total = sum(evidence)
+    votes = [_limited(each) for each in evidence]
+    total = sum(votes)
 
     def reading(index: int) -> Reading:
         if phones[index]:
             return "phones"
         if ipa[index] and _english(words[index]) < _BATCH_WEIGHT:
             return "ipa"
-        others = min(max(total - evidence[index], -_BATCH_WEIGHT), _BATCH_WEIGHT)
+        others = _limited(total - votes[index])
         return "english" if _english(words[index]) + others >= 0 else "spelling"
 
     return [reading(index) for index in range(len(texts))]
@@ -94,6 +95,10 @@ def is_plainly_ipa(text: str) -> bool:
     return sum(bool(_IPA_PROSODY.search(word)) for word in words) > _LEAST_IPA * len(words)
 
 
+def _limited(evidence: float) -> float:
+    return min(max(evidence, -_BATCH_WEIGHT), _BATCH_WEIGHT)
+
+
 def _bare(text: str) -> str:
     text = _LANGUAGE_FLAG.sub("", text).strip()
     enclosed = _ENCLOSED.fullmatch(text)
@@ -105,6 +110,8 @@ def _word_count(text: str, symbols: Sequence[str]) -> int:
     if _SENTENCE.search(text) and len(symbols) < _PLAINLY_PHONES:
         return len(symbols)
     if all(x.isdecimal() or regex.match(r"[\[<{(]\w+[\]>})]", x) for x in symbols):
+        return len(symbols)
+    if len(symbols) < _PLAINLY_PHONES and any(regex.fullmatch(r"\p{Ll}{6,}", x) for x in symbols):
         return len(symbols)
     # Such as "no" or "it is": English, and no phone of any alphabet.
     pairs = [x.lower() for x in symbols if len(x) == 2 and to_ipa(x, "timit") == x.lower()]
