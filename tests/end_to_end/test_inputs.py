@@ -183,14 +183,14 @@ def test_a_test_folder_meets_its_own_predictions_where_training_has_the_names(cl
 
 def test_two_commands_at_once_keep_each_others_outputs(tones, tmp_path):
     batch = Batch([tones / "ann"], tmp_path / "out")
-    other = Task(lambda found, audio: Product(b"made"), ".x", "the same")
+    other = Task(lambda found, audio: Product(b"made"), "the same")
 
     def overtaken(found, audio):
-        batch.run(other)
+        replace(batch).run(other, batch.recordings)
         return Product(b"made")
 
     with parallel.running(jobs=1):
-        done = batch.run(replace(other, make=overtaken))
+        done = batch.run(replace(other, make=overtaken), batch.recordings)
     assert ("kept 2 " in done.output[0], done.failed) == (True, [])
 
 

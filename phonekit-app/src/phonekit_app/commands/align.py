@@ -28,6 +28,7 @@ from phonekit_app.corpus.found import Found, rough_seconds
 from phonekit_app.corpus.tiers import read_tiers
 from phonekit_app.corpus.transcripts import transcript_beside, transcript_within
 from phonekit_app.formats.audio import AudioFile
+from phonekit_app.formats.output_folder import Labelling
 from phonekit_segmenters.phonetics import PAUSES
 from phonekit_segmenters.pronunciation.spelling import may_be_spelling
 
@@ -75,7 +76,9 @@ def align(
         if save_model is not None:
             aligning.model.save(save_model, replace=False)
         # A flat start is known by its recipe, so mending one transcript keeps the other outputs.
-        return batch.run(label_task(aligning, f"align {loaded.digest} {within}"))
+        return batch.run(
+            label_task(aligning, f"align {loaded.digest} {within}", batch), batch.recordings
+        )
 
 
 @dataclass(frozen=True)
@@ -94,13 +97,13 @@ class Aligning:
     def untrained(self) -> bool:
         return self.model.training is None and self.model.system.learns
 
-    def __call__(self, found: Found, audio: Recording, tiers: list[Tier]) -> Tier:
+    def __call__(self, found: Found, audio: Recording, tiers: list[Tier]) -> list[Labelling]:
         transcript = self._transcript(found, audio, tiers)
         tier: Tier = self.model.system(audio.at(self.model.rate), transcript)
         if may_be_spelling(transcript):
             doubt = "Its words were read as IPA. Check that they are not ordinary spelling."
-            return replace(tier, notes=(doubt, *tier.notes))
-        return tier
+            tier = replace(tier, notes=(doubt, *tier.notes))
+        return [Labelling(tier)]
 
     def read(
         self, recordings: Sequence[Found], channel: int | None

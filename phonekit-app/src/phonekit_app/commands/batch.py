@@ -6,19 +6,19 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from phonekit import Component, PhonekitError, Problem, digest_of, parallel
 from phonekit.host import check_writable, file_digest
-from phonekit_app.commands.batch_tables import write_boundaries, write_problems
+from phonekit_app.commands.batch_tables import write_boundaries, write_problems, write_recordings
 from phonekit_app.commands.outcome import Outcome, listed, number_of
 from phonekit_app.corpus.discovery import find_recordings
 from phonekit_app.corpus.found import Found, rough_seconds
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.journal import Journal
+from phonekit_app.formats.output_folder import outputs_in
 
-_Job = tuple[Found, str | None]
-"""A recording, and the key of the output that it has already, if any."""
+F = TypeVar("F", bound=Found)
 
 
 @dataclass(frozen=True)
@@ -27,37 +27,44 @@ class Product:
 
     Args:
         content: The file's bytes.
-        notes: What the user should check in this file.
-        facts: JSON to keep in the folder's journal.
         notices: What may well hold for every file, and is said once.
+        facts: JSON for the file's entry in the journal.
+        details: JSON that the journal reads only on demand.
     """
 
     content: bytes
-    notes: Sequence[str] = ()
-    facts: dict[str, Any] = field(default_factory=dict)
     notices: Sequence[str] = ()
+    facts: dict[str, Any] = field(default_factory=dict)
+    details: Any = None
+
+
+def labels_digest(found: Found) -> list[str]:
+    """Return the hashes of a recording's labels."""
+    tiers = [tier.digest for listing in found.listings for tier in listing.raw]
+    return [*map(file_digest, found.labels), *tiers]
 
 
 @dataclass(frozen=True)
-class Task:
-    """What a command does to each recording.
+class Task(Generic[F]):
+    """What a command does to each recording. It must pickle.
 
     Args:
-        make: Returns a recording's output. It must pickle.
-        suffix: Of the output files.
-        signature: Changes whenever `make` would give something else for the same input files.
-        reads_labels: Whether the label files are among those.
+        make: Returns a recording's output.
+        signature: Changes whenever `make` would give something else for the same input.
+        inputs: Returns the hashes of what `make` reads besides the audio.
     """
 
-    make: Callable[[Found, AudioFile], Product]
-    suffix: str
+    make: Callable[[F, AudioFile], Product]
     signature: str
-    reads_labels: bool = True
+    inputs: Callable[[F], list[str]] = labels_digest
 
 
 @dataclass(frozen=True)
 class Batch:
-    """The files and folders of one command, with the options that all such commands have."""
+    """The files and folders of one command, with the options that all such commands have.
+
+    To `renew` is to replace the outputs that are out of date, unless the user has edited them.
+    """
 
     paths: Sequence[Path]
     out: Path
@@ -65,13 +72,33 @@ class Batch:
     jobs: int | None = None
     scheduler: str | None = None
     progress: bool = False
+    suffix: str = ".TextGrid"
+    renew: bool = False
+
+    def __post_init__(self) -> None:
+        if self.out.suffix.lower() == self.suffix.lower() and not self.out.is_dir():
+            raise PhonekitError(
+                f"--out is a folder for the {self.suffix} files, and {self.out} names a file."
+            )
+        check_writable(self.out)
+
+    @cached_property
+    def journal(self) -> Journal:
+        """The record of what is in `out`."""
+        return Journal(self.out)
 
     @cached_property
     def recordings(self) -> list[Found]:
-        """The recordings in `paths`, once it is known that their outputs can be written."""
-        check_writable(self.out)
-        # A cluster's workers have a working directory of their own.
-        return find_recordings([path.absolute() for path in self.paths])
+        """The recordings in `paths`. Earlier outputs in `out` do not count as their labels."""
+        folder = self.out.resolve()
+
+        def is_input(file: Path) -> bool:
+            if not self.journal or not (file := file.resolve()).is_relative_to(folder):
+                return True
+            return self.journal.key_of(file.relative_to(folder).as_posix()) is None
+
+        found = find_recordings(self.paths)
+        return [replace(each, labels=tuple(filter(is_input, each.labels))) for each in found]
 
     def running(self, system: Component) -> AbstractContextManager[object]:
         """Return the context in which `system`'s work goes to the workers."""
@@ -82,84 +109,87 @@ class Batch:
             single_process=system.needs_single_process,
         )
 
-    def run(self, task: Task) -> Outcome[list[Path]]:
-        """Write the outputs that are missing, and return those that are now up to date."""
-        out, journal = self.out, Journal(self.out)
-        if out.suffix.lower() == task.suffix.lower() and not out.is_dir():
-            raise PhonekitError(
-                f"--out is a folder for the {task.suffix} files, and {out} names a file."
-            )
-        jobs, failed = self._jobs(task, journal)
-        made, kept, notes, notices = [], [], [], Counter[str]()
+    def file_of(self, found: Found) -> Path:
+        """Return the path of a recording's output."""
+        return self.out / (found.id + self.suffix)
+
+    def run(
+        self, task: Task[F], recordings: Sequence[F], failed: Sequence[Problem] = ()
+    ) -> Outcome[list[Path]]:
+        """Write the outputs that are missing, and return those that are now up to date.
+
+        `failed` are the recordings that did not get this far.
+        """
+        journal, failed, jobs = self.journal, list(failed), []
+        for found in recordings:
+            key = journal.key_of(found.id + self.suffix)
+            if key is None and self.file_of(found).exists():
+                failed.append(_in_the_way(self.file_of(found), "phonekit did not write it so"))
+            else:
+                jobs.append((found, key))
+        made, kept, notices = [], [], Counter[str]()
         seconds = [rough_seconds(found.audio) for found, _ in jobs]
-        make = partial(_make, task, self.channel)
+        make = partial(_make, task, self.channel, self.renew)
         for index, result in parallel.attempt(make, jobs, seconds=seconds):
             found, old_key = jobs[index]
-            name = found.id + task.suffix
+            name, file = found.id + self.suffix, self.file_of(found)
             if isinstance(result, PhonekitError):
                 failed.append(Problem(str(found.audio), str(result)))
             elif result[0] == (old_key or journal.key_of(name)):
-                kept.append(out / name)
-            elif result[1] is None or (out / name).exists():
-                failed.append(_in_the_way(out / name, "another input or model made it"))
+                kept.append(file)
+            elif (product := result[1]) is None or not self._cleared(name):
+                failed.append(_in_the_way(file, "another input or model made it"))
             else:
-                key, product = result[0], result[1]
-                journal.write(name, key, product.content, notes=product.notes, **product.facts)
-                notes += [Problem(str(found.audio), note) for note in product.notes]
+                journal.write(name, result[0], product.content, product.details, **product.facts)
                 notices.update(product.notices)
-                made.append(out / name)
-        failed.sort(key=str)
-        problems, boundaries = write_problems(journal, failed), write_boundaries(journal)
-        summary = f"Wrote {number_of(len(made), f'{task.suffix} file')} to {out}"
+                made.append(file)
+        return self._outcome(made, kept, sorted(failed, key=str), notices)
+
+    def _cleared(self, name: str) -> bool:
+        """Return whether an output's place is free, after removing one that is to be renewed."""
+        if self.renew and self.journal.key_of(name):
+            (self.out / name).unlink()
+        return not (self.out / name).exists()
+
+    def _outcome(
+        self, made: list[Path], kept: list[Path], failed: list[Problem], notices: Counter[str]
+    ) -> Outcome[list[Path]]:
+        """Write the folder's tables, and return what there is to say."""
+        outputs = [output for output in outputs_in(self.journal) if not output.edited]
+        problems = write_problems(self.journal, outputs, failed)
+        notes = [f"{number_of(n, 'recording')}: {text}" for text, n in sorted(notices.items())]
+        if ranking := write_recordings(self.journal, outputs):
+            notes.append(f"{ranking} ranks the recordings, the worst fit first.")
+        if boundaries := write_boundaries(self.journal, outputs):
+            notes.append(f"{boundaries} lists the boundaries, the most doubtful first.")
+        new = set(made)
+        by_fit = sorted((o for o in outputs if o.file in new), key=lambda output: output.fit or 0)
+        doubts = [Problem(str(each.audio), note) for each in by_fit for note in each.notes]
+        notes += listed(f"To check (all are in {problems}):", doubts)
+        summary = f"Wrote {number_of(len(made), f'{self.suffix} file')} to {self.out}"
         summary += f", and kept {len(kept):,} from before." if kept else "."
-        said = [
-            f"{number_of(count, 'recording')}: {text}" for text, count in sorted(notices.items())
-        ]
-        if boundaries:
-            said.append(f"{boundaries} lists the boundaries, the most doubtful first.")
-        said += listed(f"To check (all are in {problems}):", sorted(notes, key=str))
-        return Outcome(
-            sorted(made + kept), output=[summary], notes=said, failed=failed, failures_in=problems
-        )
-
-    def _jobs(self, task: Task, journal: Journal) -> tuple[list[_Job], list[Problem]]:
-        """Return the recordings to work on, and the users' files that block the others' outputs."""
-        jobs, blocked = [], []
-        for found in self.recordings:
-            name = found.id + task.suffix
-            key, path = journal.key_of(name), self.out / name
-            if key is None and path.exists():
-                blocked.append(_in_the_way(path, "phonekit did not write it so"))
-                continue
-            if key is not None:  # our own output may lie where labels are looked for
-                others = (file for file in found.labels if file.resolve() != path.resolve())
-                found = replace(found, labels=tuple(others))
-            jobs.append((found, key))
-        return jobs, blocked
+        files = sorted(made + kept)
+        return Outcome(files, output=[summary], notes=notes, failed=failed, failures_in=problems)
 
 
-def _make(task: Task, channel: int | None, job: _Job) -> tuple[str, Product | None]:
-    """Return the key of this input and task, with the product unless there is an output already."""
+def mixed_notices(audio: AudioFile) -> list[str]:
+    """Return the notice that a recording's channels were mixed, if they were."""
+    notice = f"{audio.channels} channels were mixed down. --channel picks one."
+    return [notice] if audio.mixed else []
+
+
+def _make(
+    task: Task[F], channel: int | None, renew: bool, job: tuple[F, str | None]
+) -> tuple[str, Product | None]:
+    """Return the key of this input and task, with the product if one is to be written."""
     found, old_key = job
     try:
         audio = AudioFile(found.audio, channel)
-        key = digest_of(
-            task.signature, audio.digest, _labels_digest(found) if task.reads_labels else []
-        )
-        if old_key:
-            return key, None
-        product = task.make(found, audio)
+        key = digest_of(task.signature, audio.digest, task.inputs(found))
+        due = old_key is None or (renew and key != old_key)
+        return key, task.make(found, audio) if due else None
     except OSError as error:
         raise PhonekitError(f"{error.filename or found.audio}: {error.strerror}.") from error
-    if audio.mixed:
-        mixed = f"Its {audio.channels} channels were mixed down. --channel picks one."
-        product = replace(product, notes=[mixed, *product.notes])
-    return key, product
-
-
-def _labels_digest(found: Found) -> list[str]:
-    tiers = [tier.digest for listing in found.listings for tier in listing.raw]
-    return [*map(file_digest, found.labels), *tiers]
 
 
 def _in_the_way(path: Path, why: str) -> Problem:

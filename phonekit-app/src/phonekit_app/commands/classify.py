@@ -17,6 +17,7 @@ from phonekit_app.commands.signature import command
 from phonekit_app.corpus.found import Found
 from phonekit_app.corpus.reference import covering, unlabelled_spans
 from phonekit_app.corpus.settings import CorpusSettings
+from phonekit_app.formats.output_folder import Labelling
 from phonekit_app.formats.tier_names import holds
 
 LONGEST_PHONE = 0.5
@@ -54,15 +55,15 @@ def classify(
             "This model classifies single frames, not intervals. Train one on segments."
         )
     loaded.check_trained()
-    task = label_task(partial(_classified, loaded, tier), f"classify {loaded.digest} {tier}")
     batch = Batch(paths, out, channel, jobs, scheduler, progress)
+    task = label_task(partial(_classified, loaded, tier), f"classify {loaded.digest} {tier}", batch)
     with batch.running(loaded.system):
-        return batch.run(task)
+        return batch.run(task, batch.recordings)
 
 
 def _classified(
     model: Model, wanted: str | None, found: Found, audio: Recording, tiers: list[Tier]
-) -> Tier:
+) -> list[Labelling]:
     tier, pipeline = existing_tier(found, tiers, wanted), scored_pipeline(model.system)
     frames = pipeline.features(audio.at(model.rate))
     best = pipeline.log_scores(frames, tier.starts, tier.ends).argmax(axis=1)
@@ -74,7 +75,8 @@ def _classified(
     ]
     if wanted is None and holds(tier, "words"):
         notes.append(f"It has no tier of phones, so {tier.name!r} was labelled. See --tier.")
-    return replace(tier, name="predicted", labels=labels, scores=None, notes=tuple(notes))
+    labelled = replace(tier, name="predicted", labels=labels, scores=None, parent=None)
+    return [Labelling(replace(labelled, notes=tuple(notes)))]
 
 
 def _unsegmented(tier: Tier, tiers: list[Tier], duration: float) -> BoolArray:

@@ -9,7 +9,7 @@ import numpy as np
 
 from phonekit import Chain, PhonekitError, digest_of, host, load_model, suggest
 from phonekit_app.commands import options
-from phonekit_app.commands.batch import Batch, Product, Task
+from phonekit_app.commands.batch import Batch, Product, Task, mixed_notices
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.found import Found
@@ -34,12 +34,12 @@ def features(
     ['a.npz']
     """
     task, chain = _task(source, overrides)
-    batch = Batch(paths, out, channel, jobs, scheduler, progress)
+    batch = Batch(paths, out, channel, jobs, scheduler, progress, ".npz")
     with batch.running(chain):
-        return batch.run(task)
+        return batch.run(task, batch.recordings)
 
 
-def _task(source: str, changes: options.Overrides) -> tuple[Task, Chain]:
+def _task(source: str, changes: options.Overrides) -> tuple[Task[Found], Chain]:
     recipe = _own_features(source)
     if recipe is not None:
         paths = [{_path(source, key): value for key, value in each.items()} for each in changes]
@@ -58,7 +58,7 @@ def _task(source: str, changes: options.Overrides) -> tuple[Task, Chain]:
             "train', or remove the step with --set features.STEP=null."
         )
     signature = digest_of(trained or host.identity(chain), rate)
-    return Task(partial(_make, chain, rate), ".npz", signature, reads_labels=False), chain
+    return Task(partial(_make, chain, rate), signature, inputs=lambda _: []), chain
 
 
 def _own_features(source: str) -> dict[str, Any] | None:
@@ -88,4 +88,4 @@ def _path(source: str, key: str) -> str:
 def _make(chain: Chain, rate: int | None, found: Found, audio: AudioFile) -> Product:
     frames, buffer = chain(audio.at(rate)), io.BytesIO()
     np.savez(buffer, values=frames.values, times=frames.times)
-    return Product(buffer.getvalue())
+    return Product(buffer.getvalue(), mixed_notices(audio))

@@ -1,28 +1,34 @@
-"""Tasks whose output is a copy of a recording's tiers with a new one."""
+"""Tasks whose output is a copy of a recording's tiers with new ones."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from phonekit import PhonekitError, Recording, Tier
-from phonekit_app.commands.batch import Product, Task
+from phonekit import Flag, PhonekitError, Tier
+from phonekit_app.commands.batch import Batch, F, Product, Task, mixed_notices
 from phonekit_app.corpus.found import Found
 from phonekit_app.corpus.tiers import read_tiers
 from phonekit_app.formats.audio import AudioFile
-from phonekit_app.formats.labels import select_tier
+from phonekit_app.formats.labels import label_text, select_tier
+from phonekit_app.formats.output_folder import Labelling, remembered
 from phonekit_app.formats.registered import writer_of
 
-Labeller = Callable[[Found, Recording, list[Tier]], Tier]
-"""Returns the new tier, given a recording's files, audio and tiers. It must pickle."""
+Labeller = Callable[[F, AudioFile, list[Tier]], Sequence[Labelling]]
+"""Returns the new tiers, given a recording's files, audio and tiers. It must pickle."""
 
 
-def label_task(labeller: Labeller, signature: str) -> Task:
-    """Return the task that adds the labeller's tier to each recording's, in a TextGrid."""
-    return Task(partial(_make, labeller), ".TextGrid", signature)
+def label_task(labeller: Labeller[F], signature: str, batch: Batch) -> Task[F]:
+    """Return the task that adds the labeller's tiers to each recording's."""
+    return Task(partial(_make, labeller, batch.out.absolute(), batch.suffix), f"2 {signature}")
+
+
+def suffix_of(to: str) -> str:
+    """Return the suffix of the format that `--to` names, having checked that it can be written."""
+    suffix = f".{to.lstrip('.').lower()}"
+    writer_of(Path(f"--to {suffix}"))
+    return ".TextGrid" if suffix == ".textgrid" else suffix
 
 
 def existing_tier(found: Found, tiers: list[Tier], wanted: str | None) -> Tier:
@@ -37,29 +43,56 @@ def existing_tier(found: Found, tiers: list[Tier], wanted: str | None) -> Tier:
     return tier
 
 
-def added(tiers: list[Tier], new: Tier) -> tuple[list[Tier], list[str]]:
-    """Return the tiers with a new one, and a notice if it had to take another name.
+def _make(labeller: Labeller[F], out: Path, suffix: str, found: F, audio: AudioFile) -> Product:
+    tiers = read_tiers(found, audio)
+    labellings, notices = [], []
+    for labelling in labeller(found, audio, list(tiers)):
+        tier = _added(labelling.tier, labelling.speaker, tiers, notices)
+        labellings.append(labelling._replace(tier=tier))
+    if not all(labelling.channel for labelling in labellings):
+        notices += mixed_notices(audio)
+    path = out / (found.id + suffix)
+    written = tiers if writer_of(path).many_tiers else [labellings[-1].tier]
+    content = label_text({found.id: written}, path, rate=audio.rate).encode()
+    facts, details = remembered(
+        labellings,
+        audio.path,
+        out,
+        duration=audio.duration,
+        channel=audio.channel,
+        speaker=found.speaker,
+        notes=[note for labelling in labellings for note in _notes(labelling)],
+    )
+    return Product(content, notices, facts, details)
+
+
+def _added(new: Tier, speaker: str | None, tiers: list[Tier], notices: list[str]) -> Tier:
+    """Put a tier and its parent among `tiers`, and return it under the name that it got.
 
     It fills a blank tier of its name, as a template has. Otherwise it goes last.
     """
-    taken = [tier.name.strip().casefold() for tier in tiers]
+    parent = None if new.parent is None else _added(new.parent, speaker, tiers, notices)
+    wanted = f"{speaker} - {new.name}" if speaker else new.name
     for index, tier in enumerate(tiers):
         blank = not tier.points and len(tier) < 2 and not "".join(tier.labels).strip()
-        if blank and taken[index] == new.name.casefold():
-            return [*tiers[:index], replace(new, name=tier.name), *tiers[index + 1 :]], []
-    names = itertools.chain([new.name], (f"{new.name}-{n}" for n in itertools.count(2)))
+        if blank and tier.name.strip().casefold() == wanted.casefold():
+            tiers[index] = replace(new, name=tier.name, parent=parent)
+            return tiers[index]
+    names = itertools.chain([wanted], (f"{wanted}-{n}" for n in itertools.count(2)))
     name = next(name for name in names if all(tier.name != name for tier in tiers))
-    notice = f"The new tier is {name!r}, since {new.name!r} is in use."
-    return [*tiers, replace(new, name=name)], [] if name == new.name else [notice]
+    if name != wanted:
+        notices.append(f"The new tier is {name!r}, since {wanted!r} is in use.")
+    tiers.append(replace(new, name=name, parent=parent))
+    return tiers[-1]
 
 
-def _make(labeller: Labeller, found: Found, audio: AudioFile) -> Product:
-    tiers = read_tiers(found, audio)
-    new = labeller(found, audio, tiers)
-    tiers, notices = added(tiers, new)
-    facts = {}
-    if new.confidences is not None:
-        rated = np.column_stack([new.boundaries.round(6), new.confidences.round(4)])
-        facts["boundaries"] = rated.tolist()
-    content = writer_of(Path("new.TextGrid")).write(tiers, None).encode()
-    return Product(content, new.notes, facts, notices)
+def _notes(labelling: Labelling) -> list[str]:
+    """Return a sentence for each flag and note of a tier."""
+
+    def sentence(flag: Flag) -> str:
+        words = f" ({flag.text!r})" if flag.text else ""
+        what = flag.kind
+        return f"From {flag.start:.2f} to {flag.end:.2f} s: {what}{words}."
+
+    notes = [*map(sentence, labelling.tier.flags), *labelling.tier.notes]
+    return [f"{labelling.speaker}: {note}" if labelling.speaker else note for note in notes]

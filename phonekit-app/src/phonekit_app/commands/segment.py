@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from annotated_types import Ge, Le
@@ -16,6 +16,7 @@ from phonekit_app.commands.label_task import existing_tier, label_task
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.found import Found
+from phonekit_app.formats.output_folder import Labelling
 
 EDGE_SECONDS = 0.02
 """A boundary this near to an enclosing interval's edge is that edge, found again."""
@@ -34,6 +35,9 @@ def segment(
     sensitivity: Annotated[
         float | None, Ge(0), Le(1), "Above 0.5, more boundaries; below, only surer ones."
     ] = None,
+    stops: Annotated[
+        Literal["split", "whole"] | None, "Mark each stop's release too (the default), or not."
+    ] = None,
     within: Annotated[
         Sequence[str],
         Usage("TIER", ("--within", "--tier")),
@@ -50,26 +54,34 @@ def segment(
     >>> [file.name for file in phonekit_app.segment("a.wav", out="segmented").value]
     ['a.TextGrid']
     """
-    chosen = {} if sensitivity is None else {"sensitivity": sensitivity}
-    loaded = load_model(model or registry().default("segment model"), [*overrides, chosen])
+    chosen = {"sensitivity": sensitivity, "stops": stops}
+    changes = [*overrides, {key: value for key, value in chosen.items() if value is not None}]
+    loaded = load_segmenter(model or registry().default("segment model"), changes)
+    batch = Batch(paths, out, channel, jobs, scheduler, progress)
+    task = label_task(
+        partial(_segmented, loaded, within), f"segment {loaded.digest} {list(within)}", batch
+    )
+    with batch.running(loaded.system):
+        return batch.run(task, batch.recordings)
+
+
+def load_segmenter(model: str | Path, overrides: options.Overrides = ()) -> Model:
+    """Return a model or recipe that is ready to label audio which has no transcript."""
+    loaded = load_model(model, overrides)
     if not isinstance(loaded.system, Segmenter):
         raise PhonekitError("This model classifies intervals. Use it with 'phonekit classify'.")
     if loaded.system.needs_transcript:
         raise PhonekitError("This model needs transcripts. Use it with 'phonekit align'.")
     loaded.check_trained()
-    signature = f"segment {loaded.digest} {', '.join(within) or None}"
-    task = label_task(partial(_segmented, loaded, within), signature)
-    batch = Batch(paths, out, channel, jobs, scheduler, progress)
-    with batch.running(loaded.system):
-        return batch.run(task)
+    return loaded
 
 
 def _segmented(
     model: Model, within: Sequence[str], found: Found, audio: Recording, tiers: list[Tier]
-) -> Tier:
+) -> list[Labelling]:
     outer = [existing_tier(found, tiers, name) for name in within]
     tier: Tier = model.system(audio.at(model.rate))
-    return inside(tier, *outer) if outer else tier
+    return [Labelling(inside(tier, *outer) if outer else tier)]
 
 
 def inside(tier: Tier, *outer: Tier) -> Tier:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,56 +12,60 @@ NAME = ".phonekit-journal"
 
 
 class Journal:
-    """One JSON line for each file, written before the file, so that a kill loses neither."""
+    """A folder's journal. A file's line is written before the file, so a kill loses neither.
+
+    A line holds two JSON values with a tab between them: details, which may be long and are read
+    on demand, and an entry. The entry has the file's `name` below the folder, its `hash`, the
+    `key` of what it was made from, and any other facts.
+
+    Attributes:
+        entries: The latest entry of each name.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder, self._path = folder, folder / NAME
-        self._known: dict[str, tuple[str, str]] = {}
+        self.entries: dict[str, dict[str, Any]] = {}
+        self._starts: dict[str, int] = {}
         self._offset = 0
         self._catch_up()
 
     def __len__(self) -> int:
-        return len(self._known)
+        return len(self.entries)
 
     def key_of(self, name: str) -> str | None:
-        """What a file was made from, if it is there exactly as phonekit wrote it."""
+        """Return what a file was made from, if it is there exactly as phonekit wrote it."""
         if not (path := self.folder / name).is_file():
             return None
         self._catch_up()
-        written, key = self._known.get(name, (None, None))
-        return key if written and file_digest(path) == written else None
+        entry = self.entries.get(name)
+        return entry["key"] if entry and file_digest(path) == entry["hash"] else None
 
-    def write(self, name: str, key: str, content: bytes, **facts: Any) -> None:
-        written = hashlib.sha256(content).hexdigest()
+    def details(self, name: str) -> Any:
+        """Return the details that were recorded with a file."""
+        with self._path.open("rb") as file:
+            file.seek(self._starts[name])
+            return json.loads(file.readline().rpartition(b"\t")[0] or "null")
+
+    def write(self, name: str, key: str, content: bytes, details: Any = None, **facts: Any) -> None:
+        """Write a file whole or not at all, and record it."""
         with replacing(self.folder / name) as partial:
             partial.write_bytes(content)
-            self.record(name, key, written, **facts)
+            self.record(name, key, hashlib.sha256(content).hexdigest(), details, **facts)
 
-    def record(self, name: str, key: str, written: str, **facts: Any) -> None:
-        line = json.dumps({"name": name, "hash": written, "key": key, **facts})
-        with self._path.open("a", encoding="utf-8") as file:
-            file.write(f"\n{line}")  # the break comes first, to close a line that was cut short
-
-    def facts(self, kind: str) -> Iterator[tuple[str, Any]]:
-        """Each file that is still as it was written, with its facts of one kind if it has any."""
+    def record(self, name: str, key: str, written: str, details: Any = None, **facts: Any) -> None:
+        """Record a file whose SHA-256 is `written`."""
+        entry = {"name": name, "hash": written, "key": key, **facts}
+        line = "\t".join(json.dumps(part, separators=(",", ":")) for part in (details, entry))
+        with self._path.open("ab") as file:
+            file.write(f"\n{line}".encode())  # the break comes first, to close a line cut short
         self._catch_up()
-        due = dict(self._known)
-        for line, _ in self._lines(0):
-            name = line["name"]
-            if due.get(name) == (line["hash"], line["key"]):
-                del due[name]
-                if line.get(kind) and self.key_of(name):
-                    yield name, line[kind]
 
     def _catch_up(self) -> None:
         """Take in the new lines, also those of another command that writes here at once."""
-        for line, offset in self._lines(self._offset):
-            self._known[line["name"]], self._offset = (line["hash"], line["key"]), offset
-
-    def _lines(self, offset: int) -> Iterator[tuple[dict[str, Any], int]]:
-        """Each whole line from an offset on, with the offset after it."""
-        with suppress(FileNotFoundError), self._path.open("rb") as file:
-            file.seek(offset)
-            for text in file:
-                with suppress(ValueError):
-                    yield json.loads(text), file.tell()
+        with suppress(FileNotFoundError, NotADirectoryError), self._path.open("rb") as file:
+            file.seek(self._offset)
+            for line in file:
+                with suppress(ValueError, TypeError):  # a line that was cut short
+                    entry = json.loads(line.rpartition(b"\t")[2])
+                    name, self._offset = entry["name"], file.tell()
+                    self.entries[name], self._starts[name] = entry, self._offset - len(line)
