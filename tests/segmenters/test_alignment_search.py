@@ -1,69 +1,163 @@
-"""The search against the sum over all paths, and the phonetic tables."""
+"""The two passes on scores that are known, and the phonetic tables."""
 
 import itertools
 
 import numpy as np
 import pytest
 
-from phonekit_segmenters.alignment import timing
-from phonekit_segmenters.alignment.chain import Slots, chain_of
-from phonekit_segmenters.alignment.forward_backward import occupancy
+from phonekit import Grid, Pronunciation, Stretch, Transcript, Word
+from phonekit_segmenters.alignment import refinement
+from phonekit_segmenters.alignment.decoding import decoded
+from phonekit_segmenters.alignment.durations import state_counts, stay_probabilities
+from phonekit_segmenters.alignment.forward_backward import Row, boundary_posteriors
+from phonekit_segmenters.alignment.mismatches import checked_tiers
+from phonekit_segmenters.alignment.scores import StateScores
 from phonekit_segmenters.alignment.tied_models import TiedModels
-from phonekit_segmenters.phonetics.alphabets import alphabet_of
-from phonekit_segmenters.phonetics.traits import Notation, sound_of
-
-
-def slots_of(codes, frames, odds=0.0):
-    codes, frames, odds = np.broadcast_arrays(codes, np.array(frames, dtype=float), odds)
-    return Slots(codes, frames, odds > 0, odds)
+from phonekit_segmenters.alignment.tokens import Tokens
+from phonekit_segmenters.alignment.transcript_graph import Penalties
+from phonekit_segmenters.phonetics import Notation, alphabet_of, sound_of
 
 
 def test_posteriors_equal_the_sum_over_all_paths():
     frames, random = 9, np.random.default_rng(0)
-    states, slots = chain_of(slots_of([0, 1, 0, 2, 0], 4, [1, 0, 0.3, 0, 1]), frames=frames)
-    likelihoods, gains = random.uniform(0.1, 1, (frames, 9)), random.uniform(0.1, 1, frames)
-    expected = np.zeros((frames, 5))
-    for moves in itertools.product(range(3), repeat=frames):
-        path = np.cumsum(moves) - 1
-        if not moves[0] or path[-1] >= len(slots) or states.needs[path[-1]]:
-            continue
-        weights = np.choose(moves, [states.stay[path], states.step[path], states.skip[path]])
-        weights *= np.where(states.opens[path] & (np.array(moves) > 0), gains, 1)
-        weights *= likelihoods[np.arange(frames), states.column[path]]
-        expected[np.arange(frames), slots[path]] += weights.prod()
-    expected /= expected.sum(axis=1, keepdims=True)
-    assert occupancy(likelihoods, gains, states, slots, 0) == pytest.approx(expected, abs=1e-6)
+    row = Row(np.array([0, 1, 2, 0, 1]), random.uniform(0.2, 0.8, 5), np.array([0, -1, 1, -1, 2]))
+    scores, gains = -3 * random.random((frames, 3)), random.uniform(0.1, 2, frames)
+    band = np.array([[0, 1], [0, 2], [0, 4], [0, 4], [1, 5], [1, 5], [1, 5], [2, 5], [4, 5]])
+    expected, total = np.zeros((3, frames)), 0.0
+    for moves in itertools.product([0, 1], repeat=frames - 1):
+        path = np.cumsum([0, *moves])
+        if ((band[:, 0] <= path) & (path < band[:, 1])).all():
+            crossings = np.searchsorted(path, [2, 4])
+            weight = np.where(moves, 1 - row.stay[path[:-1]], row.stay[path[:-1]]).prod()
+            weight *= gains[crossings].prod() * np.exp(scores[range(9), row.columns[path]].sum())
+            expected[[1, 2], crossings] += weight
+            total += weight
+    found = boundary_posteriors(scores, gains, row, band, np.zeros(3, int), frames)
+    assert found == pytest.approx(expected / total, abs=1e-9)
 
 
 def test_a_phone_has_its_mean_duration_and_a_narrow_spread():
-    states, _ = chain_of(slots_of([0], 20), frames=100)
-    leave = 1 - states.stay
-    assert (1 / leave).sum() == pytest.approx(20)
-    assert np.sqrt((states.stay / leave**2).sum()) / 20 == pytest.approx(0.35, abs=0.02)
+    frames = np.array([20.0])
+    (count,), (stay,) = state_counts(frames), stay_probabilities(frames, state_counts(frames))
+    assert count / (1 - stay) == pytest.approx(20)
+    assert np.sqrt(count * stay) / (1 - stay) / 20 == pytest.approx(0.35, abs=0.02)
 
 
-def onsets(lengths, codes, *, heard=None):
-    truth = np.repeat(codes if heard is None else heard, lengths)
-    rows = np.where(truth[:, None] == np.arange(12) // 3, 1.0, 1e-3)
-    chain = chain_of(slots_of(codes, 15), frames=len(rows))
-    return timing.onsets(lambda a, b: rows[a:b], np.ones(len(rows)), *chain, reach=4)
+class Heard(StateScores):
+    """Each character is a tenth of a second of that phone, or of a pause if it is a dot."""
+
+    most_states = 3
+
+    def __init__(self, text):
+        self.truth = np.repeat([x.strip(".") for x in text], 10)
+        self.grid = Grid(len(self.truth), 0.01, 0.01, 0.005)
+
+    def known(self, start, stop, sounds):
+        right = self.truth[start:stop, None] == [sound.label for sound in sounds]
+        return np.where(right, 0.0, -6.0)[:, :, None].repeat(3, axis=2)
+
+    def best_speech(self, start, stop):
+        return np.where(self.truth[start:stop] == "", -6.0, 0.0)
+
+    def any_speech(self, start, stop, scores):
+        return self.best_speech(start, stop) - 2
 
 
-def test_windows_find_what_one_pass_finds_even_across_a_long_phone(monkeypatch):
-    lengths, codes = np.random.default_rng(1).integers(8, 25, 90), np.arange(90) % 4
-    lengths[40] = 500
-    whole, confidences = onsets(lengths, codes)
-    assert whole[1:] == pytest.approx(np.cumsum(lengths)[:-1], abs=0.1)
-    assert confidences.min() > 0.99
-    monkeypatch.setattr(timing, "_WINDOW", 200)
-    monkeypatch.setattr(timing, "_KEPT", 150)
-    assert onsets(lengths, codes)[0] == pytest.approx(whole, abs=0.01)
+def words(text):
+    """A word is its own phones; `a/b` has two pronunciations, `?` none, and `(a)` is optional."""
+    return tuple(
+        Word(
+            each,
+            tuple(Pronunciation(tuple(x)) for x in each.strip("()").split("/") if x != "?"),
+            each.startswith("("),
+        )
+        for each in text.split()
+    )
 
 
-@pytest.mark.parametrize("frames", [3000, 3001, 5000])
-def test_there_is_a_path_however_tight_and_wrong_the_transcript(frames):
-    starts, _ = onsets([frames], np.arange(3000) % 3, heard=[3])
-    assert (np.diff(starts, append=frames) > 0.5).all()
+def aligned(heard, transcript):
+    if isinstance(transcript, str):
+        transcript = Transcript.from_words(words(transcript))
+    scores = Heard(heard)
+    penalties = Penalties(pause=4, phone_pause=9, omission=30, skip=30, skipped_word=3)
+    rough = decoded(scores, transcript, len(heard) / 10, Notation("ipa"), penalties)
+    return checked_tiers(refinement.refined(rough, scores, reach=0.05), scores, transcript)
+
+
+def drawn(tier):
+    """The labelled intervals, with their times in tenths of a second."""
+    return " ".join(f"{x.label}:{10 * x.start:.0f}-{10 * x.end:.0f}" for x in tier if x.label)
+
+
+@pytest.mark.parametrize(
+    ("heard", "text", "expected"),
+    [
+        (".mas..lo.", "mas lo", "mas:1-4 lo:6-8"),
+        ("maslo", "mas (ni) lo", "mas:0-3 lo:3-5"),
+        ("masnilo", "mas (ni) lo", "mas:0-3 (ni):3-5 lo:5-7"),
+        ("masfufulo", "mas ? lo", "mas:0-3 ?:3-7 lo:7-9"),
+        ("m" + "a" * 30 + "s", "mas", "mas:0-32"),
+        ("ma" + "." * 700 + "lo", "ma lo", "ma:0-2 lo:702-704"),
+    ],
+)
+def test_words_go_where_they_are_heard(heard, text, expected):
+    tier = aligned(heard, text)
+    assert drawn(tier.parent) == expected
+    assert tier.flags == ()
+    assert tier.fit > 0.9
+
+
+def test_the_audio_chooses_a_pronunciation():
+    assert drawn(aligned("misma", "mas/mis ma/mi")) == "m:0-1 i:1-2 s:2-3 m:3-4 a:4-5"
+
+
+def test_omitted_speech_is_one_pause_and_is_named():
+    tier = aligned("mas.fufu.fufufu.lo", "mas lo")
+    assert tier.parent.labels == ("mas", "", "lo")
+    assert drawn(tier.parent) == "mas:0-3 lo:16-18"
+    ((start, end, kind, _),) = tier.flags
+    assert (start, end, kind) == (pytest.approx(0.4, abs=0.01), pytest.approx(1.5, abs=0.01), kind)
+    assert kind == "untranscribed"
+    assert tier.fit < 0.4
+
+
+@pytest.mark.parametrize("count", [3, 400])
+def test_words_never_said_are_left_out_and_named(count):
+    tier = aligned("mas" + "lo.ne." * 200, "mas " + "fufi " * count + "lo ne " * 200)
+    assert drawn(tier.parent).startswith("mas:0-3 lo:3-5 ne:6-8 lo:9-11")
+    ((start, _, kind, text),) = tier.flags
+    assert (round(start, 1), kind) == (0.3, "unspoken")
+    assert text.startswith("fufi fufi fufi")
+
+
+def test_wrong_phones_all_stay_and_are_flagged():
+    tier = aligned("mafifififufulo", Transcript(tuple("masesesesoselo")))
+    assert "".join(tier.labels) == "masesesesoselo"
+    assert "mismatch" in [flag.kind for flag in tier.flags]
+
+
+def test_exact_turns_hold_their_words_and_rough_ones_let_them_move():
+    heard, said = "fufufufufu.mas.lo...fufufufufu", words("mas lo")
+    for start, end, exact in [(1.0, 1.9, True), (1.6, 2.5, False)]:
+        tier = aligned(heard, Transcript.from_stretches([Stretch(start, end, (), said, exact)]))
+        assert drawn(tier.parent) == "mas:11-14 lo:15-17"
+        assert tier.flags == ()
+
+
+def test_windows_find_what_one_pass_finds(monkeypatch):
+    heard = "mas.lo" * 20
+    whole = aligned(heard, "mas lo " * 20)
+    monkeypatch.setattr(refinement, "_WINDOW", 150)
+    monkeypatch.setattr(refinement, "_CONTEXT", 30)
+    assert aligned(heard, "mas lo " * 20).boundaries == pytest.approx(whole.boundaries, abs=1e-6)
+    assert whole.boundaries == pytest.approx(np.arange(1, 120) / 10, abs=0.001)
+    assert whole.confidences.min() > 0.99
+
+
+def test_there_is_a_path_however_tight_and_wrong_the_transcript():
+    tier = aligned("u" * 600, Transcript(tuple("mas" * 1000)))
+    assert len(tier) == 3000
+    assert (tier.ends > tier.starts).all()
 
 
 @pytest.mark.parametrize(
@@ -106,7 +200,7 @@ def test_an_unheard_phone_takes_after_those_like_it():
     sounds, codes = [sound_of(x, "ipa") for x in "sam"], np.arange(60) % 3
     X = np.random.default_rng(0).normal(5 * np.eye(3)[codes.repeat(12)]).astype(np.float32)
     models = TiedModels()
-    models.fit(sounds, X, codes, np.full(60, 12), 0.005)
+    models.fit(Tokens([sounds[code] for code in codes], X, np.full(60, 12), 0.005))
     unheard = [sound_of(x, "ipa") for x in "ʃoŋ"]
     assert models.scores(5 * np.eye(3, dtype="f"), unheard).mean(2).argmax(1).tolist() == [0, 1, 2]
     assert models.seconds(unheard) == pytest.approx(0.06, abs=0.02)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phonekit import FloatArray
-from phonekit_segmenters.phonetics.traits import PAUSE, UNKNOWN, Sound
+from phonekit_segmenters.phonetics import PAUSE, UNKNOWN, Sound
 
 PARTS = 3
 """A phone has a beginning, a middle and an end."""

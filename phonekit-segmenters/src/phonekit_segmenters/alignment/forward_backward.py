@@ -1,122 +1,83 @@
-"""The forward-backward algorithm on one left-to-right chain of states."""
+"""The forward-backward algorithm along one row of states, inside a band."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from phonekit import BoolArray, FloatArray, IntArray
+from phonekit import FloatArray, IntArray
 
-_BEAM = 1e-60  # of a frame's whole probability: states that have less are not followed
-_NEGLIGIBLE = 1e-10  # of the posterior
-_ONE, _TWO = np.uintp(1), np.uintp(2)
+_WORST_SCORE = -10.0  # below a frame's best, so that no click outweighs a phone
+_TINY = 1e-120  # keeps every state of the band within the range of floats
 
 
-class States(NamedTuple):
-    """A chain, with one value for each state. Paths come in from before the first state."""
+class Row(NamedTuple):
+    """States that a path goes through in order, with one value for each."""
 
-    column: IntArray
-    """Where its likelihoods are."""
+    columns: IntArray
+    """The column of the frames' scores that it reads."""
     stay: FloatArray
-    step: FloatArray
-    """The weight of coming from the state before."""
-    skip: FloatArray
-    """The weight of coming from two before, which is zero unless the one before is optional."""
-    opens: BoolArray
-    """Whether coming into it is a boundary."""
-    needs: IntArray
-    """The fewest frames that must follow before the chain can end."""
+    """The probability of staying for another frame; else the path steps to the next state."""
+    boundaries: IntArray
+    """The number of the boundary that a path crosses by stepping into it, or -1."""
 
 
-def occupancy(
-    likelihoods: FloatArray, gains: FloatArray, states: States, groups: IntArray, beyond: int
+@njit(cache=True, nogil=True, error_model="numpy")
+def boundary_posteriors(
+    scores: FloatArray, gains: FloatArray, row: Row, band: IntArray, firsts: IntArray, width: int
 ) -> FloatArray:
-    """The posterior of each group of states at each frame: -> (frames, groups that are reached).
+    """Return the probability that each boundary lies just before each of `width` frames.
 
-    `likelihoods` is (frames, columns) and positive. `gains` multiplies every path that has a
-    boundary just before a frame. `beyond` frames follow these, in which the chain may go on.
-    `groups` ascends from zero, and there must be more frames in all than the first state needs.
+    Paths begin in any state of the first frame's band, and end in any of the last frame's.
+
+    Args:
+        scores: (frames, columns) Log scores.
+        gains: (frames,) Multiplies every path that crosses a boundary just before the frame.
+        row: The states.
+        band: (frames, 2) The range of states that is allowed at each frame. Both ends ascend.
+        firsts: (boundaries,) The first of the `width` frames at which the band lets each lie.
+        width: The number of columns in the result, whose rows are the boundaries.
     """
-    forward, spans = _forward(likelihoods, gains, states, beyond)
-    return np.asarray(_backward(likelihoods, gains, states, groups, forward, spans))
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _forward(
-    likelihoods: FloatArray, gains: FloatArray, states: States, beyond: int
-) -> tuple[FloatArray, IntArray]:
-    """Each frame's range of states in the beam, and their scaled probabilities, end to end.
-
-    Only the states that can still reach the end are followed, so the beam never loses all paths.
-    """
-    column, stay, step, skip, opens, needs = states
-    frames, size = len(likelihoods), len(column)
-    forward = np.empty(frames * size)  # the pages that the beam leaves untouched cost nothing
-    spans = np.empty((frames, 2), dtype=np.intp)
-    before = np.zeros(size + 2)  # two states of padding come first
-    before[1] = 1.0
-    low = high = used = 0
+    columns, stay, boundaries = row
+    frames, cells = len(scores), (band[:, 1] - band[:, 0]).sum()
+    likelihood, forward, arrived = np.empty(cells), np.empty(cells), np.empty(cells)
+    step = np.concatenate((np.zeros(1), 1 - stay))  # into each state
+    before, cell = np.zeros(len(columns) + 1), 0  # shifted by one, so that state -1 exists
     for t in range(frames):
-        row, gain, oldest = likelihoods[t], gains[t], low
-        high = min(high + 2, size)
-        while needs[low] > frames + beyond - 1 - t:
-            low += 1
-        now, total, base = forward[used : used + high - low], 0.0, np.uintp(low)
-        for i in range(np.uintp(high - low)):  # unsigned indices let the loop be vectorised
-            s = base + i
-            arriving = before[s + _ONE] * step[s] + before[s] * skip[s]
-            value = before[s + _TWO] * stay[s] + arriving * (gain if opens[s] else 1.0)
-            now[i] = value * row[np.uintp(column[s])]
-            total += now[i]
-        before[oldest : high + 2] = 0.0
-        first, stop = 0, len(now)
-        while now[first] < _BEAM * total:
-            first += 1
-        while now[stop - 1] < _BEAM * total:
-            stop -= 1
-        low, high = low + first, low + stop
-        kept, scaled = now[first:stop], before[low + 2 : high + 2]
-        for i in range(len(kept)):
-            scaled[i] = max(kept[i] / total, _BEAM)
-        for i in range(len(kept)):
-            now[i] = scaled[i]
-        spans[t, 0], spans[t, 1] = low, high
-        used += high - low
-    return forward[:used], spans
+        low, high = band[t]
+        best, total = -np.inf, 0.0
+        for s in range(low, high):
+            best = max(best, scores[t, columns[s]])
+        for s in range(low, high):
+            i = cell + s - low
+            likelihood[i] = np.exp(max(scores[t, columns[s]] - best, _WORST_SCORE))
+            entering = before[s] * step[s] * (gains[t] if boundaries[s] >= 0 else 1.0)
+            reaching = before[s + 1] * stay[s] + entering + _TINY
+            forward[i], arrived[i] = reaching * likelihood[i], entering / reaching
+            total += forward[i]
+        before[low] = 0.0
+        for s in range(low, high):
+            before[s + 1] = forward[cell + s - low] / total
+        cell += high - low
 
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _backward(
-    likelihoods: FloatArray,
-    gains: FloatArray,
-    states: States,
-    groups: IntArray,
-    forward: FloatArray,
-    spans: IntArray,
-) -> FloatArray:
-    """Knowing the future too, few states matter at a time, and only those are followed back."""
-    column, stay, step, skip, opens, _ = states
-    first, stop = spans[-1]
-    posterior = np.zeros((len(spans), groups[spans[:, 1].max() - 1] + 1), dtype=np.float32)
-    backward, earlier = np.ones(len(column) + 2), np.empty(len(column) + 2)
-    used = len(forward)
-    for t in range(len(spans) - 1, -1, -1):
-        row, gain, (low, high) = likelihoods[t], gains[t], spans[t]
-        used -= high - low
-        followed, total = range(max(first, low), min(stop, high)), 0.0
-        for s in followed:
-            total += forward[used + s - low] * backward[s + 2]
-        earlier[followed.start : followed.stop + 2] = 0.0
-        first, stop = high, low
-        for s in followed:
-            share = forward[used + s - low] * backward[s + 2] / total
-            if share > _NEGLIGIBLE:
-                posterior[t, groups[s]] += share
-                onward = backward[s + 2] / total * row[column[s]]
-                arriving = onward * (gain if opens[s] else 1.0)
-                earlier[s + 2] += onward * stay[s]
-                earlier[s + 1] += arriving * step[s]
-                earlier[s] += arriving * skip[s]
-                first, stop = min(first, s - 2), s + 1
-        backward, earlier = earlier, backward
-    return posterior
+    posteriors = np.zeros((len(firsts), width))
+    after = np.zeros(len(columns) + 1)  # the backward probability times the next likelihood
+    for t in range(frames - 1, -1, -1):
+        low, high = band[t]
+        cell -= high - low
+        gain, total, onward = gains[min(t + 1, frames - 1)], 0.0, 0.0
+        for s in range(low, high):
+            i, crossing = cell + s - low, s + 1 < len(columns) and boundaries[s + 1] >= 0
+            leaving = after[s + 1] * step[s + 1] * (gain if crossing else 1.0)
+            backward = after[s] * stay[s] + leaving + _TINY
+            forward[i], after[s] = forward[i] * backward, backward * likelihood[i]
+            total, onward = total + forward[i], onward + after[s]
+        after[high] = 0.0
+        for s in range(low, high):
+            after[s] /= onward
+            if boundaries[s] >= 0 and 0 <= t - firsts[boundaries[s]] < width:
+                i = cell + s - low
+                posteriors[boundaries[s], t - firsts[boundaries[s]]] = (
+                    forward[i] / total * arrived[i]
+                )
+    return posteriors

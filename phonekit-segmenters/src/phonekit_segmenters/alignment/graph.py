@@ -74,7 +74,7 @@ def phone_loop(transitions: FloatArray, grammar: FloatArray) -> Graph:
     entries, end = exits + classes, exits[-1] + classes + 1
     ending = grammar.copy()
     ending[-1, -1] = -np.inf
-    blocks = [
+    blocks: list[tuple[IntArray, IntArray, FloatArray, IntArray | int]] = [
         (states[:, :, None], np.column_stack([states, exits])[:, None], transitions[:, :-1], NONE),
         (np.append(exits, 0)[:, None], np.append(entries, end), ending, NONE),
         (entries[:, None], states, transitions[:, -1, :-1], np.arange(classes)[:, None]),

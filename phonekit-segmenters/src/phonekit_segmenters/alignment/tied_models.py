@@ -15,7 +15,8 @@ from annotated_types import Gt
 from phonekit import Component, FloatArray, IntArray, concatenated_ranges, parts_of_rows
 from phonekit_classifiers import Mixtures, Scorer
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
-from phonekit_segmenters.phonetics.traits import FAMILIES, PAUSE, Sound, family_of
+from phonekit_segmenters.alignment.tokens import Tokens
+from phonekit_segmenters.phonetics import FAMILIES, PAUSE, Sound, coded, family_of
 
 _FAMILY_FRAMES = 500.0  # the weight that draws a family's covariance toward the pooled one
 _POOLED_FRAMES = 200.0  # and the pooled one toward the features' variances
@@ -37,11 +38,10 @@ class TiedModels(Component):
         float, Gt(0), "The weight, in frames, that holds each trait's effect near zero."
     ] = 60.0
 
-    def fit(
-        self, sounds: Sequence[Sound], X: FloatArray, codes: IntArray, lengths: IntArray, hop: float
-    ) -> None:
-        """Learn from tokens of `lengths` rows, whose `codes` say which of the sounds each is."""
+    def fit(self, tokens: Tokens) -> None:
+        """Learn from tokens, each of which is shared evenly among its phone's states."""
         self.clear_cached()
+        (sounds, codes), X, lengths = coded(tokens.sounds), tokens.rows, tokens.lengths
         self.sounds_: list[Any] = [[s.label, s.manner, sorted(s.traits), s.long] for s in sounds]
         states = np.repeat(codes, lengths) * PARTS + parts_of_rows(lengths, PARTS)
 
@@ -57,12 +57,15 @@ class TiedModels(Component):
         families = np.array([family_of(sound) for sound in sounds])[states // PARTS]
         self.covariances_ = _shrunk_covariances(X - means[states], families, X.var(axis=0))
 
-        self.tokens_ = tokens = np.bincount(codes, minlength=len(sounds))
-        seconds, expected = np.bincount(codes, lengths * hop, len(sounds)), expected_seconds(sounds)
+        self.tokens_ = heard = np.bincount(codes, minlength=len(sounds))
+        seconds, expected = (
+            np.bincount(codes, lengths * tokens.hop, len(sounds)),
+            expected_seconds(sounds),
+        )
         spoken = np.array([sound.manner != PAUSE for sound in sounds])
-        self.pace_ = float(seconds[spoken].sum() / (tokens * expected)[spoken].sum())
+        self.pace_ = float(seconds[spoken].sum() / (heard * expected)[spoken].sum())
         prior = _DURATION_TOKENS * expected * self.pace_
-        self.seconds_ = (seconds + prior) / (tokens + _DURATION_TOKENS)
+        self.seconds_ = (seconds + prior) / (heard + _DURATION_TOKENS)
 
     @cached_property
     def codes(self) -> dict[Sound, int]:

@@ -20,7 +20,12 @@ _UNLIMITED = 2**30
 
 
 def best_path(
-    graph: Graph, blocks: Iterable[FloatArray], *, frames: int = _UNLIMITED, beam: float = np.inf
+    graph: Graph,
+    blocks: Iterable[FloatArray],
+    *,
+    frames: int = _UNLIMITED,
+    beam: float = np.inf,
+    onset: int = NONE,
 ) -> tuple[IntArray, IntArray]:
     """Return the labels on the best path, and the frame at which the path takes each.
 
@@ -32,6 +37,7 @@ def best_path(
         blocks: Consecutive log scores, each (frames, columns).
         frames: How many frames there are in all. With a `beam`, this keeps a path that ends.
         beam: Paths whose log score is this far below the best are dropped.
+        onset: A column whose score a path also gets at each frame where it takes a label.
 
     >>> from phonekit_segmenters.alignment.graph import phone_loop
     >>> loop = phone_loop(np.zeros((2, 2, 2)), np.full((3, 3), -0.1))
@@ -45,11 +51,11 @@ def best_path(
     links: IntArray = np.empty((0, 3), dtype=np.int32)
     for block in blocks:
         rows = np.ascontiguousarray(block, dtype=np.float32)
-        links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, beam)
+        links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, beam, onset)
         frame += len(block)
     # One more step takes the tokens through the last junctions.
     rows = np.zeros((1, graph.columns.max() + 1), dtype=np.float32)
-    links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, np.inf)
+    links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, np.inf, NONE)
     final = scores[(frame + 1) % 2]
     last = len(final) - 1 if final[-1] > -np.inf else final.argmax()
     link = tokens[(frame + 1) % 2, last, _LINK] if final[last] > -np.inf else NONE
@@ -80,6 +86,7 @@ def _advance(
     first: int,
     frames: int,
     beam: float,
+    onset: int,
 ) -> IntArray:
     """Move `scores` and `tokens` past a block in place, and return the links that they lead to."""
     columns, offsets, targets, weights, labels = graph
@@ -88,6 +95,7 @@ def _advance(
     low, high, best = (alive[0], alive[-1], scores[first % 2].max()) if len(alive) else (1, 0, 0.0)
     for frame in range(first, first + len(rows)):
         now, then, row = frame % 2, (frame + 1) % 2, rows[frame - first]
+        bonus = 0.0 if onset == NONE else row[onset]
         if len(links) < count + len(columns):
             links = np.concatenate((links, np.empty((count + len(columns), 3), dtype=np.int32)))
         width = width * 0.95 if high - low > _WIDEST else min(width * 1.01, beam)
@@ -103,6 +111,8 @@ def _advance(
                     link, count = count, count + 1
                 for arc in range(offsets[node], offsets[node + 1]):
                     target, value, side = targets[arc], score + weights[arc], now
+                    if labels[arc] != NONE:
+                        value += bonus
                     if columns[target] == NONE:
                         stop = max(stop, target)
                     elif needs[target] < frames - frame:

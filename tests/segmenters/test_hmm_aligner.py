@@ -6,8 +6,9 @@ import pytest
 import phonekit
 from phonekit import Audio, PhonekitError, Stretch, Transcript, Utterance
 from phonekit_app.corpus.settings import CorpusSettings
-from phonekit_segmenters.alignment.training_set import chosen
+from phonekit_segmenters.alignment.training_sample import sample_of
 from phonekit_segmenters.metrics.alignment import boundary_errors
+from phonekit_segmenters.phonetics import to_ipa
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def test_timed_labels_teach_it_and_it_adds_the_outer_pauses(trained, sentences):
     assert tier.labels == ("", *phones(sentences[0]).labels, "")
     assert tier.end == tier.ends[-1] == sentences[0].audio.duration
     assert len(tier.confidences) == len(tier.boundaries)
-    assert not any("not fit" in note for note in tier.notes)
+    assert tier.flags == ()
 
 
 @pytest.mark.parametrize("count", [1, 6])
@@ -92,21 +93,35 @@ def test_stretches_keep_their_edges_even_when_too_short(trained, sentences):
     assert aligned.confidences[[0, 6, 7]].tolist() == [1, 1, 0]
 
 
-def test_phones_never_trained_back_off_and_are_flagged(trained, sentences):
-    labels = tuple(x.upper() + "1" * (x[0] in "aeiou") for x in phones(sentences[0]).labels)
+def test_arpabet_is_known_in_any_case_and_with_stress(trained, sentences):
+    audio, plain = sentences[0].audio, phones(sentences[0])
+    labels = tuple(x.upper() + "1" * (x[0] in "aeiou") for x in plain.labels)
+    tier = trained(audio, Transcript(labels))
+    assert tier.labels[1:-1] == labels
+    assert tier.notes == ()
+    assert tier.boundaries == pytest.approx(trained(audio, plain).boundaries)
+
+
+def test_phones_never_trained_back_off_and_are_named(trained, sentences):
+    labels = tuple(to_ipa(x, "arpabet") for x in phones(sentences[0]).labels)
     tier = trained(sentences[0].audio, Transcript(labels))
-    assert (
-        f"Never trained, and aligned as similar phones: {' '.join(sorted(set(labels)))}"
-        in tier.notes
-    )
+    assert tier.notes[0].startswith("Never trained, and aligned as similar phones: ")
+    assert "ə" in tier.notes[0]
     assert np.mean(np.abs(tier.boundaries - sentences[0].tier.boundaries) <= 0.02) > 0.75
+
+
+@pytest.mark.parametrize("name", ["words", "tier 1"])
+def test_words_are_not_learned_as_phones(sentences, name):
+    words = phonekit.Tier.from_intervals(name, [(0.2, 0.5, "most"), (0.5, 0.8, "young")])
+    with pytest.raises(PhonekitError, match="The labels are words"):
+        phonekit.segmenter("hmm-aligner").fit([replace(sentences[0], reference=words)])
 
 
 @pytest.mark.parametrize("fault", ["another's", "half", "twice"])
 def test_a_transcript_that_does_not_fit_is_flagged(trained, sentences, fault):
     own, other = (phones(each).labels for each in sentences[:2])
     labels = {"another's": other, "half": own[: len(own) // 2], "twice": own + own}[fault]
-    assert "may not fit" in trained(sentences[0].audio, Transcript(labels)).notes[0]
+    assert trained(sentences[0].audio, Transcript(labels)).flags
 
 
 @pytest.mark.parametrize(
@@ -144,6 +159,6 @@ def test_a_sample_of_a_large_corpus_keeps_every_phone():
     second = Audio(np.zeros(100), 100)
     corpus = [Utterance(str(n), None, second, transcript=Transcript(("a",))) for n in range(50)]
     corpus.append(Utterance("rare", None, second, transcript=Transcript(("a", "ʘ"))))
-    sample = [each.id for each in chosen(corpus, seconds=3)]
+    sample = [each.id for each in sample_of(corpus, seconds=3, every_label=True)]
     assert "rare" in sample and len(sample) <= 4
-    assert sample == [each.id for each in chosen(corpus[::-1], seconds=3)]
+    assert sample == [each.id for each in sample_of(corpus[::-1], seconds=3, every_label=True)]

@@ -1,0 +1,104 @@
+"""The state scores of `hmm-aligner`: Gaussian models, band levels and a boundary curve.
+
+Frames 5 ms apart are far from independent, so their log likelihoods get small weights.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from phonekit import Chain, CurveSegmenter, FloatArray, Frames, Recording, TokenClassifier
+from phonekit_segmenters.alignment.band_levels import band_levels
+from phonekit_segmenters.alignment.expectations import level_scores
+from phonekit_segmenters.alignment.scores import StateScores, boundary_gains, state_scores
+from phonekit_segmenters.alignment.tied_models import TiedModels
+from phonekit_segmenters.phonetics import PAUSE, Sound
+
+# The weights were chosen on TIMIT's dr1 to dr3 and VoxAngeles's a to e.
+_WEIGHTED_HOP = 0.005
+_LEVEL_WEIGHT_ALONE = 0.15
+_LEVEL_WEIGHT = 0.03
+_HALF_TRUST_TOKENS = 20  # with so many, the classifier counts as much as the tied models
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """All that `hmm-aligner` measures in a recording, on one grid."""
+
+    frames: Frames
+    levels: FloatArray
+    steady: bool
+    curve: FloatArray
+    """From 0 to 1: the evidence for a boundary just before each frame."""
+
+
+def features_of(audio: Recording, chain: Chain, boundaries: CurveSegmenter | None) -> Features:
+    """Measure a recording."""
+    frames = chain.stream(audio).loaded()
+    curve = np.ones(frames.grid.count)
+    if boundaries is not None:
+        with boundaries.blamed():
+            found = boundaries.curve(audio)
+        curve = np.interp(frames.times - frames.grid.hop / 2, found.times, found.values[:, 0])
+    return Features(frames, *band_levels(audio, frames.grid), curve)
+
+
+@dataclass(eq=False)
+class LevelScores(StateScores):
+    """Scores from what the phones' manners say of their loudness, before anything is learned."""
+
+    features: Features
+    boundary_weight: float
+
+    def __post_init__(self) -> None:
+        self.grid = self.features.frames.grid
+
+    def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
+        weight = _LEVEL_WEIGHT_ALONE * self.grid.hop / _WEIGHTED_HOP
+        return weight * level_scores(self.features.levels[start:stop], sounds)
+
+    def gains(self, start: int, stop: int) -> FloatArray:
+        return boundary_gains(self.features.curve[start:stop], self.boundary_weight)
+
+
+@dataclass(eq=False)
+class HmmScores(LevelScores):
+    """Scores of the tied models and, for the phones that it has heard often, of a classifier.
+
+    The classifier's classes are the tied models' codes. `aliases` are other spellings of them.
+    """
+
+    contrast = 8.0
+    tied: TiedModels
+    weight: float
+    classifier: TokenClassifier | None = None
+    aliases: Mapping[Sound, Sound] = field(default_factory=dict)
+
+    def best_speech(self, start: int, stop: int) -> FloatArray:
+        phones = [sound for sound in self.tied.codes if sound.manner != PAUSE]
+        return np.asarray(self.known(start, stop, phones).max(axis=(1, 2)))
+
+    def seconds(self, sounds: Sequence[Sound]) -> FloatArray:
+        return self.tied.seconds([self.aliases.get(sound, sound) for sound in sounds])
+
+    def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
+        sounds = [self.aliases.get(sound, sound) for sound in sounds]
+        learned = self._learned(self.features.frames.values[start:stop], sounds)
+        expected = level_scores(self.features.levels[start:stop], sounds)
+        return self.grid.hop / _WEIGHTED_HOP * (self.weight * learned + _LEVEL_WEIGHT * expected)
+
+    def _learned(self, X: FloatArray, sounds: Sequence[Sound]) -> FloatArray:
+        scores = self.tied.scores(X, sounds)
+        known = [index for index, sound in enumerate(sounds) if sound in self.tied.codes]
+        if known and self.classifier is not None:
+            codes = [self.tied.codes[sounds[index]] for index in known]
+            own, tokens = state_scores(self.classifier, X)[:, codes], self.tied.tokens_[codes, None]
+            # A classifier's scores may have any offset, so only their differences are mixed in.
+            change = _below_best(own) - _below_best(scores[:, known])
+            scores[:, known] += tokens / (tokens + _HALF_TRUST_TOKENS) * change
+        return scores
+
+
+def _below_best(scores: FloatArray) -> FloatArray:
+    return np.asarray(scores - scores.max(axis=(1, 2), keepdims=True))

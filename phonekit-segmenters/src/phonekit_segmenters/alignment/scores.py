@@ -1,0 +1,106 @@
+"""What the searches ask of an acoustic model: the scores of one recording's frames."""
+
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+from weakref import finalize
+
+import numpy as np
+
+from phonekit import FloatArray, FrameStream, Grid
+from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
+from phonekit_segmenters.alignment.segment import ANY_SPEECH, SILENCE
+from phonekit_segmenters.phonetics import Sound
+
+if TYPE_CHECKING:
+    from phonekit import Classifier
+
+_CURVE_FLOOR = 0.02  # a boundary that the curve does not show is still possible
+_IN_PAUSE = 0.3  # the garbage model's loss against a pause, so that it bridges only short ones
+_GARBAGE = 0.5  # and against the best phone
+_MEMORY = 2**24  # bytes
+
+
+class StateScores(ABC):
+    """Log scores of the beginning, middle and end of any sound, at each frame of one recording."""
+
+    grid: Grid
+    contrast: float = 1.0
+    """Times this, the scores of phones differ about as much as their log posteriors do."""
+    most_states: int = 100
+    """Limits the states of a phone in the graph, each of which takes a frame."""
+
+    @abstractmethod
+    def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
+        """Return the scores of phones and pauses at a range of frames: (frames, sounds, parts)."""
+
+    def read(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
+        """Return the same, where `ANY_SPEECH` may be among the sounds."""
+        scores = self.known(start, stop, [SILENCE if s == ANY_SPEECH else s for s in sounds])
+        if ANY_SPEECH in sounds:
+            column = sounds.index(ANY_SPEECH)
+            speech, pause = self.any_speech(start, stop, scores), scores[:, column].max(axis=1)
+            scores[:, column] = np.maximum(speech, pause - _IN_PAUSE)[:, None]
+        return scores
+
+    def any_speech(self, start: int, stop: int, scores: FloatArray) -> FloatArray:
+        """Return the garbage model's score at each frame, given those of some sounds."""
+        return np.asarray(scores.max(axis=(1, 2)) - _GARBAGE)
+
+    def best_speech(self, start: int, stop: int) -> FloatArray:
+        """Return the best score of any phone at each frame, by which a transcript's are judged."""
+        raise NotImplementedError
+
+    def clarity(self, start: int, stop: int) -> FloatArray:
+        """Return how sure the model is of each frame's phone, from 0 to 1."""
+        return np.ones(stop - start)
+
+    def seconds(self, sounds: Sequence[Sound]) -> FloatArray:
+        """Return how long each sound lasts on average."""
+        return expected_seconds(sounds)
+
+    def curve(self, times: FloatArray) -> FloatArray:
+        """Return the evidence for a boundary, from 0 to 1, at ascending times."""
+        return np.ones(len(times))
+
+    def gains(self, start: int, stop: int) -> FloatArray:
+        """Return the factor on a path that has a boundary just before each of these frames."""
+        return np.ones(stop - start)
+
+
+def boundary_gains(curve: FloatArray, weight: float) -> FloatArray:
+    """Return a boundary curve, from 0 to 1, as factors on paths."""
+    gains = (curve + _CURVE_FLOOR) ** weight
+    return np.asarray(gains / gains.mean())  # or an open-ended window would favour few boundaries
+
+
+def state_scores(classifier: "Classifier", X: FloatArray) -> FloatArray:
+    """Return a classifier's scores as (frames, classes, parts), however many states it has."""
+    from phonekit import StateScorer  # this loads scikit-learn
+
+    if not isinstance(classifier, StateScorer):
+        raise classifier.fault("has no state scores")
+    with classifier.blamed():
+        scores = classifier.state_scores(X)
+    if not np.isfinite(scores).all():
+        raise classifier.fault("returned state scores with NaN or infinity")
+    states = ((np.arange(PARTS) + 0.5) * scores.shape[2] / PARTS).astype(np.intp)
+    return np.asarray(scores[:, :, states])
+
+
+class Spooled(FrameStream):
+    """Frames that are computed once and read often. Those of a long recording go to disk."""
+
+    def __init__(self, frames: FrameStream) -> None:
+        self.grid = frames.grid
+        self._file = tempfile.SpooledTemporaryFile(_MEMORY)  # noqa: SIM115
+        finalize(self, self._file.close)
+        for block in frames.blocks():
+            self._file.write(block.values.astype(np.float32, copy=False).tobytes())
+            self._row_bytes = 4 * block.values.shape[1]
+
+    def read(self, start: int, stop: int) -> FloatArray:
+        self._file.seek(start * self._row_bytes)
+        content = self._file.read((stop - start) * self._row_bytes)
+        return np.frombuffer(content, dtype=np.float32).reshape(stop - start, -1)

@@ -1,0 +1,119 @@
+"""The aligner's working result, a list of timed phones and pauses, and the tiers made of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from phonekit import FloatArray, Tier, Transcript
+from phonekit_segmenters.phonetics import (
+    PAUSE,
+    UNKNOWN,
+    Notation,
+    Sound,
+    pause_sound,
+    sound_of,
+)
+
+NO_WORD = -1
+SILENCE = pause_sound("")
+ANY_SPEECH = Sound("spn", UNKNOWN, frozenset({"any speech"}))
+"""Speech whose phones are not known, which the garbage model scores."""
+
+
+@dataclass(slots=True)
+class Segment:
+    """A phone or a pause. Those of a recording follow each other without gaps.
+
+    Args:
+        sound: What is heard.
+        start: In seconds.
+        end: In seconds.
+        word: Its word's place in the transcript. `ANY_SPEECH` in no word is shown as a pause.
+        fixed: Whether the start was given, and must not move.
+        foreign: Whether it lies outside the speaker's turns, where others may speak.
+        confidence: The probability that the start is within 20 ms.
+        score: From 0 to 1, how well the audio fits the sound.
+    """
+
+    sound: Sound
+    start: float
+    end: float
+    word: int = NO_WORD
+    fixed: bool = False
+    foreign: bool = False
+    confidence: float = 1.0
+    score: float = 1.0
+
+    @property
+    def is_phone(self) -> bool:
+        """Whether it is a phone of the transcript: no pause and no unknown speech."""
+        return self.sound.manner != PAUSE and self.sound != ANY_SPEECH
+
+    @property
+    def label(self) -> str:
+        """Its text in the tier of phones."""
+        return "" if self.sound == ANY_SPEECH and self.word == NO_WORD else self.sound.label
+
+
+def sound_in(notation: Notation, label: str, *, after_pause: bool = False) -> Sound:
+    """Return what one label stands for."""
+    (sound,) = notation.sounds([label])
+    return sound if after_pause or sound.manner == PAUSE else sound_of(label, notation.alphabet)
+
+
+def phones_of(transcript: Transcript) -> set[str]:
+    """Return the labels of a transcript and of all its words' pronunciations."""
+    ways = {way.phones for word in transcript.words for way in word.pronunciations}
+    return {*transcript.labels}.union(*ways)
+
+
+def segments_of(tier: Tier, notation: Notation) -> list[Segment]:
+    """Return the intervals of a tier of phones, which may have gaps between them."""
+    sounds = notation.sounds(tier.labels)
+    return [Segment(sound, x.start, x.end) for sound, x in zip(sounds, tier, strict=True)]
+
+
+def edges_of(segments: Sequence[Segment]) -> FloatArray:
+    """Return each segment's start and the last one's end, in seconds."""
+    return np.array([*(segment.start for segment in segments), segments[-1].end])
+
+
+def moved(segments: Sequence[Segment], edges: FloatArray) -> list[Segment]:
+    """Return copies of the segments with other `edges_of`."""
+    return [
+        Segment(x.sound, start, end, x.word, x.fixed, x.foreign, x.confidence, x.score)
+        for x, (start, end) in zip(segments, pairwise(edges.tolist()), strict=True)
+    ]
+
+
+def tiers_of(segments: Sequence[Segment], transcript: Transcript) -> Tier:
+    """Return the tier of phones, with the tier of words as its parent if there are words."""
+    runs: list[list[Segment]] = []
+    for segment in segments:
+        # Speech that the transcript omits is a part of the pauses around it.
+        if runs and _one_pause(runs[-1][0], runs[-1][-1], segment):
+            runs[-1].append(segment)
+        else:
+            runs.append([segment])
+    labels = [next(filter(None, (segment.label for segment in run)), "") for run in runs]
+    phones = replace(_tier("phones", runs, labels), silence=transcript.silence | {""})
+    if not transcript.words:
+        return phones
+    words = [list(run) for _, run in groupby(segments, key=lambda segment: segment.word)]
+    texts = ["" if run[0].word == NO_WORD else transcript.words[run[0].word].text for run in words]
+    return replace(phones, parent=_tier("words", words, texts))
+
+
+def _one_pause(first: Segment, last: Segment, following: Segment) -> bool:
+    if any(each.is_phone or each.word != NO_WORD for each in (first, following)):
+        return False
+    return ANY_SPEECH in (last.sound, following.sound) or not (last.label or following.label)
+
+
+def _tier(name: str, runs: Sequence[Sequence[Segment]], labels: Sequence[str]) -> Tier:
+    edges = np.array([*(run[0].start for run in runs), runs[-1][-1].end])
+    confidences = np.array([run[0].confidence for run in runs[1:]])
+    scores = np.array([sum(segment.score for segment in run) / len(run) for run in runs])
+    return Tier(name, edges[:-1], edges[1:], tuple(labels), 0.0, edges[-1], confidences, scores)
