@@ -1,0 +1,1 @@
+"""What phoneticians measure: pitch, formants and intensity."""
