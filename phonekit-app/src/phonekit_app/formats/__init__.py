@@ -14,6 +14,12 @@ def phonekit_formats() -> Classes:
         "ctm": "phonekit_app.formats.ctm:Ctm",
         "audacity": "phonekit_app.formats.audacity:Audacity",
         "elan": "phonekit_app.formats.elan:Elan",
+        "srt": "phonekit_app.formats.subtitles:SubRip",
+        "vtt": "phonekit_app.formats.subtitles:WebVtt",
+        "json": "phonekit_app.formats.mfa_json:MfaJson",
+        "whisper": "phonekit_app.formats.whisper:Whisper",
+        "emu": "phonekit_app.formats.emu:Emu",
+        "partitur": "phonekit_app.formats.partitur:Partitur",
         "csv": "phonekit_app.formats.table:Table",
     }
 

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from phonekit import UNNAMED, LabelFile, LabelFormat, Tier, to_number
+from phonekit_app.formats.repairs import without_blanks
 from phonekit_app.formats.scored import Scored, scored_tier
 from phonekit_app.formats.ticks import in_ticks, unwritable
 
@@ -23,6 +24,7 @@ class Ctm(LabelFormat):
 
     suffixes = written = (".ctm",)
     many_recordings = True
+    many_speakers = True
 
     def read_many(self, file: LabelFile) -> dict[str, list[Tier]]:
         tokens: dict[str, dict[str, list[Scored]]] = defaultdict(lambda: defaultdict(list))
@@ -41,7 +43,15 @@ class Ctm(LabelFormat):
         return {unquote(name): _tiers(channels) for name, channels in tokens.items()}
 
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
-        return "".join(line for name, (tier,) in recordings.items() for line in _lines(name, tier))
+        return "".join(
+            line
+            for name, tiers in recordings.items()
+            for channel, tier in enumerate(tiers, 1)
+            for line in _lines(name, channel, tier)
+        )
+
+    def chosen(self, tiers: Sequence[Tier], made: Sequence[Tier]) -> Sequence[Tier]:
+        return [tier if tier.parent is None else tier.parent for tier in made]
 
 
 def _tiers(channels: dict[str, list[Scored]]) -> list[Tier]:
@@ -78,17 +88,15 @@ def _without_positions(tokens: list[Scored]) -> tuple[list[Scored], list[Scored]
     ]
 
 
-def _lines(name: str, tier: Tier) -> Iterator[str]:
+def _lines(name: str, channel: int, tier: Tier) -> Iterator[str]:
     name = re.sub(r"[ \t%]", lambda found: f"%{ord(found[0]):02X}", name)
-    labelled = any(map(str.strip, tier.labels))
+    tier = without_blanks(tier) if len(tier) > 1 else tier
     for index, start, end, label in in_ticks(tier, _TICKS):
         if len(label.split()) > 1:
             raise unwritable(label, start / _TICKS, "a space")
-        if labelled and not tier.labels[index].strip():
-            continue  # a pause is a gap here, unless boundaries are all that the tier has
         score = math.nan if tier.scores is None else float(tier.scores[index])
         ending = "" if math.isnan(score) else f" {score}"
-        yield f"{name} 1 {_seconds(start)} {_seconds(end - start)} {label}{ending}\n"
+        yield f"{name} {channel} {_seconds(start)} {_seconds(end - start)} {label}{ending}\n"
 
 
 def _seconds(ticks: int) -> str:

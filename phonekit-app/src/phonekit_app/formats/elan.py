@@ -1,20 +1,18 @@
 """ELAN's annotation files, and the recordings that they link to."""
 
-import re
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from phonekit import LabelFile, LabelFormat, PhonekitError, Tier, normalised, to_number
+from phonekit import LabelFile, LabelFormat, PhonekitError, Tier, to_number
+from phonekit_app.formats.eaf_document import EafDocument
+from phonekit_app.formats.eaf_links import link_name, linked_file, links_of, time_origin
 from phonekit_app.formats.labels import open_text
-from phonekit_app.formats.suffixes import AUDIO_SUFFIXES, without_media_suffix
 
 _CURE = "Save it again from ELAN."
-_FILE_SCHEME = re.compile(r"^file:(?://(?=/))?(?:/(?=[A-Za-z]:|\.))?")
 
 Spans = dict[str | None, tuple[float, float]]
 
@@ -22,7 +20,8 @@ Spans = dict[str | None, tuple[float, float]]
 class Elan(LabelFormat):
     """ELAN's tiers. Annotations without times of their own share their parent's evenly."""
 
-    suffixes = (".eaf",)
+    suffixes = written = (".eaf",)
+    many_tiers = True
     sparse = True
 
     def recognises(self, file: LabelFile) -> bool:
@@ -41,6 +40,15 @@ class Elan(LabelFormat):
             tiers.append(Tier.from_intervals(tier.get("TIER_ID", ""), intervals))
         return tiers
 
+    def write_to(
+        self, file: LabelFile, recordings: Mapping[str, Sequence[Tier]], source: Path | None
+    ) -> str:
+        own = source if source is not None and source.suffix.lower() == ".eaf" else None
+        root = None if own is None else parse_document(open_text(own))
+        document = EafDocument(root, (own or file.path).parent, file.path.parent, file.recording)
+        document.add(*recordings.values())
+        return document.text()
+
 
 def parse_document(file: LabelFile) -> Element:
     """Return the root element of an .eaf file."""
@@ -48,7 +56,7 @@ def parse_document(file: LabelFile) -> Element:
         raise file.error(f"It defines XML entities, which ELAN never does. {_CURE}")
     try:
         root = ElementTree.fromstring(file.text.lstrip())
-    except ElementTree.ParseError as error:
+    except (ElementTree.ParseError, ValueError) as error:
         raise file.error(f"This is not whole XML ({error}). {_CURE}") from None
     if root.tag != "ANNOTATION_DOCUMENT":
         raise file.error(f"This is XML, but not ELAN's. {_CURE}")
@@ -63,56 +71,14 @@ def media_links(eaf: Path) -> list[Path]:
 
 def linked_names(eaf: Path) -> list[str]:
     """Return the names of the files that an .eaf links to, audio before video."""
-    return [_name(link) for link in _links_in(eaf)]
-
-
-def linked_file(link: Element, folder: Path) -> Path | None:
-    """Return a link's file: by its relative URL, its absolute one, or its name in `folder`."""
-    for place in (*_places(link), _name(link)):
-        if "://" not in place and not place.startswith("//"):  # those are on the network
-            with suppress(OSError):
-                if (folder / place).is_file():
-                    return folder / place
-    return None
-
-
-def time_origin(root: Element, recording: Path | None) -> float:
-    """Return the time in a recording, in ms, at which a document's own time line starts.
-
-    Each linked file has its own. A recording that is not linked is taken for a copy of the
-    linked file of its stem or, failing that, of the first audio file.
-    """
-    name = "" if recording is None else normalised(recording.name).casefold()
-
-    def distance(link: Element) -> tuple[bool, bool]:
-        linked = normalised(_name(link)).casefold()
-        return linked != name, without_media_suffix(linked) != without_media_suffix(name)
-
-    link = min(_links(root), key=distance, default=Element(""))
-    return to_number(link.get("TIME_ORIGIN", "")) or 0.0
+    return [link_name(link) for link in _links_in(eaf)]
 
 
 def _links_in(eaf: Path) -> list[Element]:
     try:
-        return _links(parse_document(open_text(eaf)))
+        return links_of(parse_document(open_text(eaf)))
     except PhonekitError:  # it is reported when its tiers are read
         return []
-
-
-def _links(root: Element) -> list[Element]:
-    links = root.iterfind("HEADER/MEDIA_DESCRIPTOR")
-    return sorted(links, key=lambda link: not _name(link).lower().endswith(AUDIO_SUFFIXES))
-
-
-def _places(link: Element) -> list[str]:
-    """Return a link's URLs as paths. ELAN writes spaces as they are, and other tools as `%20`."""
-    urls = filter(None, (link.get("RELATIVE_MEDIA_URL"), link.get("MEDIA_URL")))
-    paths = (_FILE_SCHEME.sub("", url.replace("\\", "/")) for url in urls)
-    return [form for path in paths for form in (path, unquote(path).replace("\\", "/"))]
-
-
-def _name(link: Element) -> str:
-    return ["", *_places(link)][-1].rpartition("/")[2]
 
 
 def _spans(root: Element, origin: float) -> Spans:

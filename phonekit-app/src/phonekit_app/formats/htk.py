@@ -35,7 +35,9 @@ class Htk(LabelFormat):
         if len(rows) == 1 and all(field.isdigit() and len(field) < 5 for field in rows[0][:2]):
             # Digits or SAMPA's 2 and 9 may begin a transcript. One label starts at zero.
             return len(rows[0]) == 3 and rows[0][0] == "0" and not rows[0][2].isdigit()
-        return any(map(has_times, rows)) and not Xlabel().recognises(file)
+        if len(rows) == 1 and len(file.text.split()) > 6:  # a sentence that starts with numbers
+            return False
+        return 2 * sum(map(has_times, rows)) >= len(rows) > 0 and not Xlabel().recognises(file)
 
     def read(self, file: LabelFile) -> list[Tier]:
         if not any(has_times(line.split()) for _, line in file.lines()):

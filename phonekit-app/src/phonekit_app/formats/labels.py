@@ -10,6 +10,7 @@ from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.registered import reader_of, writer_of
 from phonekit_app.formats.repairs import Repairs, in_order, within_audio
 from phonekit_app.formats.tier_names import select_tier as select_tier
+from phonekit_app.formats.tier_names import speaker_of
 
 MAX_BYTES = 200_000_000
 
@@ -25,7 +26,7 @@ class Listing:
 
     def tiers(self, audio: Recording | None, repairs: Repairs) -> list[Tier]:
         """Return the tiers in order, and held against the audio if there is any."""
-        place = self.path if self.name == self.path.stem else f"{self.path}, {self.name}"
+        place = self.path if self.path.stem.startswith(self.name) else f"{self.path}, {self.name}"
         tiers = [in_order(tier, repairs, file=place) for tier in self.raw]
         if audio is not None:
             sparse = self.format.sparse
@@ -60,17 +61,22 @@ def read_listings(
     path: Path, *, audio: Recording | None = None, rate: int | None = None
 ) -> list[Listing]:
     """Return each recording of a file. There is at least one."""
-    file = replace(
+    file = label_file(path, audio=audio, rate=rate)
+    reader = reader_of(file)
+    with reader.blamed():
+        recordings = reader.read_many(file) or {path.stem: []}
+    return [Listing(path, name, reader, tiers) for name, tiers in recordings.items()]
+
+
+def label_file(path: Path, *, audio: Recording | None, rate: int | None = None) -> LabelFile:
+    """Return a user's file with what is known of its recording."""
+    return replace(
         open_text(path),
         rate=rate or (None if audio is None else audio.rate),
         rate_is_given=rate is not None,
         recording=audio.path if isinstance(audio, AudioFile) else None,
         duration=None if audio is None else audio.duration,
     )
-    reader = reader_of(file)
-    with reader.blamed():
-        recordings = reader.read_many(file) or {path.stem: []}
-    return [Listing(path, name, reader, tiers) for name, tiers in recordings.items()]
 
 
 def open_text(path: Path) -> LabelFile:
@@ -93,9 +99,22 @@ def write_labels(path: str | Path, tiers: Sequence[Tier], *, rate: int | None = 
 
 
 def label_text(
-    recordings: Mapping[str, Sequence[Tier]], path: Path, *, rate: int | None = None
+    recordings: Mapping[str, Sequence[Tier]],
+    path: Path,
+    *,
+    rate: int | None = None,
+    audio: Path | None = None,
+    source: Path | None = None,
 ) -> str:
-    """Return the text of a file that holds some recordings, by name."""
+    """Return the text of a label file.
+
+    Args:
+        recordings: The tiers of each recording, by its name.
+        path: Where the file will be. Its suffix is the format.
+        rate: The sample rate in Hz, for times in samples.
+        audio: The recording, which an ELAN file links to.
+        source: The user's ELAN file, all of which an ELAN file keeps.
+    """
     writer = writer_of(path)
     if len(recordings) > 1 and not writer.many_recordings:
         raise PhonekitError(f"{path} can hold one recording. Write a .csv, .ctm or .mlf file.")
@@ -103,11 +122,12 @@ def label_text(
     for name, tiers in recordings.items():
         if not tiers:
             raise PhonekitError(f"{path}: there is no tier to write.")
-        if len(tiers) > 1 and not writer.many_tiers:
+        speakers = len(set(map(speaker_of, tiers))) if writer.many_speakers else 1
+        if len(tiers) > speakers and not writer.many_tiers:
             raise PhonekitError(f"{path} can hold one tier, not {len(tiers)}. Choose one.")
         ordered[name] = [in_order(tier, Repairs(), file=path) for tier in tiers]
     try:
         with writer.blamed():
-            return writer.write_many(ordered, rate)
+            return writer.write_to(LabelFile(path, b"", rate, recording=audio), ordered, source)
     except PhonekitError as error:
         raise PhonekitError(f"{path}: {error}") from error

@@ -32,6 +32,8 @@ def reader_of(file: LabelFile) -> LabelFormat:
                 return each
     if not file.text.strip():
         raise file.untimed("it is empty.")
+    if suffix == ".json":
+        raise file.untimed("it is not the JSON of Whisper, EMU or an aligner.")
     if named:
         raise file.untimed("it is a plain transcript. `phonekit align` times it.")
     known = ", ".join(sorted(label_suffixes()))

@@ -64,6 +64,33 @@ def clipped(tier: Tier, start: float, end: float) -> Tier:
     return replace(tier, start=start, end=end)
 
 
+def roughly(tier: Tier, duration: float | None) -> Tier:
+    """Return a tier whose times need not be exact, without its overlaps and overruns.
+
+    Intervals that start together, or would be left with no length, are joined.
+    """
+    starts: list[float] = []
+    ends: list[float] = []
+    labels: list[list[str]] = []
+    for start, end, label in sorted(tier, key=lambda interval: interval.start):
+        if starts and (start <= starts[-1] or end <= start):
+            ends[-1] = max(ends[-1], end)
+        else:
+            ends[-1:] = [*(min(last, start) for last in ends[-1:]), max(start, end)]
+            starts.append(start)
+            labels.append([])
+        labels[-1].append(label)
+    intervals = zip(starts, ends, map(" ".join, labels), strict=True)
+    tier = replace(Tier.from_intervals(tier.name, intervals), notes=tier.notes)
+    return clipped(tier, tier.start, min(tier.end, duration)) if duration else tier
+
+
+def without_blanks(tier: Tier) -> Tier:
+    """Return a tier with gaps for its empty labels, unless boundaries are all that it has."""
+    kept = np.flatnonzero([bool(label.strip()) for label in tier.labels])
+    return subset(tier, kept) if len(kept) or len(tier) == 1 else tier
+
+
 def within_audio(
     tiers: Sequence[Tier], duration: float, repairs: Repairs, *, file: str | Path, sparse: bool
 ) -> list[Tier]:

@@ -12,10 +12,10 @@ import numpy as np
 from phonekit import UNNAMED, LabelFile, LabelFormat, Tier, normalised, to_number
 from phonekit_app.formats.columns import CLOCK, Column, columns_of, elan_columns, label_columns
 from phonekit_app.formats.csv_file import Row, csv_text, rows_from, unguarded
-from phonekit_app.formats.repairs import SAME_TIME
+from phonekit_app.formats.repairs import SAME_TIME, roughly
 from phonekit_app.formats.scored import Scored, scored_tier
 from phonekit_app.formats.suffixes import without_media_suffix
-from phonekit_app.formats.tier_names import words_above
+from phonekit_app.formats.tier_names import distinct_names, words_above
 from phonekit_app.formats.trigraphs import as_praat_shows
 from phonekit_app.formats.units import Unit, bare_unit, sample_unit
 
@@ -63,7 +63,10 @@ class Table(LabelFormat):
             entry = _entry(columns, cell, file, line)
             entries.setdefault(name, {}).setdefault(tier, []).append(entry)
         unit = _unit(file, columns, rows, entries)
-        return {name: _tiers(tiers, unit) for name, tiers in entries.items()}
+        recordings = {name: _tiers(tiers, unit) for name, tiers in entries.items()}
+        if WHISPER_HEADER.match(file.text):
+            return {n: [roughly(t, file.duration) for t in each] for n, each in recordings.items()}
+        return recordings
 
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
         rows = (table_rows(name, None, tiers, tiers) for name, tiers in recordings.items())
@@ -74,11 +77,7 @@ def table_rows(
     name: str, speaker: str | None, shown: Sequence[Tier], tiers: Sequence[Tier]
 ) -> Iterator[tuple[object, ...]]:
     """Yield rows under `HEADER` for the `shown` ones of a recording's tiers."""
-    seen: dict[str, int] = defaultdict(int)
-    for tier in shown:
-        title = normalised(tier.name) or UNNAMED
-        count = seen[title.casefold()] = seen[title.casefold()] + 1
-        title += f"-{count}" if count > 1 else ""
+    for title, tier in zip(map(normalised, distinct_names(shown)), shown, strict=True):
         scores = [math.nan] * len(tier) if tier.scores is None else tier.scores.tolist()
         words = _enclosing(tier, words_above(tier, tiers))
         for (start, end, label), word, score in zip(tier, words, scores, strict=True):

@@ -1,6 +1,7 @@
 """Choosing a tier by the many names that people give it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,7 +15,7 @@ _NAMES = {
     for unit, names in {
         "words": "words?|wrd|ort|ort-mau",
         "phones": "phones?|phonemes?|phon|phn|(?<!ort-)(?<!kan-)mau",
-        "segments": "segments?|segs?",
+        "segments": "segments?|segs?|phonetic|sap|pho",
     }.items()
 }
 
@@ -29,17 +30,19 @@ def unit_named(name: str) -> str | None:
     return next((unit for unit, names in _NAMES.items() if names.fullmatch(name.strip())), None)
 
 
-def select_tier(tiers: Sequence[Tier], wanted: str | None, *, file: str | Path) -> Tier:
+def select_tier(
+    tiers: Sequence[Tier], wanted: str | None, *, file: str | Path, option: str = "--tier"
+) -> Tier:
     """Return the tier with a name or a number from 1. By default the phones, or the only tier."""
     for candidates in _candidates(tiers, wanted):
         if candidates and all(same_intervals(candidates[0], other) for other in candidates[1:]):
             return candidates[0]
         if candidates:
             what = "the one to use" if wanted is None else repr(wanted)
-            raise _refusal(f"several tiers could be {what}", tiers, file)
+            raise choice_error(f"several tiers could be {what}", tiers, file, option)
     if not tiers:
         raise PhonekitError(f"{file} has no timed labels. Put a label file of its name beside it.")
-    raise _refusal(f"there is no tier {wanted!r}", tiers, file)
+    raise choice_error(f"there is no tier {wanted!r}", tiers, file, option)
 
 
 def words_among_phones(defaults: Sequence[Tier | None]) -> list[bool]:
@@ -55,9 +58,11 @@ def words_above(tier: Tier, tiers: Sequence[Tier]) -> Tier | None:
     """Return the word tier that goes with a tier of smaller units, if it is clear which."""
     if holds(tier, "words"):
         return None
+    if tier.parent is not None:
+        return tier.parent
     words = [other for other in tiers if holds(other, "words")]
     if len(words) > 1:
-        words = [other for other in words if _owner(other) == _owner(tier)]
+        words = [other for other in words if speaker_of(other) == speaker_of(tier)]
     return words[0] if len(words) == 1 else None
 
 
@@ -91,20 +96,37 @@ def _candidates(tiers: Sequence[Tier], wanted: str | None) -> Iterator[list[Tier
     yield unnamed
 
 
-def _owner(tier: Tier) -> str | None:
-    matches = (names.fullmatch(tier.name.strip()) for names in _NAMES.values())
-    return next((match[1] or match[2] for match in matches if match), None)
+def speaker_of(tier: Tier) -> str | None:
+    """Return the speaker in a name such as `anna - phones`, `phones@anna` or `anna - words-2`."""
+    name = re.sub(r"-\d+$", "", tier.name.strip())
+    matches = (names.fullmatch(name) for names in _NAMES.values())
+    plain = name.rpartition(" - ")[0] or None
+    return next((match[1] or match[2] for match in matches if match), plain)
+
+
+def distinct_names(tiers: Sequence[Tier]) -> list[str]:
+    """Return the tiers' names, with `-2` and so on after one that came before in any case."""
+    names: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for tier in tiers:
+        name = title = tier.name if tier.name.strip() else UNNAMED
+        while _folded(name) in names:
+            counts[title] += 1
+            name = f"{title}-{counts[title] + 1}"
+        names[_folded(name)] = name
+    return list(names.values())
 
 
 def _folded(name: str) -> str:
     return normalised(name).casefold()
 
 
-def _refusal(why: str, tiers: Sequence[Tier], file: str | Path) -> PhonekitError:
+def choice_error(why: str, tiers: Sequence[Tier], file: str | Path, option: str) -> PhonekitError:
+    """Return an error that lists the tiers, and names the option that chooses among them."""
     listed = ", ".join(
         f"{number} {tier.name!r}{' (points)' if tier.points else ''}"
         for number, tier in enumerate(tiers, 1)
     )
     return PhonekitError(
-        f"{file}: {why}. The tiers are {listed}. Choose one by name or number with --tier."
+        f"{file}: {why}. The tiers are {listed}. Choose one by name or number with {option}."
     )

@@ -24,12 +24,15 @@ class Xlabel(LabelFormat):
         lines = list(file.lines())
         body = next((index + 1 for index, (_, line) in enumerate(lines) if line == "#"), 0)
         header = dict(fields for _, line in lines[:body] if len(fields := line.split()) == 2)
-        start, intervals = 0.0, []
+        start, intervals, buckeye = 0.0, [], file.path.suffix.lower() in _NAMES
         for number, line in lines[body:]:
             time, colour, label = (*line.split(maxsplit=2), "", "")[:3]
             if to_number(colour) is None:
                 raise file.error("Expected an end time, a colour number and a label.", number)
             if "separator" in header:
                 label = label.partition(header["separator"])[0].strip()
-            intervals.append((start, start := file.time(time, number), label))
+            end = file.time(time, number)
+            if buckeye:  # a few of its times run backwards, and a few phones are marked +1
+                end, label = max(start, end), label.partition(";")[0].strip().removesuffix("+1")
+            intervals.append((start, start := end, label))
         return [Tier.from_intervals(_NAMES.get(file.path.suffix.lower(), UNNAMED), intervals)]

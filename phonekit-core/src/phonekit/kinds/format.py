@@ -91,6 +91,8 @@ class LabelFormat(Component):
     """Whether a file may hold a whole corpus. Such a format has `read_many` and `write_many`."""
     many_tiers: ClassVar[bool] = False
     """Whether it can write more than one tier of a recording."""
+    many_speakers: ClassVar[bool] = False
+    """Whether it can write one tier for each speaker, though not `many_tiers`."""
     states_extent: ClassVar[bool] = False
     """Whether a file says where its tiers start and end. Otherwise they span the recording."""
     sparse: ClassVar[bool] = False
@@ -115,3 +117,22 @@ class LabelFormat(Component):
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
         (tiers,) = recordings.values()
         return self.write(tiers, rate)
+
+    def write_to(
+        self, file: LabelFile, recordings: Mapping[str, Sequence[Tier]], source: Path | None
+    ) -> str:
+        """Return a file's text, for a format that links to its recording or keeps other content.
+
+        Args:
+            file: The file that is to be, with no data.
+            recordings: The tiers of each recording, by its name.
+            source: The user's file of which it is to be a copy with more tiers, if any.
+        """
+        return self.write_many(recordings, file.rate)
+
+    def chosen(self, tiers: Sequence[Tier], made: Sequence[Tier]) -> Sequence[Tier]:
+        """Return which of a recording's `tiers` to write when a command has `made` some of them.
+
+        `made` has one tier for each speaker, with any words as its `parent`.
+        """
+        return tiers if self.many_tiers else made
