@@ -48,12 +48,12 @@ class WordEdges(TierMetric):
     >>> words = Tier.from_intervals("words", [(0.0, 1.0, "a")])
     >>> metric = WordEdges(tolerances_ms=(25,))
     >>> metric.values(metric.count(words, Tier.from_intervals("words", [(0.0, 1.25, "a")])))
-    {'within_25ms': 0.5, 'mean_error_ms': 125.0}
+    {'word_within_25ms': 0.5, 'word_error_ms': 125.0}
     """
 
-    lower_is_better: ClassVar[frozenset[str]] = frozenset({"mean_error_ms"})
+    lower_is_better: ClassVar[frozenset[str]] = frozenset({"word_error_ms"})
     tolerances_ms: Annotated[
-        tuple[Milliseconds, ...], MinLen(1), "Each gives a value named like `within_25ms`."
+        tuple[Milliseconds, ...], MinLen(1), "Each gives a value named like `word_within_25ms`."
     ] = (25.0, 50.0)
 
     def count(self, reference: Tier, predicted: Tier) -> Counts:
@@ -66,7 +66,7 @@ class WordEdges(TierMetric):
 
     def values(self, counts: Counts) -> dict[str, float]:
         shares = {
-            f"within_{ms:g}ms": ratio(counts["within", ms], counts["edges"])
+            f"word_within_{ms:g}ms": ratio(counts["within", ms], counts["edges"])
             for ms in self.tolerances_ms
         }
-        return shares | {"mean_error_ms": ratio(counts["error_ms"], counts["found"])}
+        return shares | {"word_error_ms": ratio(counts["error_ms"], counts["found"])}
