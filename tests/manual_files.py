@@ -1,6 +1,7 @@
 """The files that the examples in the manual and in docstrings speak of."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import soundfile
 
@@ -38,3 +39,5 @@ def write_manual_files(folder, demo):
                 write_sentence(source, folder / "recordings" / name, 1)
                 write_sentence(source, folder / "transcribed" / name, 0)
     write_sentence(source, folder / "a.wav", 2)
+    sentences = (Path(__file__).parents[1] / "tools" / "demo_sentences.txt").read_text("utf-8")
+    (folder / "a.txt").write_text(sentences.splitlines()[int(source.stem[1:]) - 1], "utf-8")

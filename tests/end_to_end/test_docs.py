@@ -56,6 +56,12 @@ def test_the_links_lead_somewhere(page):
             assert heading in [re.sub(r"[^\w\- ]", "", t).replace(" ", "-") for t in titles]
 
 
-def test_the_reference_is_what_the_code_says(own_registry):
-    written = runpy.run_path(str(ROOT / "tools" / "write_reference.py"))["reference"]()
-    assert (ROOT / "docs" / "reference.md").read_text("utf-8") == written, "run: make reference"
+@pytest.mark.parametrize("name", ["reference", "api"])
+def test_the_generated_pages_are_what_the_code_says(name, own_registry):
+    written = runpy.run_path(str(ROOT / "tools" / f"write_{name}.py"))[name]()
+    assert (ROOT / "docs" / f"{name}.md").read_text("utf-8") == written, "run: make reference"
+
+
+def test_every_public_name_is_documented():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert re.findall(r"^### (.*)\n+(?:#|\Z)", page, re.MULTILINE) == []

@@ -90,7 +90,7 @@ def test_all_of_it_installs_and_runs_a_recipe(source, request, install, tmp_path
 
 
 USES = {
-    "phonekit-core": "phonekit.build(phonekit.Classifier, {'pool': {'classifier': Dummy()}})",
+    "phonekit-core": "phonekit.build(phonekit.Classifier, Dummy())",
     "phonekit-features": "phonekit.feature('plp')(phonekit.Audio([0.1] * 800, 8000))",
     "phonekit-classifiers": "phonekit.classifier('hmm').fit([[0.0], [1.0]], ['a', 'b'])",
 }
@@ -103,6 +103,49 @@ try:
 except phonekit.PhonekitError as error:
     print(error)
 """
+
+
+IN_MEMORY = """
+import sys
+sys.modules.update(dict.fromkeys(["matplotlib", "jinja2", "typer", "rich", "soundfile"]))
+import numpy as np
+import phonekit
+
+class Level(phonekit.Framewise):
+    def measure(self, windows, rate):
+        return np.abs(windows).mean(axis=1, keepdims=True)
+
+audio = phonekit.Audio(np.repeat([0.1, 0.9, 0.1], 1600), 16000)
+tier = phonekit.Tier.from_boundaries([0.1, 0.2], 0.3, labels=["soft", "loud", "soft"])
+corpus = [phonekit.Utterance(name, name, audio, tier) for name in "abcd"]
+results = phonekit.run({"features": [Level()], "classifier": "logistic"}, corpus=corpus, jobs=1)
+print(results.rows[0].metrics["accuracy"], round(results.baselines[0].metrics["accuracy"], 2))
+"""
+OWN_PLUGIN = """
+import phonekit
+
+class Halves(phonekit.Segmenter):
+    def segment(self, audio):
+        return phonekit.Tier.from_boundaries([audio.duration / 2], audio.duration)
+
+class Ratio(phonekit.TierMetric):
+    def count(self, reference, predicted):
+        return {"true": len(reference), "found": len(predicted)}
+
+    def values(self, counts):
+        return {"ratio": phonekit.ratio(counts["found"], counts["true"])}
+
+tier = phonekit.Tier.from_boundaries([0.1, 0.2, 0.3], 1.0)
+corpus = [phonekit.Utterance("a", None, phonekit.Audio([0.0] * 8000, 8000), tier)]
+print(phonekit.run({"segmenter": Halves(), "metrics": [Ratio()]}, corpus=corpus).rows[0].metrics)
+"""
+
+
+def test_core_and_one_plugin_run_a_recipe_on_utterances_in_memory(wheels, install):
+    python = install(wheels["phonekit-core"])
+    assert python("-c", OWN_PLUGIN).strip() == "{'ratio': 0.5}"
+    install(wheels["phonekit-classifiers"])
+    assert python("-c", IN_MEMORY).split() == ["1.0", "0.67"]
 
 
 @pytest.mark.parametrize("package", USES)

@@ -100,6 +100,24 @@ def cluster():
         yield started
 
 
+def test_a_clusters_late_workers_get_work_and_relative_paths_hold(segment, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    write_corpus(tmp_path / "many", each=10)
+    with distributed.LocalCluster(
+        n_workers=0, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        arguments = ("--scheduler", cluster.scheduler_address, "--set", "pause_s=0.2")
+        with monkeypatch.context() as patch:  # only the command starts in that folder
+            patch.chdir(tmp_path)
+            process = segment("many", "--out", "out", *arguments)
+        until(lambda: len(cluster.scheduler.tasks) == 4)
+        cluster.new_spec["options"]["nthreads"] = 8
+        cluster.scale(1)
+        until(lambda: len(cluster.scheduler.tasks) > 4)
+        process.communicate()
+    assert (process.returncode, len(contents(tmp_path / "out"))) == (0, 40)
+
+
 def test_a_cluster_gives_the_local_numbers_and_outlives_its_workers(
     cluster, cli, segment, tones, demo, tmp_path, monkeypatch
 ):

@@ -1,6 +1,7 @@
 from .commands.align import align as align
 from .commands.check import check as check
 from .commands.classify import classify as classify
+from .commands.compare import compare as compare
 from .commands.convert import convert as convert
 from .commands.features import features as features
 from .commands.list import list as list

@@ -62,6 +62,11 @@ class Pool(Adapter):
     def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
         return np.asarray(self.through("log_scores", X, token_lengths(X, lengths)))
 
+    def predict_proba(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
+        if self.method == "vote":  # the frames' mean probability could disagree with `predict`
+            return super().predict_proba(X, lengths)
+        return np.asarray(self.through("predict_proba", X, token_lengths(X, lengths)))
+
     def through(self, method: str, X: FloatArray, lengths: IntArray) -> Any:
         call = getattr(self.classifier, method)
         with self.classifier.blamed():

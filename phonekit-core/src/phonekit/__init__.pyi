@@ -43,6 +43,7 @@ from .evaluate.results import Prediction as Prediction
 from .evaluate.results import Results as Results
 from .evaluate.results import Row as Row
 from .evaluate.results import Scores as Scores
+from .files import load_results as load_results
 from .files import open_audio as open_audio
 from .files import read_audio as read_audio
 from .files import read_labels as read_labels
@@ -80,6 +81,8 @@ from .kinds.segmenter import Aligner as Aligner
 from .kinds.segmenter import CurveSegmenter as CurveSegmenter
 from .kinds.segmenter import Segmenter as Segmenter
 from .kinds.signal_step import SignalStep as SignalStep
+from .labelling import align as align
+from .labelling import transcribe as transcribe
 from .models.model import Model as Model
 from .models.model import load_model as load_model
 from .models.pretrained import Pretrained as Pretrained

@@ -17,6 +17,10 @@ class PluginError(PhonekitError):
     """A plugin's fault. The message names the component and its package."""
 
 
+class MissingExtraError(PhonekitError):
+    """Something needs optional dependencies that are not installed."""
+
+
 @dataclass(frozen=True)
 class Problem:
     """The `reason` why one `file` failed, while the others went on.
@@ -54,7 +58,7 @@ def raised(error: Exception) -> str:
 
 def missing_extra(what: str, extra: str) -> PhonekitError:
     """Return the error to raise when `what` needs the optional dependencies named `extra`."""
-    return PhonekitError(
+    return MissingExtraError(
         f"{what} needs the '{extra}' extra. "
         f'In the phonekit checkout, run: pip install ".[{extra}]"'
     )

@@ -1,10 +1,11 @@
-"""Users' audio and label files. Core knows no format: a plugin provides each function."""
+"""Audio files, label files and runs. Core knows no format: a plugin provides each function."""
 
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from phonekit.data import Audio, Recording, Tier
+from phonekit.evaluate.results import Results
 from phonekit.plugins.registry import registry
 
 
@@ -70,3 +71,18 @@ def write_labels(path: str | Path, tiers: Sequence[Tier], *, rate: int | None = 
     >>> write_labels("copy.csv", read_labels("a.TextGrid"))
     """
     registry().provider("label writer")(path, tiers, rate=rate)
+
+
+def load_results(folder: str | Path, *, predictions: bool = True) -> Results:
+    """Return the results in the folder of a finished run, or of `phonekit score --out`.
+
+    Args:
+        folder: What `out` named.
+        predictions: Whether to read each utterance's tiers too. Their audio is not kept.
+
+    >>> _ = phonekit.run({"segmenter": "grid"}, corpus="mine", out="grid")
+    >>> list(load_results("grid").table("speakers")[0])
+    ['variant', 'speaker', 'f1']
+    """
+    results: Results = registry().provider("results reader")(Path(folder), predictions=predictions)
+    return results

@@ -7,7 +7,7 @@ from phonekit import hookimpl, hookspec
 
 GROUPS = {
     "Label recordings": ("align", "segment", "classify", "features"),
-    "Run experiments": ("run", "train", "score"),
+    "Run experiments": ("run", "train", "score", "compare"),
     "Look after a corpus": ("check", "convert", "plot"),
     "Extend": ("list", "new-plugin"),
 }

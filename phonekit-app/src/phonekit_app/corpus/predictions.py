@@ -45,7 +45,7 @@ class Paired:
     notes: list[str] = field(default_factory=list)
 
 
-class _Unheard(Recording):
+class Unheard(Recording):
     """Stands in for audio that is not at hand."""
 
     rate = 16_000
@@ -186,7 +186,7 @@ def _read(settings: CorpusSettings, wanted: str | None, pair: _Pair) -> _Read | 
     source = chosen_tier(tiers, settings.tier, file=pair.label_file)
     if source.end <= 0:
         raise PhonekitError(f"{pair.label_file}: tier {source.name!r} has nothing after time 0.")
-    utterance = Utterance(pair.id, pair.speaker, audio or _Unheard(source.end))
+    utterance = Utterance(pair.id, pair.speaker, audio or Unheard(source.end))
     utterance = with_reference(utterance, source, tiers, settings.pauses)
     file = (pair.predicted or pair).label_file
     try:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,11 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from phonekit import PhonekitError, Prediction, Results, Row
+from phonekit import PhonekitError, Prediction, Results, Scores
 from phonekit.host import PARTIAL_SUFFIX, check_writable, dump_yaml, write_text
 from phonekit_app.formats.audio import is_whole_file, write_audio
 from phonekit_app.formats.csv_file import write_csv
 from phonekit_app.formats.labels import write_labels
+from phonekit_app.report.records import records
+
+SAMPLES_FILE = "samples.npz"
 
 
 def check_free(out: Path) -> None:
@@ -77,34 +80,27 @@ def _write_tables(results: Results, folder: Path) -> None:
     if results.recipe:
         heading = "# The speech of the demo corpus is synthetic.\n" if results.synthetic else ""
         write_text(folder / "recipe.yaml", heading + dump_yaml(results.recipe))
-    speech = {"speech": "synthetic"} if results.synthetic else {}
-    rows = [line for row in (*results.rows, *results.baselines) for line in _lines(row)]
-    _write_records(folder / "results.csv", [line | speech for line in rows])
-    utterances = [
-        {"utterance": each.utterance.id, "speaker": each.utterance.speaker or ""}
-        | each.metrics
-        | {"notes": " ".join(each.tier.notes)}
-        | speech
-        for each in results.predictions
-    ]
-    _write_records(folder / "utterances.csv", utterances)
+    _write_records(folder / "results.csv", records(results, "rows"))
+    _write_records(folder / "utterances.csv", records(results, "utterances"))
+    samples: dict[str, Any] = {
+        name: np.array(list(scores.samples.values()))
+        for name, scores in sampled_scores(results).items()
+    }
+    np.savez_compressed(folder / SAMPLES_FILE, **samples)
 
 
-def _lines(row: Row) -> Iterator[dict[str, Any]]:
-    """Yield a row's lines of results.csv: the whole test part, then each condition."""
-    for condition, scores in {"": row, **row.conditions}.items():
-        line: dict[str, Any] = {"variant": row.variant, "baseline_of": row.baseline_of or ""}
-        line |= {"condition": condition} if row.conditions else {}
-        for name, value in scores.metrics.items():
-            low, high = scores.intervals.get(name, ("", ""))
-            line |= {name: value, f"{name}_low": low, f"{name}_high": high}
-        published = {} if condition else row.published
-        yield line | {f"{name}_published": value for name, value in published.items()}
+def sampled_scores(results: Results) -> dict[str, Scores]:
+    """Return the scores of each row and condition, by their array's name in the samples' file."""
+    return {
+        f"{number}-{column}": scores
+        for number, row in enumerate(results.rows)
+        for column, scores in enumerate([row, *row.conditions.values()])
+    }
 
 
-def _write_records(path: Path, records: list[dict[str, Any]]) -> None:
-    header = list(dict.fromkeys(name for record in records for name in record))
-    write_csv(path, header, ([record.get(name, "") for name in header] for record in records))
+def _write_records(path: Path, table: list[dict[str, Any]]) -> None:
+    header = list(dict.fromkeys(name for record in table for name in record))
+    write_csv(path, header, ([record.get(name, "") for name in header] for record in table))
 
 
 def _write_prediction(prediction: Prediction, folder: Path, *, synthetic: bool) -> None:

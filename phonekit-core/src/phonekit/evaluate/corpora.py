@@ -1,10 +1,10 @@
 """The corpora of a run, each loaded once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from phonekit.data import Corpus, Utterance, counted
+from phonekit.data import Corpus, Utterance, counted, digest_of
 from phonekit.errors import PhonekitError, Problem
 from phonekit.kinds.identity import identity
 from phonekit.plugins.registry import registry
@@ -87,3 +87,12 @@ def counts_phrase(utterances: Sequence[Utterance]) -> str:
     count, speakers, minutes = counts(utterances).values()
     who = f" of {counted(speakers, 'speaker')}" if speakers else ""
     return f"{counted(count, 'utterance')}{who} ({minutes:,.1f} min)"
+
+
+def speech_digests(tested: Iterable[Utterance], made_by: object = None) -> dict[str, str]:
+    """Return hashes of the `speech` and `labels` of a test. `made_by` describes `prepare`."""
+    ordered = sorted(set(tested), key=lambda each: each.id)
+    return {
+        "speech": digest_of([(u.id, u.speaker, u.audio.digest) for u in ordered], made_by),
+        "labels": digest_of([each.reference and list(each.reference) for each in ordered]),
+    }

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from phonekit.data import Tier, Transcript, Utterance
-from phonekit.evaluate.corpora import counts, counts_phrase
+from phonekit.evaluate.corpora import counts, counts_phrase, speech_digests
 from phonekit.evaluate.outcome import TEST, Outcome, marks, metric_counts
 from phonekit.evaluate.results import Prediction, Results
 from phonekit.evaluate.rows import intervals_sentence, score_row
@@ -35,6 +35,7 @@ def score_tiers(
         marked = marks(metrics, utterance, predicted)
         outcome.predictions.append(Prediction(utterance, predicted, scores, marked))
     row = score_row(name, outcome.tallies, metrics, {}).row
+    row.digests = speech_digests(utterances) | {"split": ""}
     beside = score_row(trivial, outcome.baselines, metrics, {}).row
     beside.baseline_of = name
     return Results(

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from phonekit.data import Corpus
-from phonekit.evaluate.corpora import Corpora, counts, counts_phrase
+from phonekit.data import Corpus, digest_of
+from phonekit.evaluate.corpora import Corpora, counts, counts_phrase, speech_digests
 from phonekit.evaluate.trial import Trial
 from phonekit.recipe.protocol import Protocol
 from phonekit.recipe.split import Fold
@@ -20,6 +20,7 @@ class Plan:
     sentence: str
     corpus: dict[str, Any]
     notes: list[str]
+    digests: dict[str, str]
 
 
 def plan(variant: Variant, corpora: Corpora, *, first: bool) -> Plan:
@@ -46,7 +47,20 @@ def plan(variant: Variant, corpora: Corpora, *, first: bool) -> Plan:
         sentence += f"; {protocol.repeats} repeats"
     if variant.system.build().learns and protocol.split.by != "transcripts":
         notes += _leaks(folds)
-    return Plan(protocol, trials, f"{sentence}.", corpus, notes)
+    return Plan(protocol, trials, f"{sentence}.", corpus, notes, _digests(variant, trials))
+
+
+def _digests(variant: Variant, trials: list[Trial]) -> dict[str, str]:
+    """Return the hashes by which another run's row can be told to have had the same test."""
+    keys = variant.protocol.as_recipe()
+    split = [sorted(each.id for each in trial.fold.train) for trial in trials]
+    # What `prepare` makes of a test set may depend on the seed and on the fold.
+    made_by = (keys["prepare"], keys["seed"], split) if keys["prepare"] else None
+    found = speech_digests((each for trial in trials for each in trial.fold.test), made_by)
+    columns = {
+        f"column {k}": digest_of(v) for k, v in (keys["conditions"] | keys["groups"]).items()
+    }
+    return found | {"split": digest_of(split)} | columns
 
 
 def _phrase(corpus: Corpus) -> str:

@@ -11,7 +11,8 @@ from phonekit.plugins.registry import registry
 if TYPE_CHECKING:
     from phonekit.kinds import Component
 
-FORMAT = 1
+RESULTS_FORMAT = 1
+"""The version of `results.json` that is written, and the newest that is read."""
 
 
 @dataclass
@@ -22,6 +23,10 @@ class Scores:
     intervals: dict[str, tuple[float, float]]
     against_best: tuple[float, float, float] | None = field(default=None, kw_only=True)
     """The headline minus the best row's, with its paired interval: value, low, high."""
+    samples: dict[str, FloatArray] = field(
+        default_factory=dict, kw_only=True, compare=False, repr=False
+    )
+    """Each value on each bootstrap sample, for paired differences. It is not in results.json."""
 
 
 @dataclass
@@ -44,6 +49,10 @@ class Row(Scores):
     """For each fit, what its components say they fitted, by component name."""
     baseline_of: str | None = None
     """For a baseline, the variant that it stands beside."""
+    speed: float | None = None
+    """Seconds of audio for each second of one CPU, if the recipe is `timed`."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Hashes of the `speech` and `labels` that it was tested on, its `split` and its columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,8 +121,24 @@ class Results:
         unsaved = ("predictions", "system", "recipe", "folder")
         data = {name: value for name, value in vars(self).items() if name not in unsaved}
         for name in ("rows", "baselines", "skipped"):
-            data[name] = [asdict(item) for item in data[name]]
-        return {"format": FORMAT, **data}
+            data[name] = [asdict(item, dict_factory=_without_samples) for item in data[name]]
+        return {"format": RESULTS_FORMAT, **data}
+
+    def table(self, name: str) -> list[dict[str, Any]]:
+        """Return a table as records, which `pandas.DataFrame` takes.
+
+        | `name` | has a record for each |
+        |---|---|
+        | `rows` | system, baseline and condition, with scores and intervals |
+        | `speakers` | system and speaker, with the headline score |
+        | `utterances` | test utterance, with the first system's scores |
+        | `items` | interval of the first system, with the reference's label at its middle |
+        """
+        return list(registry().provider("results table")(self, name))
 
     def _repr_html_(self) -> str:
         return str(registry().provider("results html")(self))
+
+
+def _without_samples(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if name != "samples"}

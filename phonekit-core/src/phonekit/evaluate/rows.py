@@ -8,17 +8,16 @@ from functools import partial
 from phonekit.errors import PhonekitError
 from phonekit.evaluate.outcome import DEVELOPMENT, TEST
 from phonekit.evaluate.results import Row, Scores
-from phonekit.evaluate.tally import SAMPLES, Samples, Tally, details, interval, values
+from phonekit.evaluate.tally import SAMPLES, Tally, details, interval, values
 from phonekit.kinds import Metric
 from phonekit.recipe.patterns import matches
 
 
 @dataclass
 class Scored:
-    """A row with each column's bootstrap samples and utterances, for paired comparisons."""
+    """A row with the utterances of each of its columns, for paired comparisons."""
 
     row: Row
-    samples: dict[str, Samples]
     utterances: dict[str, frozenset[str]]
 
     def column(self, name: str) -> Scores:
@@ -42,33 +41,36 @@ def score_row(
         column: Scores(
             values(metrics, tally.total()),
             {metric: interval(drawn) for metric, drawn in samples[column].items()},
+            samples=samples[column],
         )
         for column, tally in columns.items()
     }
     own = scores.pop(TEST)
     if not own.metrics:
         raise PhonekitError("The recipe's metrics give tables but no score. Add one that does.")
-    row = Row(own.metrics, own.intervals, name, scores, details=details(metrics, test.total()))
+    row = Row(own.metrics, own.intervals, name, scores, samples=own.samples)
+    row.details = details(metrics, test.total())
     first = next(iter(own.metrics))
     row.speakers = {who: values(metrics, sums)[first] for who, sums in test.by_speaker().items()}
     if DEVELOPMENT in tallies:
         row.development = values(metrics, tallies[DEVELOPMENT].total())
-    return Scored(row, samples, {column: frozenset(t.counts) for column, t in columns.items()})
+    return Scored(row, {column: frozenset(t.counts) for column, t in columns.items()})
 
 
 def pair_with_best(rows: Sequence[Scored], headline: str, *, lower_is_better: bool) -> None:
     """Set `against_best` in each column, for the rows tested on the same utterances as the best."""
     columns = defaultdict(list)
     for scored in rows:
-        for column, samples in scored.samples.items():
-            if headline in samples:
+        for column in scored.utterances:
+            if headline in scored.column(column).samples:
                 columns[column].append((scored.column(column).metrics[headline], scored))
     for column, rivals in columns.items():
         top, best = (min if lower_is_better else max)(rivals, key=lambda rival: rival[0])
         for value, scored in rivals if len(rivals) > 1 else ():
             if scored.utterances[column] == best.utterances[column]:
-                gaps = scored.samples[column][headline] - best.samples[column][headline]
-                scored.column(column).against_best = (value - top, *interval(gaps))
+                own = scored.column(column)
+                gaps = own.samples[headline] - best.column(column).samples[headline]
+                own.against_best = (value - top, *interval(gaps))
 
 
 def intervals_sentence(tally: Tally) -> str:

@@ -15,7 +15,7 @@ from phonekit.evaluate.predictions import baseline_name
 from phonekit.evaluate.results import Results, Row
 from phonekit.evaluate.rows import Scored, intervals_sentence, pair_with_best, score_row
 from phonekit.evaluate.schedule import Checkpoints, execute
-from phonekit.kinds import ItemMetric
+from phonekit.kinds import ItemMetric, ratio
 from phonekit.kinds.identity import identity
 from phonekit.plugins.registry import registry
 from phonekit.recipe.variants import Recipe, Variant
@@ -110,7 +110,12 @@ def _results(
         synthetic=corpora.synthetic,
         ranked=recipe.heading.ranked,
         winner=(min if headline in lower else max)(tuned, key=tuned.__getitem__, default=None),
-        notes=[*corpora.notes, *_notes(rows, plans), *_file_notes(outcomes[0].notes)],
+        notes=[
+            *recipe.notes,
+            *corpora.notes,
+            *_notes(rows, plans),
+            *_file_notes(outcomes[0].notes),
+        ],
         skipped=corpora.skipped,
         seed=plans[0].protocol.seed,
         versions=versions(),
@@ -124,7 +129,9 @@ def _rows(variant: Variant, planned: Plan, outcome: Outcome) -> tuple[Scored, Ro
     metrics, groups = planned.protocol.metrics, planned.protocol.groups
     scored = score_row(variant.name, outcome.tallies, metrics, groups)
     scored.row.published, scored.row.sweep = variant.published, variant.sweep
-    scored.row.summaries = outcome.summaries
+    scored.row.summaries, scored.row.digests = outcome.summaries, planned.digests
+    if planned.protocol.timed:
+        scored.row.speed = ratio(outcome.timings["timed audio"], outcome.timings["timed CPU"])
     names = (baseline_name(on_items=isinstance(metric, ItemMetric)) for metric in metrics)
     name = " / ".join(filter(None, dict.fromkeys(names)))
     baseline = score_row(name, outcome.baselines, metrics, groups).row

@@ -15,9 +15,12 @@ from phonekit.evaluate.predictions import predict
 from phonekit.evaluate.results import Prediction
 from phonekit.evaluate.tally import values
 from phonekit.kinds import Component, Segmenter
+from phonekit.parallel import Context
 from phonekit.plugins import Spec
 from phonekit.recipe.protocol import Protocol
 from phonekit.recipe.split import Fold
+
+_TIMED_UTTERANCES = 8  # of each fit
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,14 @@ class Trial:
                 ]
         outcome.summaries = [summaries(system) | summaries(protocol)]
         outcome.timings = {"fit": fitted - started, "test": time.perf_counter() - fitted}
+        if protocol.timed:
+            sample = test_side(self.fold.test, protocol)[0][:_TIMED_UTTERANCES]
+            with Context(jobs=1).entered():
+                predict(system, sample[:1], protocol.metrics, labels)  # loads and compiles
+                started = time.process_time()
+                predict(system, sample, protocol.metrics, labels)
+            outcome.timings["timed CPU"] = time.process_time() - started
+            outcome.timings["timed audio"] = sum(each.audio.duration for each in sample)
         return outcome
 
     def _fit(self, system: Any, protocol: Protocol) -> Mapping[str, int]:

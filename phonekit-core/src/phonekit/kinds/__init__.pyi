@@ -21,6 +21,7 @@ from .metric import Decisions as Decisions
 from .metric import ItemMetric as ItemMetric
 from .metric import Metric as Metric
 from .metric import TierMetric as TierMetric
+from .metric import ratio as ratio
 from .segmenter import CurveSegmenter as CurveSegmenter
 from .segmenter import Segmenter as Segmenter
 from .signal_step import SignalStep as SignalStep

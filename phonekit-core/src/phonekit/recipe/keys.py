@@ -22,6 +22,7 @@ class Heading(Component):
         dict[str, float], "A paper's figures, shown beside ours and never used."
     ] = field(default_factory=dict)
     ranked: Annotated[bool, "List the rows from best to worst."] = False
+    optional: Annotated[bool, "Leave out a variant that needs an absent extra, and say so."] = False
     requires: Annotated[
         Sequence[str] | str, "The plugins that it needs, to be named if one is missing."
     ] = ()

@@ -30,6 +30,7 @@ class Protocol(Component):
     groups: Annotated[
         dict[str, list[str]], "Patterns of test utterances that are also scored apart."
     ] = field(default_factory=dict)
+    timed: Annotated[bool, "Also measure each row's speed, on one CPU and with no cache."] = False
     metrics: Annotated[Sequence[Metric], "The first value of the first is the headline."] = ()
 
     def __post_init__(self) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from phonekit.errors import MissingExtraError
 from phonekit.kinds import ItemMetric, Segmenter
 from phonekit.packages import OWN_PACKAGES
 from phonekit.plugins import Place, RecipeError, Spec, Text, plain, resolve
@@ -51,6 +52,8 @@ class Recipe:
     variants: list[Variant]
     """The recipe's own system, its variants, then the points of its sweep."""
     sweep: dict[str, Any]
+    notes: list[str]
+    """One for each optional row that was left out."""
 
     @property
     def is_data(self) -> bool:
@@ -81,6 +84,7 @@ def read_recipe(source: Source, changes: Sequence[Mapping[str, Any]] = ()) -> Re
         data = overridden(data, change)
     name = "recipe" if isinstance(source, Mapping) else str(source)
     bundled = registry().has("recipe", name) and not Path(name).is_file()
+    notes = []
     try:
         overrides = list(_overrides(data))
         heading = _heading(data)
@@ -90,7 +94,10 @@ def read_recipe(source: Source, changes: Sequence[Mapping[str, Any]] = ()) -> Re
             try:
                 variants.append(_variant(title, overridden(plain_base, override), point, bundled))
             except RecipeError as error:
-                raise RecipeError(f"{error} (In the row '{title}'.)") from error
+                optional = override.get("optional", heading.optional)
+                if not (optional and isinstance(error.__cause__, MissingExtraError)):
+                    raise RecipeError(f"{error} (In the row '{title}'.)") from error
+                notes.append(f"'{title}' is left out: {error.__cause__}")
     except RecipeError as error:
         message = f"{error}{registry().absent(data.get('requires'))}"
         if not isinstance(source, Mapping) and ", line " not in message:
@@ -102,7 +109,7 @@ def read_recipe(source: Source, changes: Sequence[Mapping[str, Any]] = ()) -> Re
         path: [_anchored(path, value) for value in values]
         for path, values in _section(data, "sweep").items()
     }
-    return Recipe(name if bundled else Path(name).stem, heading, variants, sweep)
+    return Recipe(name if bundled else Path(name).stem, heading, variants, sweep, notes)
 
 
 def _overrides(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, dict[str, Any]]]:

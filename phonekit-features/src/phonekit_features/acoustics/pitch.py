@@ -130,7 +130,9 @@ class Pitch(FrontEnd):
     @property
     def _framing(self) -> tuple[int, int]:
         """The hop and the window, in samples."""
-        return round(_RATE * self.hop_ms / 1000), 2 * round(_RATE * _PERIODS / self.floor_hz / 2) + 1
+        return round(_RATE * self.hop_ms / 1000), 2 * round(
+            _RATE * _PERIODS / self.floor_hz / 2
+        ) + 1
 
 
 @lru_cache(maxsize=8)
