@@ -12,11 +12,16 @@ from app.made_up_results import AWKWARD, everything, prediction, results, row
 from phonekit import Audio, Recording, Tier, Utterance
 from phonekit.evaluate.results import Prediction
 from phonekit.plugins.registry import registry
+from phonekit_app.report.breakdowns import confused_pairs
 from phonekit_app.report.examples import Example, examples
+from phonekit_app.report.figures.bar_charts import PerSpeaker
+from phonekit_app.report.figures.boundary_errors import BoundaryErrors
 from phonekit_app.report.figures.confusion import confusable_order
 from phonekit_app.report.figures.systems import Sweep
 from phonekit_app.report.gallery import save_figures
+from phonekit_app.report.headline import headline_tiles
 from phonekit_app.report.page import write_report
+from phonekit_app.report.score_tables import remarks
 from phonekit_app.report.style import figure_style, text_inches
 from phonekit_app.report.view import view_of, wrong_labels
 
@@ -166,6 +171,63 @@ def test_labels_without_sound_are_shown_without_a_player(tmp_path, samples):
     mute = replace(heard.utterance, audio=Audio(np.zeros(samples), 16000))
     write_report(results(predictions=[replace(heard, utterance=mute)]), tmp_path)
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert re.search(r'class="card mute".* data-sound=""', page)
+    assert re.search(r'(?s)class="viewer card mute".*class="samples"></script>', page)
     assert 'alt="Spectrogram"' not in page
     assert AWKWARD[0] in page
+
+
+def test_a_sweeps_headline_is_the_row_chosen_on_the_development_part():
+    rows = [row("own", 0.5), row("k=1", 0.9, sweep={"k": 1}), row("k=2", 0.7, sweep={"k": 2})]
+    tiles = headline_tiles(results(rows, winner="k=2"))
+    assert [tile.value for tile in tiles] == ["0.700", "0.500", "0.450"]
+    assert "k=2" in tiles[0].remarks
+    assert [tile.value for tile in headline_tiles(results(rows))] == ["0.500", "0.450"]
+
+
+def test_the_headline_states_its_tolerance():
+    found = results([row("own", details={"tolerance_ms": {"f1": 12.5}})])
+    assert headline_tiles(found)[0].name == "f1 within ±12.5 ms"
+    assert "The tolerance is ±12.5 ms for f1." in remarks(found)
+
+
+def test_the_histogram_shows_and_states_the_errors_beyond_it():
+    errors = {"ms": [-10, 0, 10], "counts": [1, 4, 1], "earlier": 1, "later": 3}
+    ((title, figure),) = BoundaryErrors().draw(results([row("own", details={"errors": errors})]))
+    assert title == "Boundary errors (40.0% are beyond ±15 ms)"
+    assert [bar.get_height() for bar in figure.axes[0].containers[0]] == [1, 3]
+
+
+def test_the_most_confused_pairs_on_paper():
+    confusion = {"labels": ["s", "z", ""], "counts": [[9, 1, 0], [6, 2, 0], [0, 2, 0]]}
+    table = confused_pairs(results([row("own", details={"confusion": confusion})]))
+    assert [(true, *(cell.value for cell in cells)) for true, cells in table.lines()] == [
+        *(("z", "s", "6", "75%"), ("(empty)", "z", "2", "100%"), ("s", "z", "1", "10%"))
+    ]
+
+
+@pytest.mark.parametrize(("lower", "worst"), [([], 0), (["f1"], 99)])
+def test_the_worst_of_many_speakers_are_named_apart(lower, worst):
+    speakers = {f"the interview of day {n} in the village by the river": n for n in range(100)}
+    found = results([row("own", speakers=speakers)], lower_is_better=lower)
+    ((title, figure),) = PerSpeaker().draw(found)
+    names = [text.get_text() for text in figure.axes[0].get_xticklabels()]
+    assert "70 of 100" in title
+    assert len(set(names)) == 70
+    assert f"y {worst} in" in names[0]
+
+
+def test_frames_with_classes_of_their_own_have_a_lane():
+    heard = prediction("u", 0.5)
+    frames = Tier.from_intervals("predicted", [(0.2, 0.21, "phone"), (0.5, 0.51, "boundary")])
+    lane = Example(replace(heard, predicted=None, frames=frames), worst=True).view().lanes[-1]
+    assert (lane.name, lane.classes) == ("predicted", ("boundary", "phone"))
+    assert lane.starts.tolist() == [0.2, 0.5]
+
+
+def test_an_aligner_has_no_wrong_labels_and_no_insertions():
+    found = results(predictions=[prediction("u", 0.5)], system=phonekit.Aligner())
+    view = examples(found)[0].view()
+    assert not view.lanes[-1].wrong.any()
+    assert list(view.marks) == ["hits", "misses"]
+    late = Tier.from_boundaries([1.9], 2, labels="ab")
+    assert not wrong_labels(Tier.from_boundaries([0.1], 2, labels="ab"), late).any()

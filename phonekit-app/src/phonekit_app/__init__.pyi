@@ -8,6 +8,7 @@ from .commands.list import list as list
 from .commands.new_plugin import new_plugin as new_plugin
 from .commands.outcome import Outcome as Outcome
 from .commands.plot import plot as plot
+from .commands.review import review as review
 from .commands.run import run as run
 from .commands.score import score as score
 from .commands.segment import segment as segment

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phonekit import FloatArray, Prediction, Results, Tier
+from phonekit import FloatArray, Prediction, Results, Segmenter, Tier
 from phonekit_app.report.score_tables import badness
-from phonekit_app.report.view import View, view_of, wrong_labels
+from phonekit_app.report.view import LONGEST_SECONDS, View, view_of, wrong_labels
 
 EACH = 3
 """How many utterances are shown as the worst, and how many as typical."""
-LONGEST_SECONDS = 8.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,26 +19,34 @@ class Example:
 
     prediction: Prediction
     worst: bool
+    aligned: bool = False
+    """Whether the system was given the transcript."""
 
     def view(self) -> View:
         """Return its reference and prediction: of a long one, where most happens."""
-        utterance, predicted = self.prediction.utterance, self.prediction.predicted
-        frames = self.prediction.frames
-        # Frames are shown if they are labelled as the reference is, and not "boundary or not".
-        if frames is not None and set(frames.labels) & set(utterance.tier.labels):
-            predicted = _merged_frames(frames, utterance.tier)
-        tiers = [replace(utterance.tier, name="reference")]
-        marks, wrong = self.prediction.marks, None
-        errors = [_error_times(self.prediction)]
-        if predicted is not None:
-            tiers.append(replace(predicted, name="predicted"))
-            wrong = wrong_labels(utterance.tier, predicted)
-            errors.append(predicted.starts[wrong])
-        events = np.concatenate(errors)
+        utterance, predicted = self.prediction.utterance, self.prediction.tier
+        reference, marks = utterance.tier, self.prediction.marks
+        wrong, classes = np.zeros(len(predicted), dtype=bool), []
+        if self.aligned:  # it was given the labels, so it cannot get one wrong or insert one
+            marks = {kind: times for kind, times in marks.items() if kind != "insertions"}
+        elif self.prediction.frames is None:
+            wrong = wrong_labels(reference, predicted)
+        elif set(predicted.labels) & set(reference.labels):
+            predicted = _merged_frames(predicted, reference)
+            wrong = wrong_labels(reference, predicted)
+        else:  # frames with classes of their own, such as "boundary or not"
+            classes = sorted(set(predicted.labels))
+        events = np.concatenate([_error_times(self.prediction), predicted.starts[wrong]])
         if not (self.worst and len(events)):
-            events = utterance.tier.boundaries
+            events = reference.boundaries
         start, end = _busiest(events, utterance.audio.duration)
-        return view_of(utterance.audio, tiers, start, end, marks=marks, wrong=wrong)
+        tiers = [replace(reference, name="reference"), replace(predicted, name="predicted")]
+        if predicted.parent is not None and reference.parent is not None:
+            tiers.insert(0, replace(reference.parent, name="reference words"))
+            tiers.insert(2, replace(predicted.parent, name="predicted words"))
+        view = view_of(utterance.audio, tiers, start, end, marks=marks, wrong=wrong)
+        view.lanes[-1] = replace(view.lanes[-1], classes=tuple(classes))
+        return view
 
 
 def examples(results: Results) -> list[Example]:
@@ -54,9 +61,10 @@ def examples(results: Results) -> list[Example]:
     ranked = sorted(scored, key=lambda each: (score(each), len(_error_times(each))), reverse=True)
     worst = min(EACH, len(ranked) // 2)
     middle = max((len(ranked) - EACH) // 2, worst)
+    aligned = isinstance(results.system, Segmenter) and results.system.needs_transcript
     return [
-        *(Example(each, worst=True) for each in ranked[:worst]),
-        *(Example(each, worst=False) for each in ranked[middle : middle + EACH]),
+        *(Example(each, worst=True, aligned=aligned) for each in ranked[:worst]),
+        *(Example(each, worst=False, aligned=aligned) for each in ranked[middle : middle + EACH]),
     ]
 
 

@@ -15,11 +15,12 @@ _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 class SavedFigure(NamedTuple):
-    """A figure's title, its file, and its width and height."""
+    """A figure's title, file, width and height, and the registered name of what drew it."""
 
     title: str
     path: Path
     inches: tuple[float, float]
+    maker: str
 
 
 def save_figures(
@@ -38,7 +39,7 @@ def save_figures(
                     path = _free_name(folder, title, format, saved)
                     with replacing(path) as partial:
                         partial.write_bytes(content)
-                    saved.append(SavedFigure(title, path, inches))
+                    saved.append(SavedFigure(title, path, inches, entry.name))
             except PhonekitError as error:
                 faults.append(str(error) if str(entry) in str(error) else f"The {entry}: {error}")
     return saved, faults

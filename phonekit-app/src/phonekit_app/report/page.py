@@ -1,57 +1,55 @@
-"""report.html: one file that holds its own figures, sound and script."""
+"""A run's report.html: one file that holds its own figures, sound and script."""
 
 import logging
 from pathlib import Path
 
-from matplotlib.ticker import MaxNLocator
-
 from phonekit import PhonekitError, Results
 from phonekit.host import dump_yaml, write_text
-from phonekit_app.report import media, score_tables
+from phonekit_app.report.breakdowns import by_label, by_speaker, confused_pairs
 from phonekit_app.report.examples import examples
 from phonekit_app.report.gallery import SavedFigure, save_figures
-from phonekit_app.report.jinja import templates
-from phonekit_app.report.style import MARK_COLOURS
+from phonekit_app.report.headline import headline_tiles
+from phonekit_app.report.jinja import render
+from phonekit_app.report.media import data_url
 from phonekit_app.report.table_formats import html_table, latex_table, markdown_table
-from phonekit_app.report.view import View
 
 log = logging.getLogger("phonekit")
 
 # With six utterances of eight seconds, the page then stays well under 10 MB.
 _FIGURE_BYTES = 3_000_000
+_MOST_LISTED = 2000  # speakers or labels
+_LISTED_AS_TEXT = ("per-speaker", "per-label")  # which, unlike a picture, fits any screen
 
 
 def write_report(results: Results, folder: Path) -> None:
     """Write report.html, figures/, table.md and table.tex."""
-    write_text(folder / "table.md", markdown_table(results))
-    write_text(folder / "table.tex", latex_table(results))
+    files = {"table.md": markdown_table(results), "table.tex": latex_table(results)}
+    for name, text in files.items():
+        write_text(folder / name, text)
     figures, faults = save_figures(results, folder / "figures")
     shown = []
     for example in examples(results):
         try:
-            view = example.view()
-            shown.append({"example": example, "view": view, "sound": media.sound(view)})
+            shown.append({"example": example, "view": example.view()})
         except PhonekitError as error:
             faults.append(f"{example.prediction.utterance.id} cannot be shown. {error}")
     for fault in faults:
         log.warning("%s", fault)
-    page = templates().get_template("report.html")
-    text = page.render(
+    page = render(
+        "report.html",
         results=results,
-        own=results.rows[0],
-        baseline=score_tables.baseline_of(results, results.rows[0]),
+        headline=headline_tiles(results),
         tables=html_table(results),
-        figures=_embedded(figures),
+        files=files,
+        figures=_embedded([each for each in figures if each.maker not in _LISTED_AS_TEXT]),
         faults=faults,
+        breakdowns=[*by_speaker(results), *by_label(results)],
+        most_listed=_MOST_LISTED,
+        pairs=confused_pairs(results),
         shown=shown,
         recipe=dump_yaml(results.recipe),
-        colours=MARK_COLOURS,
-        embedding=media,
-        layout=score_tables,
-        ticks=_ticks,
-        zip=zip,
     )
-    write_text(folder / "report.html", text)
+    write_text(folder / "report.html", page)
 
 
 def _embedded(figures: list[SavedFigure]) -> list[tuple[SavedFigure, str | None]]:
@@ -60,12 +58,5 @@ def _embedded(figures: list[SavedFigure]) -> list[tuple[SavedFigure, str | None]
     for path in sorted((figure.path for figure in figures), key=lambda each: each.stat().st_size):
         room -= path.stat().st_size
         if room >= 0:
-            urls[path] = media.data_url("image/svg+xml", path.read_bytes())
+            urls[path] = data_url("image/svg+xml", path.read_bytes())
     return [(figure, urls.get(figure.path)) for figure in figures]
-
-
-def _ticks(view: View) -> list[float]:
-    seconds = view.end - view.start
-    locator = MaxNLocator(nbins=max(round(3 * seconds), 5), steps=[1, 2, 5, 10])
-    times = locator.tick_values(view.start, view.end)
-    return [round(float(time), 6) for time in times if view.start <= time < view.end - seconds / 20]

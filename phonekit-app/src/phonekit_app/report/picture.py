@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from phonekit import FloatArray
-from phonekit.host import replacing
+from phonekit.host import creating
 from phonekit_app.report.style import INK, MARK_COLOURS, figure_style, shortened, text_inches
 from phonekit_app.report.view import Lane, View
 
@@ -21,7 +21,7 @@ _MOST_LABELS = 600  # more cannot be read, and take long to draw
 
 def write_picture(view: View, path: Path, *, title: str = "", dpi: int = 150) -> None:
     """Write the picture as PNG, SVG or PDF, by the suffix of `path`."""
-    with figure_style(), replacing(path) as partial:
+    with figure_style(), creating(path) as partial:
         picture(view, title=title).savefig(partial, format=path.suffix[1:].lower(), dpi=dpi)
 
 
@@ -34,17 +34,15 @@ def picture(view: View, *, title: str = "") -> Figure:
     wave, spectrum, *lanes = figure.subplots(len(heights), height_ratios=heights, sharex=True)
     _draw_signal(wave, spectrum, view)
     for axes, lane in zip(lanes, view.lanes, strict=True):
-        _draw_lane(axes, lane, width / (view.end - view.start))
+        _draw_lane(axes, lane, view, width / (view.end - view.start))
     for axes in figure.axes[:-1]:
         axes.tick_params(bottom=False)
     figure.axes[-1].set(xlabel="time (s)", xlim=(view.start, view.end))
     wave.set_title(shortened(title, 60), loc="left", size="medium", weight="bold")
     if view.marks:
         _draw_marks(wave, spectrum, view)
-    elif view.lanes:
-        edges = np.union1d(view.lanes[-1].starts, view.lanes[-1].ends)
-        for axes in (wave, spectrum):
-            _rule(axes, edges, color="C0", linewidth=0.6)
+    for axes in (wave, spectrum):
+        _rule(axes, view.boundaries, color="C0", linewidth=0.6)
     return figure
 
 
@@ -61,11 +59,12 @@ def _draw_signal(wave: Axes, spectrum: Axes, view: View) -> None:
     spectrum.set(ylabel="kHz", yticks=np.linspace(0, extent[-1], 5)[1:-1])
 
 
-def _draw_lane(axes: Axes, lane: Lane, inches_per_second: float) -> None:
+def _draw_lane(axes: Axes, lane: Lane, view: View, inches_per_second: float) -> None:
     axes.set(yticks=[], ylim=(0, 1), facecolor="none")
     axes.set_ylabel(shortened(lane.name, 20), rotation=0, ha="right", va="center")
-    widths = lane.ends - lane.starts
-    wrong = list(zip(lane.starts[lane.wrong], widths[lane.wrong], strict=True))
+    starts = np.maximum(lane.starts, view.start)
+    widths = np.minimum(lane.ends, view.end) - starts
+    wrong = list(zip(starts[lane.wrong], widths[lane.wrong], strict=True))
     axes.broken_barh(wrong, (0, 1), facecolor="#fbe0cc")
     _rule(axes, np.union1d(lane.starts, lane.ends), color="C0", linewidth=0.8)
     if len(lane.labels) > _MOST_LABELS:
@@ -73,7 +72,7 @@ def _draw_lane(axes: Axes, lane: Lane, inches_per_second: float) -> None:
     style: dict[str, Any] = {"ha": "center", "va": "center", "clip_on": True, "in_layout": False}
     if lane.points:
         style["bbox"] = {"facecolor": "white", "linewidth": 0, "pad": 1}
-    for start, width, label in zip(lane.starts, widths, lane.labels, strict=True):
+    for start, width, label in zip(starts, widths, lane.labels, strict=True):
         if text := shortened(label, 80):
             fit = 1 if lane.points else width * inches_per_second / (text_inches([text]) + 0.02)
             size = _FONT_SIZE * float(np.clip(fit, 0.65, 1))

@@ -44,6 +44,8 @@ class Table(NamedTuple):
     """How many of the last lines are baselines."""
     minor: bool = False
     """Whether its intervals may go where space is short."""
+    chosen: int | None = None
+    """The line of a sweep's winner."""
 
     def lines(self) -> list[tuple[str, list[Cell]]]:
         """Return each line's name and cells."""
@@ -86,6 +88,11 @@ def baseline_of(results: Results, row: Row) -> Row | None:
     return next((baseline for each, baseline in pairs if each is row), None)
 
 
+def tolerances(row: Row) -> dict[str, float]:
+    """Return the tolerance in ms of each of a row's scores that has one."""
+    return dict(row.details.get("tolerance_ms", {}))
+
+
 def tables(results: Results) -> list[Table]:
     """Return a run's tables, the headline's first.
 
@@ -111,9 +118,16 @@ def label_table(row: Row) -> Table:
 def remarks(results: Results) -> list[str]:
     """Return the sentences that go under the tables."""
     found = []
+    for ms in sorted({ms for row in results.rows for ms in tolerances(row).values()}):
+        rows = [row for row in results.rows if ms in tolerances(row).values()]
+        scores = ", ".join(name for name, each in tolerances(rows[0]).items() if each == ms)
+        whose = (
+            "" if len(rows) == len(results.rows) else f" of {'; '.join(r.variant for r in rows)}"
+        )
+        found.append(f"The tolerance is ±{ms:g} ms for {scores}{whose}.")
     if any(row.against_best for row in results.rows):
         found.append(
-            "'vs best' is the paired difference from the best system: "
+            "'vs best' is the paired difference from the best system on the test part: "
             "where its interval holds zero, the test set cannot tell the two apart."
         )
     if any(row.published for row in results.rows):
@@ -122,6 +136,8 @@ def remarks(results: Results) -> list[str]:
         found.append(f"Lower is better for {', '.join(lower)}.")
     if results.winner:
         found.append(f"Chosen on the development part: {results.winner}.")
+    elif any(row.sweep for row in results.rows):
+        found.append("The sweep has no winner: that is chosen on a development part (`split.dev`).")
     if results.skipped:
         found.append(f"Skipped {counted(len(results.skipped), 'file')}.")
     return [*found, *results.notes]
@@ -149,9 +165,10 @@ def _comparison(results: Results, rows: list[Row]) -> Table:
         _plain("development", (row.development.get(headline) for row in rows)),
     ]
     names = [row.variant for row in rows]
+    chosen = names.index(results.winner) if results.winner in names else None
     if results.ranked:
         names = [f"{rank}. {name}" for rank, name in enumerate(names, start=1)]
-    return Table("Systems", "system", names, _filled(columns))
+    return Table("Systems", "system", names, _filled(columns), chosen=chosen)
 
 
 def _other_scores(results: Results, rows: list[Row]) -> Table:
@@ -169,13 +186,13 @@ def _by_tolerance(results: Results, rows: list[Row]) -> list[Table]:
     """Return a table for each system that is scored at many tolerances, with a line for each."""
     swept = _swept(_all_names(rows)).values()
     scores = dict.fromkeys(score for score, _ in swept)
-    tolerances = sorted({ms for _, ms in swept}, key=float)
+    steps = sorted({ms for _, ms in swept}, key=float)
     found = []
     for system, row in ({row.variant: row for row in rows} | _shown_baseline(results)).items():
         columns = []
         for score in scores:
-            columns += _with_published(score, [(row, f"{score}_{ms}ms") for ms in tolerances])
-        found.append(Table(f"{system}, by tolerance", "ms", tolerances, columns, minor=True))
+            columns += _with_published(score, [(row, f"{score}_{ms}ms") for ms in steps])
+        found.append(Table(f"{system}, by tolerance", "ms", steps, columns, minor=True))
     return found
 
 

@@ -1,6 +1,7 @@
 """The style of all figures, and the fitting of users' names into them."""
 
-from collections.abc import Iterable
+import textwrap
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from phonekit_app.report.plain_text import printable
 INK, GREY, FAINT = "#1c2430", "#7d8794", "#e4e8ec"
 MARK_COLOURS = {"hits": "#00875f", "misses": "#d55e00", "insertions": "#8f3fbf"}
 
+_LONGEST_NAME = 180  # characters
 _STYLE_SHEET = Path(__file__).parent / "templates" / "figures.mplstyle"
 # DejaVu Sans comes with matplotlib and has IPA and Arabic. The others fill its gaps, if installed.
 _FONTS = ("DejaVu Sans", "Noto Sans", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
@@ -35,12 +37,25 @@ def shortened(text: object, most: int = 32) -> str:
     return line if len(line) <= most else f"{line[: most // 3]}…{line[-(most * 2 // 3) :]}"
 
 
-def label_text(label: object) -> str:
-    """Return a phone's label as an axis shows it."""
-    return shortened(label, 12) or "(empty)"
+def tick_names(names: Sequence[object], most: int) -> list[str]:
+    """Return names cut to `most` characters, or left longer if two would then be alike.
+
+    >>> tick_names(["take 1 of the interview", "take 2 of the interview", ""], 12)
+    ['take 1 of the interview', 'take 2 of the interview', '(empty)']
+    """
+    cut = [shortened(name, most) or "(empty)" for name in names]
+    if len(set(cut)) == len(set(names)) or most >= _LONGEST_NAME:
+        return cut
+    return tick_names(names, 2 * most)
+
+
+def wrapped(text: str, width: int) -> str:
+    """Return a system's name in lines of at most `width` characters."""
+    return textwrap.fill(shortened(text, _LONGEST_NAME), width)
 
 
 def text_inches(texts: Iterable[str]) -> float:
     """Return the width of the widest text in inches, in the current font."""
     font, measure = FontProperties(), text_to_path.get_text_width_height_descent
-    return max((float(measure(text, font, ismath=False)[0]) for text in set(texts)), default=0) / 72
+    lines = {line for text in texts for line in text.splitlines()}
+    return max((float(measure(line, font, ismath=False)[0]) for line in lines), default=0) / 72

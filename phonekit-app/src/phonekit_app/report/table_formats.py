@@ -23,10 +23,10 @@ _LATEX = str.maketrans(
 
 def html_table(results: Results) -> str:
     """Return the tables as a fragment without styles of its own, for the report and for Jupyter."""
-    from phonekit_app.report.jinja import templates
+    from phonekit_app.report.jinja import render
 
     content = {"tables": tables(results), "remarks": remarks(results), "synthetic": SYNTHETIC}
-    return templates().get_template("tables.html").render(content, results=results)
+    return render("tables.html", results=results, **content)
 
 
 def markdown_table(results: Results) -> str:

@@ -12,8 +12,8 @@ def phonekit_figures() -> Classes:
         "conditions": f"{__name__}.systems:Conditions",
         "tolerance": f"{__name__}.boundary_errors:Tolerance",
         "boundary-errors": f"{__name__}.boundary_errors:BoundaryErrors",
-        "per-speaker": f"{__name__}.breakdowns:PerSpeaker",
+        "per-speaker": f"{__name__}.bar_charts:PerSpeaker",
         "training": f"{__name__}.training_curves:Training",
-        "per-label": f"{__name__}.breakdowns:PerLabel",
+        "per-label": f"{__name__}.bar_charts:PerLabel",
         "confusion-matrix": f"{__name__}.confusion:ConfusionMatrix",
     }

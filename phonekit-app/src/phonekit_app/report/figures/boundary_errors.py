@@ -47,7 +47,18 @@ class BoundaryErrors(ReportFigure):
         axes.axvline(0, color=INK, linewidth=0.8)
         axes.locator_params(axis="y", integer=True)
         axes.grid(axis="y")
-        yield "Boundary errors", figure
+        # What lies beyond the bins gets a bar at each end, or it would seem not to exist.
+        beyond = [errors.get("earlier", 0), errors.get("later", 0)]
+        if not any(beyond):
+            yield "Boundary errors", figure
+            return
+        places = centres[[0, -1]] + [-4 * half, 4 * half]
+        bars = axes.bar(places, beyond, 2 * half, color="C1")
+        axes.bar_label(bars, [f"{beyond[0]:,.0f}\nearlier", f"{beyond[1]:,.0f}\nlater"], padding=2)
+        axes.margins(y=0.18)
+        axes.set_xticks(np.linspace(centres[0], centres[-1], 5))
+        share, limit = sum(beyond) / (sum(beyond) + sum(errors["counts"])), centres[-1] + half
+        yield f"Boundary errors ({share:.1%} are beyond ±{limit:g} ms)", figure
 
 
 def _line(row: Row, measure: str, name: str, *, baseline: bool = False) -> list[Line]:

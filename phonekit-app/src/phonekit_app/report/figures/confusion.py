@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from phonekit import Array, ReportFigure, Results
 from phonekit_app.report.figures.charts import chart, name_columns
-from phonekit_app.report.style import FAINT, INK, label_text, text_inches
+from phonekit_app.report.style import FAINT, INK, text_inches, tick_names
 
 _MOST_LABELS = 64
 _MOST_WITH_COUNTS = 14
@@ -50,14 +50,14 @@ class ConfusionMatrix(ReportFigure):
             kept = kept[confusable_order(counts[np.ix_(kept, kept)])]
         counts = counts[np.ix_(kept, kept)]
         shares = counts / np.maximum(totals[kept, None], 1)
-        names = [label_text(confusion["labels"][index]) for index in kept]
+        names = tick_names([confusion["labels"][index] for index in kept], 12)
         yield title, _heat_map(names, counts, shares)
 
 
 def _heat_map(names: list[str], counts: Array, shares: Array) -> Figure:
     side = max(min(len(names) * 0.22, 9.2), min(len(names) * 0.6, 3.6))
     margin = text_inches(names) + 0.4
-    figure, axes = chart(x="predicted", y="true", size=(side + margin + 0.7, side + margin))
+    figure, axes = chart(x="predicted", y="true", size=(side + margin + 0.7, side + 0.5))
     # The square root lets a confusion of a few per cent show.
     shading = PowerNorm(0.5, vmin=0, vmax=1)
     image = axes.imshow(np.ma.masked_equal(shares, 0), "Blues", shading, interpolation="none")
@@ -65,7 +65,7 @@ def _heat_map(names: list[str], counts: Array, shares: Array) -> Figure:
     lines = np.arange(len(names) + 1) - 0.5
     for draw in (axes.hlines, axes.vlines):
         draw(lines, lines[0], lines[-1], color=FAINT, linewidth=0.4)
-    name_columns(axes, names, side)
+    name_columns(figure, names, side)
     axes.set_yticks(range(len(names)), names)
     axes.tick_params(length=0)
     for row, column in np.argwhere(counts) if len(names) <= _MOST_WITH_COUNTS else ():

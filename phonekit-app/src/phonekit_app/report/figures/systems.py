@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phonekit import ReportFigure, Results, Row, Scores
+from phonekit.host import value_name
 from phonekit_app.report.figures.charts import (
     MOST_LINES,
     WIDTH,
@@ -17,7 +18,7 @@ from phonekit_app.report.figures.charts import (
     line_chart,
 )
 from phonekit_app.report.score_tables import baseline_of, best_first, ordered_rows
-from phonekit_app.report.style import GREY, shortened
+from phonekit_app.report.style import GREY, wrapped
 
 _MOST_SYSTEMS = 30
 _UNKNOWN = (math.nan, math.nan)
@@ -41,14 +42,16 @@ class Systems(ReportFigure):
             "baseline": [_score(results, baseline_of(results, row)) for row in rows],
         }
         series = {name: values for name, values in series.items() if not np.isnan(values).all()}
-        height = 0.8 + max(0.2 * len(rows), min(0.45 * len(rows), 2.5))
+        names = [wrapped(row.variant, 34) for row in rows]
+        pitch = 0.2 + 0.15 * max(name.count("\n") for name in names)
+        height = 0.6 + max(pitch * len(rows), min(0.45 * len(rows), 2.5))
         figure, axes = chart(x=f"{headline}, with its 95% interval", size=(WIDTH, height))
         places = np.arange(len(rows))
         low, high = zip(*(row.intervals.get(headline, _UNKNOWN) for row in rows), strict=True)
         axes.hlines(places, low, high, linewidth=1.6)
         for name, values in series.items():
             axes.plot(values, places, _MARKERS[name], color=_COLOURS[name])
-        axes.set_yticks(places, [shortened(row.variant) for row in rows])
+        axes.set_yticks(places, names)
         axes.set_ylim(len(rows) - 0.5, -0.5)
         axes.grid()
         add_legend(figure, axes.lines, list(series))
@@ -63,7 +66,7 @@ class Sweep(ReportFigure):
         values: dict[str, dict[str, object]] = defaultdict(dict)
         for row in rows:
             for path, value in row.sweep.items():
-                values[path][str(value)] = value
+                values[path][value_name(value)] = value
         path = max(values, key=lambda each: len(values[each]), default="")
         if len(values[path]) < 2:
             return
@@ -121,6 +124,8 @@ def _curves(rows: Sequence[Row], path: str) -> dict[str, dict[str, Row]]:
     """Return the rows by their other settings, then by their value of the one at `path`."""
     curves: dict[str, dict[str, Row]] = defaultdict(dict)
     for row in rows:
-        others = (f"{k.rpartition('.')[2]}={v}" for k, v in row.sweep.items() if k != path)
-        curves[", ".join(others)][str(row.sweep[path])] = row
+        others = (
+            f"{k.rpartition('.')[2]}={value_name(v)}" for k, v in row.sweep.items() if k != path
+        )
+        curves[", ".join(others)][value_name(row.sweep[path])] = row
     return curves

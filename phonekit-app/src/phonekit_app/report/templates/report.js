@@ -1,74 +1,36 @@
-"use strict";
-// Web Audio plays a segment to the sample, which an <audio> element cannot.
-let context = null;
-let playing = null;
-const decoded = new Map();
+// The buttons of a run's report. They save what is in the page, so they work wherever it is sent.
 
-function soundOf(card) {
-  if (!decoded.has(card)) {
-    const bytes = Uint8Array.from(atob(card.dataset.sound), (char) => char.charCodeAt(0));
-    decoded.set(card, context.decodeAudioData(bytes.buffer));
-  }
-  return decoded.get(card);
+/** A table's rows, with two more columns for each that has intervals. */
+function scoreRows(table) {
+  const rows = [...table.rows].map((row) => [...row.cells]);
+  const intervals = rows[0].map((_, column) => rows.some((row) => row[column].querySelector("small")));
+  return rows.map((row, index) =>
+    row.flatMap((cell, column) => {
+      const value = cell.firstChild?.textContent.trim();
+      if (!intervals[column]) return [value];
+      const [low, high] = cell.querySelector("small")?.textContent.slice(1, -1).split(", ") ?? [];
+      return index ? [value, low, high] : [value, `${value} low`, `${value} high`];
+    }),
+  );
 }
 
-function share(card, time) {
-  return (time - card.dataset.start) / (card.dataset.end - card.dataset.start);
+for (const card of document.querySelectorAll(".phonekit-table")) {
+  addTableTools(card.querySelector(".title"), () => scoreRows(card.querySelector("table")));
 }
 
-function stop() {
-  if (!playing) return;
-  const { card, source } = playing;
-  playing = null;
-  source.stop();
-  card.querySelector(".cursor").hidden = true;
-  card.querySelector(".play").setAttribute("aria-pressed", "false");
+for (const card of document.querySelectorAll(".breakdown")) {
+  const line = (item) => [item.firstElementChild.textContent, item.lastElementChild.textContent];
+  const head = [card.dataset.unit, card.dataset.measure];
+  addTableTools(card.querySelector(".title"), () => [head, ...[...card.querySelectorAll("li")].map(line)]);
+  card.querySelector(".more")?.addEventListener("click", () => card.classList.add("all"));
 }
 
-async function play(card, from, to) {
-  context ??= new AudioContext();
-  context.resume();
-  const buffer = await soundOf(card);
-  stop();
-  const source = new AudioBufferSourceNode(context, { buffer });
-  source.connect(context.destination);
-  source.onended = () => playing?.source === source && stop();
-  source.start(0, Math.max(from - card.dataset.start, 0), to - from);
-  playing = { card, source };
-  card.querySelector(".play").setAttribute("aria-pressed", "true");
-
-  const began = context.currentTime;
-  const cursor = card.querySelector(".cursor");
-  const pane = card.querySelector(".scroll");
-  cursor.hidden = false;
-  (function follow() {
-    if (playing?.source !== source) return;
-    cursor.style.left = `${100 * share(card, Math.min(from + context.currentTime - began, to))}%`;
-    const x = cursor.offsetLeft - pane.scrollLeft;
-    if (to - from > 1 && (x < 0 || x > pane.clientWidth)) pane.scrollLeft = cursor.offsetLeft;
-    requestAnimationFrame(follow);
-  })();
+for (const tools of document.querySelectorAll("[data-file]")) {
+  const { file, label, text } = tools.dataset;
+  if (tools.matches(".copied")) tools.append(copyButton(() => text));
+  tools.append(saveButton(label, file, () => text));
 }
 
-for (const card of document.querySelectorAll(".card:not(.mute)")) {
-  const [start, end] = [+card.dataset.start, +card.dataset.end];
-  const signal = card.querySelector(".signal");
-  const band = card.querySelector(".band");
-  card.querySelector(".play").onclick = () =>
-    playing?.card === card ? stop() : play(card, start, end);
-  signal.onclick = (event) => {
-    const box = signal.getBoundingClientRect();
-    play(card, start + ((end - start) * (event.clientX - box.left)) / box.width, end);
-  };
-  for (const segment of card.querySelectorAll(".segment")) {
-    segment.onclick = () => play(card, +segment.dataset.from, +segment.dataset.to);
-    segment.onpointerenter = segment.onfocus = () =>
-      Object.assign(band.style, { left: segment.style.left, width: segment.style.width });
-    segment.onpointerleave = segment.onblur = () => (band.style.width = 0);
-  }
-}
-
-// A figure's link saves the copy in this page, so it works wherever the page is sent.
-for (const image of document.querySelectorAll("figure img")) {
-  image.closest("figure").querySelector("a").href = image.src;
+for (const link of document.querySelectorAll("figcaption a[href='#']")) {
+  link.href = link.closest("figure").querySelector("img").src;
 }
