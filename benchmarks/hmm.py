@@ -13,8 +13,9 @@ import phonekit
 from phonekit import parallel
 from phonekit_classifiers.hmm.em import MixtureEstimator
 from phonekit_classifiers.hmm.phone_model import viterbi_step
+from phonekit_segmenters.alignment.graph import phone_loop
+from phonekit_segmenters.alignment.viterbi import best_path
 from phonekit_segmenters.metrics.error_rate import edits
-from phonekit_segmenters.recognition.search import best_path
 
 STATES, COMPONENTS, DIMENSIONS, CLASSES = 3, 24, 24, 39
 TOKEN_FRAMES = 9  # about a phone's
@@ -90,10 +91,10 @@ def training(fitted, peer, X, lengths):
 
 
 def recognition(fitted, random):
-    scores = random.normal(size=(3000, CLASSES, STATES)).astype(np.float32) * 5
+    scores = random.normal(size=(3000, CLASSES * STATES)).astype(np.float32) * 5
     transitions = as_many_classes(fitted).log_transitions()
     grammar = 3 * np.log(random.dirichlet(np.ones(CLASSES + 1), CLASSES + 1))
-    ours = harness.best(lambda: best_path([scores], transitions, grammar))
+    ours = harness.best(lambda: best_path(phone_loop(transitions, grammar), [scores]))
     harness.report("Phone-loop search, 39 phones", ours, "the audio", 30.0)
 
     labels = random.integers(CLASSES, size=100_000)

@@ -90,3 +90,20 @@ def test_a_row_does_not_depend_on_its_batch():
     atoms, X = problem(1000, 8, rows=300, offset=2)
     fitted = phonekit.classifier("src").fit(atoms, np.arange(1000) % 7)
     np.testing.assert_allclose(fitted.log_scores(X)[-3:], fitted.log_scores(X[-3:]), atol=1e-6)
+
+
+@pytest.mark.parametrize("dimensions", [1, 3])
+def test_two_classes_on_either_side_of_the_origin_are_told_apart(dimensions):
+    random = np.random.default_rng(0)
+    y = random.integers(2, size=400)
+    X = (4 * y - 2)[:, None] + random.normal(size=(400, dimensions))
+    fitted = phonekit.classifier("src").fit(X[:200], y[:200])
+    assert np.mean(fitted.predict(X[200:]) == y[200:]) > 0.93
+    assert "constant coordinate" in fitted.summary()["notes"][0]
+
+
+def test_without_unit_length_the_errors_are_in_the_vectors_own_proportions():
+    # The nearest point to (3, 3) with |a| <= 1 is on the line from (4, 0) to (0, 2): (2, 1).
+    fitted = phonekit.classifier("src", tau=1, unit_length=False).fit([[4, 0], [0, 2]], ["a", "b"])
+    errors = np.exp(-fitted.log_scores([[3, 3]])) * 4**2
+    np.testing.assert_allclose(errors, [[1 + 9, 9 + 4]], rtol=1e-5)

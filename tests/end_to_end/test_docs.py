@@ -33,6 +33,8 @@ def pages_with_examples():
 
 @pytest.mark.parametrize("page", pages_with_examples(), ids=lambda p: f"{p.parent.name}/{p.stem}")
 def test_the_examples_run(page, scratch, cli):
+    if "import torch" in page.read_text("utf-8"):
+        pytest.importorskip("torch")
     names = {"__name__": __name__}
     for language, code in examples(page):
         if file := re.match(r"# (\S+\.(?:yaml|py))\n", code):

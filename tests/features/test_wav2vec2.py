@@ -5,6 +5,7 @@ import pytest
 
 import phonekit
 from phonekit import Audio, PhonekitError
+from phonekit_features import torch_device
 
 SAMPLES = np.random.default_rng(0).standard_normal(16000).astype(np.float32)
 SAMPLES = (SAMPLES - SAMPLES.mean()) / SAMPLES.std()
@@ -113,3 +114,17 @@ def test_the_waveform_is_prepared_as_the_models_own_extractor_does(tmp_path, nor
         expected = model(inputs, output_hidden_states=True).hidden_states[1][0]
     frames = phonekit.feature("wav2vec2", model=str(tmp_path), layers=[1])(Audio(samples, 16000))
     np.testing.assert_allclose(frames.values, expected, atol=1e-3)
+
+
+def test_a_gpu_is_taken_by_default_and_then_shared_by_no_worker(folder, monkeypatch):
+    import torch
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    assert torch_device() == "cuda"
+    assert phonekit.feature("wav2vec2", model=folder).needs_single_process
+    assert not phonekit.feature("wav2vec2", model=folder, device="cpu").needs_single_process
+
+
+def test_an_unknown_device_is_named(folder):
+    with pytest.raises(PhonekitError, match="cannot use the device 'gpu'"):
+        phonekit.feature("wav2vec2", model=folder, layers=[1], device="gpu")(Audio(SAMPLES, 16000))

@@ -64,3 +64,14 @@ def test_a_hundred_thousand_labels():
     labels = np.random.default_rng(0).integers(40, size=100_000).astype(str)
     guesses = np.where(np.arange(100_000) % 10 == 5, "other", labels)
     assert score(tier(labels.tolist()), tier(guesses.tolist()))["error_rate"] == pytest.approx(0.1)
+
+
+def test_substitutions_are_listed_as_a_confusion_matrix():
+    reference, predicted = (
+        Tier.from_boundaries(np.arange(1, len(labels)), len(labels), labels=list(labels))
+        for labels in ("pataxs", "badax")
+    )
+    metric = ErrorRate()
+    confusion = metric.details(metric.count(reference, predicted))["confusion"]
+    assert confusion["labels"] == ["b", "d", "p", "t"]
+    assert confusion["counts"] == [[0] * 4, [0] * 4, [1, 0, 0, 0], [0, 1, 0, 0]]

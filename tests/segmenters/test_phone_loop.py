@@ -9,9 +9,10 @@ from phonekit.data.tier import Tier
 from phonekit.data.utterance import Utterance
 from phonekit.errors import PhonekitError
 from phonekit_classifiers.hmm import topology
+from phonekit_segmenters.alignment.graph import phone_loop
+from phonekit_segmenters.alignment.viterbi import best_path
 from phonekit_segmenters.recognition.bigram import log_bigram
 from phonekit_segmenters.recognition.grammar_weights import best_weights
-from phonekit_segmenters.recognition.search import best_path
 
 RATE = 8000
 PITCHES = {"": 0, "low": 400, "mid": 1200, "high": 2800}
@@ -76,17 +77,17 @@ def test_the_search_equals_the_textbook_in_any_blocks(states, blocks):
     rng = np.random.default_rng(states)
     scores = rng.normal(0, 3, (300, 5, states)).astype(np.float32)
     network = random_loop(rng, 5, states)
-    found = best_path(np.array_split(scores, blocks), *network)
+    found = best_path(phone_loop(*network), np.array_split(scores.reshape(300, -1), blocks))
     assert list(zip(*found, strict=True)) == textbook_viterbi(scores, *network)
 
 
 def test_the_search_of_an_hour_holds_its_result_and_one_block():
     rng = np.random.default_rng(0)
     network = random_loop(rng, 39, 3)
-    block = np.repeat(rng.normal(0, 3, (375, 39, 3)), 8, axis=0).astype(np.float32)
-    best_path([block], *network)
+    block = np.repeat(rng.normal(0, 3, (375, 39 * 3)), 8, axis=0).astype(np.float32)
+    best_path(phone_loop(*network), [block])
     tracemalloc.start()
-    _, starts = best_path([block] * 120, *network)
+    _, starts = best_path(phone_loop(*network), [block] * 120)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert starts[-1] > 359_000

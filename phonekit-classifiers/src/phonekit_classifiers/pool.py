@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Interval
+from sklearn.utils.validation import validate_data
 
 from phonekit import Adapter, Array, FloatArray, IntArray, token_lengths
 
@@ -50,6 +51,7 @@ class Pool(Adapter):
     duration: Annotated[bool, "Append the log of the token's length to its vector."] = False
 
     def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
+        X = np.asarray(validate_data(self, X, skip_check_array=True))
         lengths = token_lengths(X, lengths)
         with self.classifier.blamed():
             if self.method == "vote":
@@ -68,6 +70,7 @@ class Pool(Adapter):
         return np.asarray(self.through("predict_proba", X, token_lengths(X, lengths)))
 
     def through(self, method: str, X: FloatArray, lengths: IntArray) -> Any:
+        X = np.asarray(validate_data(self, X, skip_check_array=True, reset=False))
         call = getattr(self.classifier, method)
         with self.classifier.blamed():
             if self.method == "vote":

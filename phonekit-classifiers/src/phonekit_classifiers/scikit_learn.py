@@ -1,18 +1,21 @@
 """scikit-learn's k-NN, SVM and logistic regression as components."""
 
 import math
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Gt
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from sklearn.utils.validation import validate_data
+from sklearn.utils import _safe_indexing, check_X_y
 
 from phonekit import Adapted, Array, FloatArray, random_for
+from phonekit_classifiers.temperature import held_out_temperature
 
 Scale = Annotated[bool, "Give each dimension zero mean and unit variance first."]
 Cost = Annotated[float, Gt(0), "The cost of a training error: scikit-learn's C."]
@@ -45,7 +48,7 @@ class Knn(Adapted):
         return _scaled(neighbours, self.scale)
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        votes = self._fitted[-1].n_neighbors * self._fitted.predict_proba(X) + _SPARE_VOTES
+        votes = self._fitted[-1].n_neighbors * np.exp(super().log_scores(X)) + _SPARE_VOTES
         return np.asarray(np.log(votes / votes.sum(axis=1, keepdims=True)))
 
     def summary(self) -> dict[str, Any]:
@@ -54,7 +57,19 @@ class Knn(Adapted):
         return {"notes": [f"k-NN has fewer than k = {self.k} training vectors, so all vote."]}
 
 
-class Svm(Adapted):
+class Calibrated(Adapted):
+    """The base of classifiers whose probabilities need a temperature, which is found on demand."""
+
+    def predict_proba(self, X: FloatArray) -> FloatArray:
+        """Return (rows, classes) probabilities. The first call fits again, to calibrate them."""
+        return np.asarray(softmax(self.log_scores(X) / self._temperature, axis=1))
+
+    @cached_property
+    def _temperature(self) -> float:
+        return held_out_temperature(self, self.X_, self.y_)
+
+
+class Svm(Calibrated):
     """A support vector machine, one class against another."""
 
     kernel: Annotated[Literal["rbf", "linear", "poly"], "The kernel."] = "rbf"
@@ -84,12 +99,12 @@ class Svm(Adapted):
         return np.asarray(votes + lead / (3 * (np.abs(lead) + 1)))
 
     def fit(self, X: FloatArray, y: Array) -> Self:
-        X, y = validate_data(self, X, y)
+        y = check_X_y(X, y)[1]
         self.sampled_ = len(y) > self.max_rows
         if self.sampled_:
             drawn = random_for(self.seed).choice(len(y), self.max_rows, replace=False)
             rows = np.union1d(drawn, np.unique(y, return_index=True)[1])  # no class is lost
-            X, y = X[rows], y[rows]
+            X, y = _safe_indexing(X, rows), y[rows]
         return super().fit(X, y)
 
     def summary(self) -> dict[str, Any]:
@@ -98,7 +113,7 @@ class Svm(Adapted):
         return {"notes": [f"The SVM trained on a sample of {self.max_rows:,} vectors (max_rows)."]}
 
 
-class Logistic(Adapted):
+class Logistic(Calibrated):
     """Multinomial logistic regression."""
 
     c: Cost = 0.1

@@ -13,7 +13,7 @@ from annotated_types import Ge, MinLen
 
 from phonekit import Audio, Frames, FrontEnd, Grid, PhonekitError, Recording, missing_extra
 from phonekit_features.hub import from_hub, hub_file
-from phonekit_features.torch_runtime import one_torch_thread
+from phonekit_features.torch_runtime import Device, one_torch_thread, torch_device
 
 _RATE = 16000
 
@@ -32,6 +32,7 @@ class Wav2Vec2(FrontEnd):
         MinLen(1),
         "The transformer layers whose outputs stand side by side; 0 is the first one's input.",
     ] = (7,)
+    device: Device = "auto"
 
     rate: ClassVar[int] = _RATE
     # Attention sees all that it is given, so long audio is cut into fixed overlapping windows.
@@ -40,6 +41,11 @@ class Wav2Vec2(FrontEnd):
     def __post_init__(self) -> None:
         if not (find_spec("torch") and find_spec("transformers")):
             raise missing_extra("The wav2vec2 front end", "neural")
+
+    @property
+    def single_process(self) -> bool:  # type: ignore[override]
+        """Whether it is on a GPU, where each worker process would put a copy of the model."""
+        return torch_device(self.device) != "cpu"
 
     @property
     def context_ms(self) -> float:
@@ -60,16 +66,16 @@ class Wav2Vec2(FrontEnd):
     def compute(self, chunk: Audio) -> Frames:
         import torch
 
-        encoder = _encoder(self.model, max(self.layers))
+        encoder = _encoder(self.model, max(self.layers), self.device)
         _, window = _framing(encoder.config)
         signal = chunk.samples.astype(float)
         if chunk.length and _normalises(self.model):
             signal = (signal - signal.mean()) / (signal.std() or 1)
         samples = np.pad(signal, (0, max(window - chunk.length, 0)))
         with one_torch_thread(), torch.inference_mode():
-            batch = torch.from_numpy(samples).float()[None]
+            batch = torch.from_numpy(samples).float()[None].to(encoder.device)
             states = encoder(batch, output_hidden_states=True).hidden_states
-        values = np.hstack([states[layer][0].numpy() for layer in self.layers])
+        values = np.hstack([states[layer][0].cpu().numpy() for layer in self.layers])
         return Frames(values, self.grid(chunk))
 
 
@@ -99,7 +105,7 @@ def _configuration(model: str) -> Any:
 
 
 @cache
-def _encoder(model: str, deepest: int) -> Any:
+def _encoder(model: str, deepest: int, device: str) -> Any:
     """Return the model without the layers above the `deepest` that is read."""
     configuration = _configuration(model)
     if deepest > configuration.num_hidden_layers:
@@ -111,4 +117,4 @@ def _encoder(model: str, deepest: int) -> Any:
     # Some models normalise their last layer's output, which must then not be one of ours.
     spare = int(getattr(configuration, "do_stable_layer_norm", True))
     del encoder.encoder.layers[max(deepest + spare, 1) :]
-    return encoder.eval()
+    return encoder.to(torch_device(device)).eval()

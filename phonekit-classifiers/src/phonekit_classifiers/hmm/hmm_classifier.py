@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Gt, Interval
-from sklearn.utils.validation import check_is_fitted
+from scipy.special import softmax
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit import (
     Array,
@@ -74,7 +75,7 @@ class Hmm(TokenClassifier):
     seed: Annotated[int, Ge(0), "Seeds the choice of the components' first centres."] = 0
 
     def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
-        X = _frames(X)
+        X = _frames(validate_data(self, X, skip_check_array=True))
         lengths = token_lengths(X, lengths)
         if len(y) != len(lengths) or not len(y):
             raise PhonekitError(f"Give one label for each token, not {len(y)} for {len(lengths)}.")
@@ -112,26 +113,33 @@ class Hmm(TokenClassifier):
     def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
         """Return each token's log likelihood plus the weighted log prior: (tokens, classes)."""
         check_is_fitted(self)
-        X, least = _frames(X), topology.shortest_path(self.components_.shape[1], skip=self.skip)
+        X, least = (
+            self._checked(X),
+            topology.shortest_path(self.components_.shape[1], skip=self.skip),
+        )
         X, lengths = topology.stretched(X, token_lengths(X, lengths), least=least)
         edges = np.concatenate([[0], np.cumsum(lengths)])
         _, firsts = np.unique(edges[:-1] // _FRAMES_AT_ONCE, return_index=True)
         scores, transitions = np.empty((len(lengths), len(self.classes_))), self.log_transitions()
         for first, stop in pairwise([*firsts, len(lengths)]):
-            frames = self.state_scores(X[edges[first] : edges[stop]])
+            frames = self._scorer(X[edges[first] : edges[stop]]).reshape(
+                -1, *self.components_.shape
+            )
             scores[first:stop] = forward(frames, lengths[first:stop], transitions)
         scores += self.prior_weight * np.log(self.tokens_ / self.tokens_.sum())
         return scores
 
+    def predict_proba(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
+        """Return (tokens, classes) probabilities: the softmax of the scores per frame.
+
+        An HMM takes a token's frames for independent, and its plain posteriors are far too sure.
+        """
+        scores = self.log_scores(X, lengths)
+        return np.asarray(softmax(scores / token_lengths(X, lengths)[:, None], axis=1))
+
     def state_scores(self, X: FloatArray) -> FloatArray:
         """Return each frame's log density in each state: (frames, classes, states)."""
-        X = _frames(X)
-        if X.shape[1] != self.means_.shape[1]:
-            raise PhonekitError(
-                f"The HMMs were trained on {self.means_.shape[1]} dimensions, not {X.shape[1]}. "
-                "Use the same features as in training."
-            )
-        return self._scorer(X).reshape(len(X), *self.components_.shape)
+        return self._scorer(self._checked(X)).reshape(len(X), *self.components_.shape)
 
     def log_transitions(self) -> FloatArray:
         """Return (classes, states + 1, states + 1): the last row enters, the last column leaves."""
@@ -174,6 +182,17 @@ class Hmm(TokenClassifier):
     @cached_property
     def _scorer(self) -> Scorer:
         return Scorer(self._mixtures)
+
+    def _checked(self, X: FloatArray) -> FloatArray:
+        """Return the frames as float32, if they have the dimensions and names of training."""
+        frames = _frames(X)
+        if frames.shape[1] != self.means_.shape[1]:
+            raise PhonekitError(
+                f"The HMMs were trained on {self.means_.shape[1]} dimensions, not "
+                f"{frames.shape[1]}. Use the same features as in training."
+            )
+        validate_data(self, X, skip_check_array=True, reset=False)
+        return frames
 
     def _estimator(self, dimensions: int) -> MixtureEstimator:
         full = self.covariance == "full" or (

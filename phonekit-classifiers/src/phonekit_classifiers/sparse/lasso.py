@@ -19,8 +19,8 @@ _PRODUCTS_AT_ONCE = 65_536
 def lasso(atoms: FloatArray, X: FloatArray, *, tau: float) -> csr_array:
     """Return for each row x the code `a` that minimises `|x - a @ atoms|` with `|a|₁ <= tau`.
 
-    (atoms, dimensions), (rows, dimensions) -> (rows, atoms). Rows of both have unit length or are
-    zero, and `atoms` is float32.
+    (atoms, dimensions), (rows, dimensions) -> (rows, atoms). The atoms are float32, and none is
+    longer than 1.
     """
     slots = min(atoms.shape) + 1
     vertices, weights = np.zeros((len(X), slots), dtype=np.intp), np.zeros((len(X), slots))

@@ -1,10 +1,13 @@
 """The sparse representation classifier, as Al-Hassani et al. (2021) use it in their section 3.3."""
 
-from typing import Annotated, Literal, Self
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Interval
 from scipy.sparse import csr_array
+from scipy.special import softmax
+from sklearn.base import clone
 from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -15,7 +18,9 @@ from phonekit_classifiers.sparse.library_solvers import (
     matching_pursuit,
     spectral_projected_gradient,
 )
+from phonekit_classifiers.temperature import held_out_temperature
 
+_OPPOSITE = -0.5  # the cosine below which two class means count as opposite
 _ROWS_AT_ONCE = 256  # their products with a block of atoms fit in the processor's cache
 _LEAST_ERROR = 1e-12  # keeps the score of an exact copy finite
 
@@ -36,11 +41,20 @@ def class_errors(
     return errors.reshape(len(X), classes)
 
 
+def differ_in_sign(X: FloatArray, owners: IntArray) -> bool:
+    """Return whether the rows have one dimension, or are two classes with opposite means."""
+    if X.shape[1] == 1 or owners.max() != 1:
+        return bool(X.shape[1] == 1)
+    first, second = normalize([X[owners == owner].mean(axis=0) for owner in (0, 1)])
+    return bool(first @ second < _OPPOSITE)
+
+
 class SparseRepresentation(Classifier):
     """Writes a vector as a sum of few training vectors, and picks the class that explains it best.
 
-    Training and test vectors are scaled to unit length. A score is minus the log of the squared
-    error that the class's share of the sum leaves.
+    A score is minus the log of the squared error that the class's share of the sum leaves. A sum
+    explains x and -x alike, so two classes on opposite sides of the origin, as `cbklt` leaves
+    them, would look the same. Every vector then gets one more coordinate, which is constant.
     """
 
     solver: Annotated[
@@ -52,20 +66,29 @@ class SparseRepresentation(Classifier):
     ] = 0.98
     nonzeros: Annotated[int, Ge(1), "How many atoms OMP picks."] = 10
     scale: Annotated[bool, "Give each dimension zero mean and unit variance first."] = False
+    unit_length: Annotated[bool, "Scale each training and test vector to length 1."] = True
+
+    # Models that were saved without these two have neither an extra coordinate nor a divisor.
+    constant_ = 0.0
+    longest_ = 1.0
 
     def fit(self, X: FloatArray, y: Array) -> Self:
         X, y = validate_data(self, X, y, dtype=float)
         check_classification_targets(y)
+        self.clear_cached()
         self.classes_, self.owners_ = np.unique(y, return_inverse=True)
         if self.scale:
             scaler = StandardScaler().fit(X)
             self.mean_, self.deviation_ = scaler.mean_, scaler.scale_
-        self.atoms_ = np.ascontiguousarray(self._unit(X), dtype=np.float32)
+        lengths = np.linalg.norm(self._standardised(X), axis=1)
+        self.constant_ = float(lengths.mean()) if differ_in_sign(X, self.owners_) else 0.0
+        self.longest_ = float(np.hypot(lengths.max(), self.constant_)) or 1.0
+        self.atoms_ = np.ascontiguousarray(self._as_atoms(X), dtype=np.float32)
         return self
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        check_is_fitted(self)
-        X = self._unit(validate_data(self, X, dtype=float, reset=False))
+        check_is_fitted(self, "atoms_")
+        X = self._as_atoms(validate_data(self, X, dtype=float, reset=False))
         errors = [
             class_errors(
                 self.atoms_, self.owners_, rows, self._codes(rows), classes=len(self.classes_)
@@ -74,8 +97,28 @@ class SparseRepresentation(Classifier):
         ]
         return np.asarray(-np.log(np.concatenate(errors) + _LEAST_ERROR))
 
-    def _unit(self, X: FloatArray) -> FloatArray:
-        return np.asarray(normalize((X - self.mean_) / self.deviation_ if self.scale else X))
+    def predict_proba(self, X: FloatArray) -> FloatArray:
+        """Return (rows, classes) probabilities. The first call calibrates them on the atoms."""
+        return np.asarray(softmax(self.log_scores(X) / self._temperature, axis=1))
+
+    def summary(self) -> dict[str, Any]:
+        note = "The classes differ in sign, which SRC ignores, so it added a constant coordinate."
+        return {"notes": [note]} if self.constant_ else {}
+
+    @cached_property
+    def _temperature(self) -> float:
+        on_atoms = clone(self).set_params(scale=False)
+        return held_out_temperature(on_atoms, self.atoms_, self.owners_)
+
+    def _standardised(self, X: FloatArray) -> FloatArray:
+        return (X - self.mean_) / self.deviation_ if self.scale else X
+
+    def _as_atoms(self, X: FloatArray) -> FloatArray:
+        X = self._standardised(X)
+        if self.constant_:
+            X = np.column_stack([X, np.full(len(X), self.constant_)])
+        # One divisor for all changes no code, and keeps the solver's tolerances in scale.
+        return np.asarray(normalize(X) if self.unit_length else X / self.longest_)
 
     def _codes(self, X: FloatArray) -> csr_array:
         if self.solver == "omp":

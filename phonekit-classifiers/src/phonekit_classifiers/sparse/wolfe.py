@@ -148,7 +148,7 @@ def improve(
         _append(factor, offsets, size)
         size += 1
     error = _dot(residual, residual, dimensions)
-    before = error if size else 2 * (1 + tau) ** 2  # worse than any vertex
+    before = error if size else 2 * (np.sqrt(error) + tau) ** 2  # worse than any vertex
     for _ in range(_STEPS_PER_SLOT * slots):
         if size == slots:
             break

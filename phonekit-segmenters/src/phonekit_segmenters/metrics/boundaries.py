@@ -41,15 +41,19 @@ def scored_times(reference: Tier, predicted: Tier) -> tuple[FloatArray, FloatArr
 def count_errors(errors: FloatArray, *, bin_ms: float) -> Counter[Hashable]:
     """Return a histogram of errors in seconds, as counts that can be added up."""
     bins = np.round(errors * 1000 / bin_ms)
-    return Counter(("error", int(index)) for index in bins[np.abs(bins) <= _STEPS])
+    # The two outermost bins hold all that lies beyond. A boundary with no partner is in none.
+    bins = np.clip(bins[np.isfinite(bins)], -_STEPS - 1, _STEPS + 1)
+    return Counter(("error", int(index)) for index in bins)
 
 
-def error_histogram(counts: Counts, *, bin_ms: float) -> dict[str, list[float]]:
-    """Return the bins' centres in ms and their counts, from what `count_errors` counted."""
+def error_histogram(counts: Counts, *, bin_ms: float) -> dict[str, Any]:
+    """Return the bins' centres in ms, their counts, and the counts beyond each end."""
     bins = range(-_STEPS, _STEPS + 1)
     return {
         "ms": [index * bin_ms for index in bins],
         "counts": [counts.get(("error", index), 0) for index in bins],
+        "earlier": counts.get(("error", -_STEPS - 1), 0),
+        "later": counts.get(("error", _STEPS + 1), 0),
     }
 
 
@@ -79,6 +83,7 @@ class Boundaries(TierMetric):
         curves = {name: [point[name] for point in points] for name in points[0]}
         return {
             "tolerance": {"ms": self._curve_ms, **curves},
+            "tolerance_ms": dict.fromkeys(points[0], self.tolerance_ms),
             "errors": error_histogram(counts, bin_ms=self._step_ms),
         }
 

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import groupby
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from rapidfuzz.distance import Editops, Levenshtein
 
 from phonekit import Counts, Tier, TierMetric
 
 _ERRORS = {"replace": "substitutions", "delete": "deletions", "insert": "insertions"}
+_MOST_CONFUSED_LABELS = 100  # a matrix of a whole vocabulary of words would be vast
 
 
 def edits(reference: Sequence[Hashable], predicted: Sequence[Hashable]) -> Editops:
@@ -32,7 +33,13 @@ class ErrorRate(TierMetric):
     def count(self, reference: Tier, predicted: Tier) -> Counts:
         silence = reference.silence | predicted.silence
         truth, guess = self._labels(reference, silence), self._labels(predicted, silence)
-        counts: Counter[Hashable] = Counter(_ERRORS[edit.tag] for edit in edits(truth, guess))
+        steps = edits(truth, guess)
+        counts: Counter[Hashable] = Counter(_ERRORS[edit.tag] for edit in steps)
+        for tag, start, stop, other, _ in steps.as_opcodes().as_list():
+            if tag in ("equal", "replace"):
+                counts.update(
+                    zip(truth[start:stop], guess[other : other + stop - start], strict=True)
+                )
         counts["labels"] = len(truth)
         return counts
 
@@ -40,6 +47,14 @@ class ErrorRate(TierMetric):
         # Insertions into an empty reference are errors all the same.
         shares = {name: counts.get(name, 0) / max(counts["labels"], 1) for name in _ERRORS.values()}
         return {"error_rate": sum(shares.values()), **shares}
+
+    def details(self, counts: Counts) -> dict[str, Any]:
+        """Return the confusion matrix of matched and substituted labels, if any was substituted."""
+        pairs = Counter({key: count for key, count in counts.items() if isinstance(key, tuple)})
+        confused = [label for (a, b), _ in pairs.most_common() if a != b for label in (a, b)]
+        labels = sorted(list(dict.fromkeys(confused))[:_MOST_CONFUSED_LABELS])
+        matrix = [[int(pairs[a, b]) for b in labels] for a in labels]
+        return {"confusion": {"labels": labels, "counts": matrix}} if labels else {}
 
     def _labels(self, tier: Tier, silence: frozenset[str]) -> list[str]:
         labels = ["" if label in silence else label for label in tier.labels]

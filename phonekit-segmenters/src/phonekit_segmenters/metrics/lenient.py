@@ -1,5 +1,7 @@
 """Boundary scores as many papers count them, where one boundary may match several."""
 
+from typing import Any
+
 from phonekit import Counts, Tier, TierMetric, ratio
 from phonekit_segmenters.metrics.boundaries import ToleranceMs, detection_scores, scored_times
 from phonekit_segmenters.metrics.matching import nearest_errors, within
@@ -28,3 +30,6 @@ class Lenient(TierMetric):
         excess = ratio(recall, precision) or ratio(counts["predicted"], counts["reference"])
         scores = detection_scores(precision, recall, excess - 1)
         return {f"lenient_{name}": value for name, value in scores.items()}
+
+    def details(self, counts: Counts) -> dict[str, Any]:
+        return {"tolerance_ms": dict.fromkeys(self.values(counts), self.tolerance_ms)}

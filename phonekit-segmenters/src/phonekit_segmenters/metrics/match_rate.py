@@ -1,6 +1,6 @@
 """Match, omission, insertion and accuracy, as the divergence paper's Table 4 has them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from phonekit import Counts, Tier, ratio
 from phonekit_segmenters.metrics.boundaries import Boundaries, Milliseconds, ToleranceMs
@@ -28,6 +28,11 @@ class MatchRate(Boundaries):
     also_ms: Annotated[
         tuple[Milliseconds, ...], "More tolerances, whose values are named like `match_20ms`."
     ] = ()
+    insertions_of: Annotated[
+        Literal["candidates", "points"],
+        "What `paper_insertion` is a share of: the points before any were dropped, as in the "
+        "paper, or the system's own.",
+    ] = "candidates"
 
     @property
     def lower_is_better(self) -> frozenset[str]:  # type: ignore[override]
@@ -51,5 +56,5 @@ class MatchRate(Boundaries):
             matches=counts["hits", ms],
             references=counts["reference"],
             points=counts["predicted"],
-            dropped=counts["dropped"],
+            dropped=counts["dropped"] if self.insertions_of == "candidates" else 0,
         )

@@ -18,8 +18,9 @@ from phonekit import (
     Tier,
 )
 from phonekit_classifiers import Pool, left_to_right
+from phonekit_segmenters.alignment.graph import phone_loop
+from phonekit_segmenters.alignment.viterbi import best_path
 from phonekit_segmenters.boundaries.activity import in_speech
-from phonekit_segmenters.recognition.search import best_path
 
 _RULED_OUT = -1e9  # finite, so that some path always survives
 _BEST_REPEAT = -1e-3  # a reward for repeating a label would chop every long one into pieces
@@ -51,7 +52,7 @@ def check_decodable(pipeline: Pipeline) -> None:
 
 @dataclass(frozen=True, eq=False)
 class FrameScores:
-    """A recording's log scores, in consecutive blocks of (frames, classes, states)."""
+    """A recording's log scores, in consecutive blocks of (frames, classes * states)."""
 
     blocks: Iterable[FloatArray]
     grid: Grid
@@ -86,7 +87,9 @@ class Decoder:
         """Return the best path as a tier, given the bigram's weight and the insertion penalty."""
         grammar = weight * (self.bigram - penalty)
         np.fill_diagonal(grammar, np.minimum(grammar.diagonal(), _BEST_REPEAT))
-        codes, starts = best_path(scored.blocks, self._transitions(scored.grid), grammar)
+        codes, starts = best_path(
+            phone_loop(self._transitions(scored.grid), grammar), scored.blocks
+        )
         # A long pause may take several turns through its model, and is one interval all the same.
         new = (np.diff(codes, prepend=-1) != 0) | ~self._silent[codes]
         boundaries = scored.grid.origin + (starts[new][1:] - 0.5) * scored.grid.hop
@@ -106,7 +109,7 @@ class Decoder:
             if speech is not None:
                 scores[np.ix_(~speech[first : first + len(scores)], ~silent)] = _RULED_OUT
             first += len(scores)
-            yield scores
+            yield scores.reshape(len(scores), -1)
 
     def _scores(self, block: Frames) -> FloatArray:
         if scorer := _state_scorer(self.pipeline):

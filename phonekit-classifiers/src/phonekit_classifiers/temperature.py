@@ -1,0 +1,41 @@
+"""Temperature scaling (Guo et al., 2017), which makes a classifier's probabilities reliable."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import log_softmax
+from sklearn.base import clone
+
+from phonekit import Array, FloatArray
+
+_FOLDS = 5
+_ENOUGH_ROWS = 1000  # for one number
+_TEMPERATURES = np.geomspace(100, 0.001, 200)
+
+
+def held_out_temperature(classifier: Any, X: FloatArray, y: Array) -> float:
+    """Return what to divide the log scores by, so that their softmax predicts unseen rows best.
+
+    Copies of the classifier are fitted on four fifths of each class and scored on the rest, fold
+    after fold until 1,000 rows have been scored. With no row to spare, the result is 1.
+    """
+    _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+    # Consecutive rows of a class go into one fold, as they tend to share their speaker.
+    ranks = np.argsort(np.argsort(codes, kind="stable")) - (np.cumsum(sizes) - sizes)[codes]
+    folds = np.where(sizes[codes] > 1, ranks * _FOLDS // sizes[codes], -1)
+    scores, truth = [], np.empty(0, dtype=np.intp)
+    for fold in np.unique(folds[folds >= 0]):
+        held = np.flatnonzero(folds == fold)
+        held = held[:: 1 + len(held) // (2 * _ENOUGH_ROWS)]
+        kept = folds != fold
+        scores.append(clone(classifier).fit(X[kept], y[kept]).log_scores(X[held]))
+        truth = np.append(truth, codes[held])
+        if len(truth) >= _ENOUGH_ROWS:
+            break
+    if not scores:
+        return 1.0
+    # As in Platt's method the targets are softened, or separable classes would give certainty.
+    targets = (np.eye(len(sizes))[truth] * len(truth) + 1 / len(sizes)) / (len(truth) + 1)
+    logits = np.concatenate(scores)
+    fits = [np.sum(targets * log_softmax(logits / each, axis=1)) for each in _TEMPERATURES]
+    return float(_TEMPERATURES[np.argmax(fits)])
