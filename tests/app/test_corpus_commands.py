@@ -117,13 +117,18 @@ def test_a_format_of_one_tier_takes_the_right_one_and_says_so(cli, corpus, tmp_p
         ("a b", "a.ctm", "a space"),
         ("a\nb", "a.lab", "line break"),
         ("a", "a.phn", "--rate"),
-        ("a", "a.eaf", "writes no"),
+        ("a", "a.segs", "writes no"),
     ],
 )
 def test_what_a_format_cannot_hold_is_refused_and_not_lost(label, name, said, cli, tmp_path):
     source = put(tmp_path / "in.TextGrid", grid(phones=[(0, 0.5, label)]))
     done = cli("convert", source, tmp_path / name)
     assert (done.code, said in done.err, (tmp_path / name).exists()) == (1, True, False)
+
+
+def test_an_elan_file_links_the_recording_that_its_labels_had(cli, corpus, tmp_path):
+    cli("convert", corpus / "bob" / "a.TextGrid", tmp_path / "elan" / "story.eaf")
+    assert "1 with labels" in cli("check", tmp_path / "elan").out
 
 
 def test_convert_replaces_nothing_but_may_run_twice(cli, corpus, tmp_path):

@@ -65,8 +65,9 @@ def _checked(contents: Contents) -> Checked:
     hidden = [
         each for found in contents.failed for each in _faults(found) if each.file not in named
     ]
+    timed = any(each.source for each in contents.loaded)
     warnings = [
-        *(Problem(str(each.audio.path), why) for each in contents.loaded for why in _doubts(each)),
+        *(Problem(_place(e), why) for e in contents.loaded for why in _doubts(e, timed=timed)),
         *_copies(contents.loaded),
         *(each for stray in contents.survey.strays for each in _stray(stray)),
     ]
@@ -96,8 +97,10 @@ def _stray(stray: Labelled) -> Iterator[Problem]:
         yield Problem(str(listing.path), f"No audio file is named {listing.name!r}.")
 
 
-def _doubts(loaded: Loaded) -> Iterator[str]:
-    audio, utterance = loaded.audio, loaded.utterance
+def _doubts(loaded: Loaded, *, timed: bool) -> Iterator[str]:
+    """Yield what to look at. `timed` is whether any recording of the corpus has labels."""
+    file, utterance = loaded.audio, loaded.utterance
+    audio = utterance.audio
     if loaded.peak == 0:
         yield "It is digital silence. Check the recording, and --channel."
     elif loaded.peak < _QUIETEST:
@@ -106,15 +109,16 @@ def _doubts(loaded: Loaded) -> Iterator[str]:
         yield f"It is clipped: {clipped:.1%} of its samples are at full scale."
     if audio.duration < _SHORTEST:
         yield f"It lasts only {1000 * audio.duration:.3g} ms."
-    if audio.mixed:
-        yield f"Its {audio.channels} channels are mixed down. --channel picks one."
+    if file.mixed:
+        yield f"Its {file.channels} channels are mixed down. --channel picks one."
     yield from repairs_note([loaded.repairs])
     for start, end in utterance.unlabelled:
         yield f"Tier {utterance.tier.name!r} is unlabelled from {start:.3f} to {end:.3f} s."
     if loaded.words_only:
         yield "It has words but no phones, and is left out of training and scoring."
     elif (source := loaded.source) is None:
-        yield "It has no timed labels, and is left out of training and scoring."
+        if timed or not utterance.turns:  # a corpus of text alone is one to align
+            yield "It has no timed labels, and is left out of training and scoring."
     elif not any(map(str.strip, source.labels)) and len(source) < 2:
         yield f"Tier {source.name!r} is empty."
     elif not source.points and source.ends[-1] < min(audio.duration * 0.6, audio.duration - 1):
@@ -129,22 +133,29 @@ def _clipped(audio: Recording) -> float:
 
 
 def _copies(loaded: Sequence[Loaded]) -> Iterator[Problem]:
-    first: dict[str, Path] = {}
+    first: dict[str, Loaded] = {}
     for each in loaded:
-        if (path := first.setdefault(each.audio.digest, each.audio.path)) != each.audio.path:
-            why = f"It is a copy of {path}, so a split may test on what it trained on."
-            yield Problem(str(each.audio.path), why)
+        if (other := first.setdefault(each.utterance.audio.digest, each)) is not each:
+            why = f"It is a copy of {_place(other)}, so a split may test on what it trained on."
+            yield Problem(_place(each), why)
+
+
+def _place(loaded: Loaded) -> str:
+    whole = loaded.utterance.audio is loaded.audio
+    return str(loaded.audio.path) if whole else f"{loaded.audio.path}, {loaded.utterance.id}"
 
 
 def _summary(contents: Contents) -> Iterator[str]:
     utterances = [each.utterance for each in contents.loaded]
     references = [each.reference for each in utterances if each.reference is not None]
+    with_text = sum(bool(each.turns) for each in utterances)
     minutes: dict[str | None, float] = defaultdict(float)
     for each in utterances:
         minutes[each.speaker] += each.audio.duration / 60
     yield (
         f"Recordings: {len(utterances):,} usable ({sum(minutes.values()):,.1f} minutes), "
-        f"{len(references):,} with labels, {len(contents.failed):,} unusable"
+        f"{len(references):,} with labels, {with_text:,} with text, "
+        f"{len(contents.failed):,} unusable"
     )
     known = sorted(speaker for speaker in minutes if speaker is not None)
     if known:

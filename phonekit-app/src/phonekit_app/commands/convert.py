@@ -16,6 +16,7 @@ from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.discovery import find_labels, without_versions
 from phonekit_app.corpus.found import Labelled, read_each
 from phonekit_app.corpus.label_map import LabelMap
+from phonekit_app.corpus.names import relative
 from phonekit_app.corpus.notes import repairs_note
 from phonekit_app.corpus.overrides import corpus_settings
 from phonekit_app.corpus.settings import CorpusSettings
@@ -90,7 +91,7 @@ def convert(
     if to is not None:
         for found, each in done:
             try:
-                _write(_below(out, found.id + sample.suffix), {found.id: each.chosen}, each.rate)
+                _write(out / relative(found.id + sample.suffix), [(found, each)])
             except PhonekitError as error:
                 count -= 1
                 failed.append(Problem(found.label_file, str(error)))
@@ -101,7 +102,7 @@ def convert(
         if out.resolve().is_relative_to(source.resolve()):  # to tell it from a correction later
             Journal(out.parent).record(out.name, "convert", file_digest(out))
     else:
-        _write(out, {found.id: each.chosen for found, each in done}, done[0][1].rate)
+        _write(out, done)
     summary = f"Wrote the labels of {counted(count, 'recording')} to {out}"
     return Outcome(count, output=[summary], notes=listed("Note:", notes), failed=failed)
 
@@ -132,14 +133,12 @@ def _read(settings: CorpusSettings, out: Path, for_analysis: bool, found: Labell
     )
 
 
-def _below(folder: Path, name: str) -> Path:
-    """Return a path inside the folder, though a name from a file may point anywhere."""
-    parts = name.replace("\\", "/").replace(":", "").replace("\0", "").split("/")
-    return folder.joinpath(*(part for part in parts if part not in ("..", "*")))
-
-
-def _write(path: Path, recordings: dict[str, list[Tier]], rate: int | None) -> None:
-    text = label_text(recordings, path, rate=rate)
+def _write(path: Path, recordings: list[tuple[Labelled, _Read]]) -> None:
+    first, read = recordings[0]
+    tiers = {found.id: each.chosen for found, each in recordings}
+    eafs = [file for file in first.labels if file.suffix.lower() == ".eaf"]
+    source = eafs[0] if eafs and read.chosen == read.tiers else None  # kept whole, unless changed
+    text = label_text(tiers, path, rate=read.rate, audio=first.audio, source=source)
     with _new_file(path) as draft:
         draft.write_bytes(text.encode(errors="backslashreplace"))
 

@@ -11,8 +11,11 @@ from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.overrides import CorpusOnly, applied
 from phonekit_app.corpus.predictions import paired_predictions
+from phonekit_app.corpus.reference import words_of
 from phonekit_app.report.run_folder import check_free, write_folder
 from phonekit_app.report.terminal import label_scores, terminal_table
+
+_KINDS = ("", "labelled ", "word ")
 
 
 class _Settings(CorpusOnly):
@@ -43,8 +46,8 @@ def score(
     """
     if out is not None:
         check_free(out)
-    labelled = registry().default("labelled score metrics")
-    names = [*registry().default("score metrics"), *labelled]
+    plain, labelled, of_words = (registry().default(f"{kind}score metrics") for kind in _KINDS)
+    names = [*plain, *labelled, *of_words]
     changes = options.with_corpus(overrides, tier=tier, channel=channel, label_rate=rate)
     if tolerance_ms is not None:
         classes = {name: registry().entry("metric", name).load() for name in names}
@@ -53,9 +56,11 @@ def score(
     settings = build(_Settings, applied(changes, {"metrics": names}))
     with parallel.running(jobs=jobs, progress=progress and reference.is_dir()):
         paired = paired_predictions(reference, predicted, settings.corpus, predicted_tier)
-        metrics = settings.metrics
-        if not _shares_labels(paired.pairs):
-            metrics = [m for m in metrics if not (m.spec and m.spec.name in labelled)] or metrics
+        unfit = [] if _shares_labels(paired.pairs) else [*labelled]
+        if not any(words_of(utterance.tier) and words_of(tier) for utterance, tier in paired.pairs):
+            unfit += of_words
+        metrics = [m for m in settings.metrics if not (m.spec and m.spec.name in unfit)]
+        metrics = metrics or list(settings.metrics)
         results = score_tiers(paired.pairs, metrics, name=predicted.absolute().name)
     results.description = f"{results.name} scored against {reference.absolute().name}"
     results.corpus |= {"path": str(reference), "predicted": str(predicted)}

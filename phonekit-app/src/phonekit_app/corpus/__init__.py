@@ -16,12 +16,25 @@ def phonekit_hooks() -> dict[str, Callable[[], Classes]]:
 
 @hookimpl
 def phonekit_corpora() -> Classes:
-    return {"folders": f"{__name__}.layouts.folders:Folders"}
+    classes = {
+        "folders": "folders:Folders",
+        "kaldi": "kaldi:Kaldi",
+        "lhotse": "lhotse:Lhotse",
+        "common-voice": "common_voice:CommonVoice",
+        "librispeech": "librispeech:LibriSpeech",
+        "buckeye": "buckeye:Buckeye",
+        "emu": "emu:Emu",
+        "bas": "bas:Bas",
+    }
+    return {name: f"{__name__}.layouts.{target}" for name, target in classes.items()}
 
 
 @hookimpl
 def phonekit_corpus_steps() -> Classes:
-    return {"word-transcripts": f"{__name__}.word_transcripts:WordTranscripts"}
+    return {
+        "spelling": f"{__name__}.spelling:Spelling",
+        "word-transcripts": f"{__name__}.word_transcripts:WordTranscripts",
+    }
 
 
 @hookimpl

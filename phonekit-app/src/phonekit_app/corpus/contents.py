@@ -1,23 +1,29 @@
 """A corpus's recordings as utterances. Each file is read once here, so a bad one fails early."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
 
-from phonekit import Tier, Utterance
+from phonekit import PhonekitError, Tier, Turn, Utterance
 from phonekit_app.corpus.discovery import Survey
 from phonekit_app.corpus.found import Found, read_each
 from phonekit_app.corpus.names import name_fields
 from phonekit_app.corpus.notes import WORDS_ONLY, note, repairs_note
 from phonekit_app.corpus.reference import with_reference
 from phonekit_app.corpus.tiers import chosen_tier, read_tiers
+from phonekit_app.corpus.transcript import turns_in_files
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.repairs import Repairs
 from phonekit_app.formats.tier_names import holds, words_among_phones
 
+_TIERS_ALONE = (".textgrid", ".eaf", ".phn", ".wrd", ".ctm", ".phones", ".words")
+
 
 @dataclass(frozen=True)
 class Loaded:
-    """One recording, with what was noticed on the way."""
+    """One utterance, with its audio file and what was noticed on the way."""
 
     utterance: Utterance
     audio: AudioFile
@@ -62,18 +68,56 @@ class Loader:
         return Contents(survey, loaded, failed, notes)
 
     def _load(self, found: Found) -> Loaded:
-        audio, repairs = AudioFile(found.audio, self.channel), Repairs()
-        peak, _ = audio.peak(), audio.digest
-        utterance = Utterance(found.id, found.speaker, audio)
+        if found.within is None:
+            file, peak = _opened(found.audio, self.channel)
+        else:
+            changed = found.audio.exists() and found.audio.stat().st_mtime_ns
+            file, peak = _opened_once(found.audio, self.channel or found.within.channel, changed)
+        audio, repairs = found.heard_in(file), Repairs()
         tiers = read_tiers(found, audio, rate=self.label_rate, repairs=repairs)
+        turns = found.turns or _turns(found, file, tiers)
+        utterance = Utterance(found.id, found.speaker, audio, turns=turns)
         if not tiers and (label := name_fields(found.id, self.names).get("label")):
             tiers = [source := Tier.from_intervals("words", [(0.0, audio.duration, label)])]
-        elif tiers:
+        elif tiers and (self.tier or not _only_text(tiers, turns)):
             source = chosen_tier(tiers, self.tier, file=found.label_file)
         else:
-            return Loaded(utterance, audio, peak, repairs)
+            return Loaded(utterance, file, peak, repairs)
         utterance = with_reference(utterance, source, tiers, self.silence)
-        return Loaded(utterance, audio, peak, repairs, source)
+        return Loaded(utterance, file, peak, repairs, source)
+
+
+def _opened(path: Path, channel: int | None) -> tuple[AudioFile, float]:
+    """Return an audio file with its peak, having decoded and hashed it."""
+    audio = AudioFile(path, channel)
+    peak, _ = audio.peak(), audio.digest
+    return audio, peak
+
+
+@lru_cache(maxsize=8)
+def _opened_once(path: Path, channel: int | None, changed: int) -> tuple[AudioFile, float]:
+    """Return the same for all segments of a file. `changed` keeps the answer fresh."""
+    return _opened(path, channel)
+
+
+def _turns(found: Found, audio: AudioFile, tiers: Sequence[Tier]) -> tuple[Turn, ...]:
+    """Return the turns in a recording's files. A bad transcript does not spoil its labels."""
+    only_units = all(map(_is_unit, tiers))  # then those files are not read again
+    files = [f for f in found.labels if not (only_units and f.suffix.lower() in _TIERS_ALONE)]
+    with suppress(PhonekitError):
+        return turns_in_files(files, audio)
+    return ()
+
+
+def _only_text(tiers: Sequence[Tier], turns: Sequence[Turn]) -> bool:
+    """Return whether tiers are subtitles or a conversation: text to align, and no reference."""
+    conversation = len({turn.speaker for turn in turns}) > 1 and any(" " in t.text for t in turns)
+    subtitles = all(tier.name.endswith("turns") for tier in tiers)
+    return (conversation or subtitles) and not any(map(_is_unit, tiers))
+
+
+def _is_unit(tier: Tier) -> bool:
+    return any(holds(tier, unit) for unit in ("phones", "words", "segments"))
 
 
 def notes_on_files(loaded: Sequence[Loaded]) -> list[str]:

@@ -11,7 +11,8 @@ from phonekit import PhonekitError, PluginError, Problem, normalised
 from phonekit.host import OWN_PACKAGES, registry
 from phonekit_app.corpus.corpus_layout import CorpusLayout
 from phonekit_app.corpus.file_tree import walk
-from phonekit_app.corpus.found import Found, Labelled
+from phonekit_app.corpus.found import Found, L, Labelled
+from phonekit_app.corpus.names import relative
 from phonekit_app.corpus.notes import note
 from phonekit_app.corpus.speakers import with_speakers
 from phonekit_app.formats.labels import read_listings
@@ -48,7 +49,7 @@ def survey(root: Path, rate: int | None = None, *, needs_audio: bool = True) -> 
             owners[folder] = top
             taken[top][1].extend(folder[len(top) :] + name for name in names)
     listed = [
-        replace(each, id=folder + each.id)
+        _renamed(each, folder)
         for folder, (layout, files) in taken.items()
         for each in _recordings(layout, root / folder, files, problems)
     ]
@@ -152,9 +153,15 @@ def _beside(folder: Path, names: Iterable[str]) -> list[Found]:
     wanted, files = set(map(start, names)), next(walk(folder, []), ("", []))[1]
     near = [name for name in files if start(name) in wanted or _is_eaf(Path(name))]
     layout = _layout_of(folder.absolute(), files, _layouts(None))
-    listed = list(_recordings(layout, folder, files, [])) if layout else []
+    listed = [_renamed(e, "") for e in _recordings(layout, folder, files, [])] if layout else []
     everything = _once_each(listed, list(_recordings(_default(None), folder, near, [])))
     return [each for each in everything if isinstance(each, Found)]
+
+
+def _renamed(recording: L, folder: str) -> L:
+    """Return a layout's recording with its ids below the layout's folder."""
+    segments = tuple(_renamed(each, folder) for each in recording.segments)
+    return replace(recording, id=folder + relative(recording.id), segments=segments)
 
 
 def _is_eaf(path: Path) -> bool:
@@ -202,8 +209,13 @@ def _layout_of(folder: Path, files: list[str], layouts: list[CorpusLayout]) -> C
 def _recordings(
     layout: CorpusLayout, folder: Path, files: list[str], problems: list[Problem]
 ) -> Iterator[Labelled]:
-    with layout.blamed():
-        entries = list(layout.recordings(folder.absolute(), files))
+    try:
+        with layout.blamed():
+            entries = list(layout.recordings(folder.absolute(), files))
+    except PluginError:
+        raise
+    except PhonekitError as error:  # one bad list, which need not stop the other folders
+        entries = [Problem(str(folder.absolute()), str(error))]
     for each in entries:
         if isinstance(each, Problem):
             problems.append(each)

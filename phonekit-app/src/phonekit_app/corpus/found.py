@@ -1,15 +1,17 @@
 """A recording's files, as a corpus layout found them."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from phonekit import PhonekitError, Problem, Turn
+from phonekit import PhonekitError, Problem, Recording, Turn
 from phonekit.parallel import attempt
 from phonekit_app.formats.labels import Listing
 
 _BYTES_PER_SECOND = 32_000  # near enough to share out the work
+_MAX_OVERSHOOT = 0.5  # in seconds, as Kaldi's extract-segments allows
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,20 @@ class Labelled:
     listings: tuple[Listing, ...] = ()
     speaker: str | None = None
     turns: tuple[Turn, ...] = ()
+    segments: tuple["Found", ...] = ()
+    within: Turn | None = None
+
+    def heard_in(self, audio: Recording) -> Recording:
+        """Return the part of its audio file that it is: all of it, unless it is a segment."""
+        if self.within is None:
+            return audio
+        start, end = self.within.start, self.within.end
+        if start >= audio.duration or audio.duration + _MAX_OVERSHOOT < end < math.inf:
+            raise PhonekitError(
+                f"{self.audio} lasts {audio.duration:.3f} s, but its segment {self.id} is from "
+                f"{start:g} to {end:g} s. Check the unit of the times, and the file."
+            )
+        return audio.excerpt(start, min(end, audio.duration))
 
     @property
     def files(self) -> list[Path]:
@@ -45,6 +61,9 @@ class Found(Labelled):
         listings: Its parts of the label files that hold many recordings.
         speaker: None leaves it to the folders in `id`.
         turns: What was said, where the corpus keeps that outside `labels`.
+        segments: The utterances into which the corpus cuts it, if it does. Recipes use these.
+        within: For such an utterance, the times and channel that it has in `audio`. Its labels
+            and turns count from its own start.
 
     >>> Found("anna/a", Path("a.wav"), labels=(Path("a.TextGrid"),), speaker="anna").label_file
     'a.TextGrid'
@@ -61,7 +80,10 @@ def read_each(
     read: Callable[[L], R], recordings: Sequence[L], failed: list[Problem]
 ) -> list[tuple[L, R]]:
     """Return each recording with what `read` makes of it, in parallel. Failures join `failed`."""
-    seconds = [rough_seconds(found.audio) for found in recordings]
+    spans = (
+        found.within.end - found.within.start if found.within else math.inf for found in recordings
+    )
+    seconds = [min(rough_seconds(e.audio), span) for e, span in zip(recordings, spans, strict=True)]
     outcomes = dict(attempt(read, recordings, seconds=seconds, title="Reading"))
     done = []
     for index, found in enumerate(recordings):
@@ -72,6 +94,11 @@ def read_each(
         else:
             done.append((found, outcome))
     return done
+
+
+def utterances_of(recordings: Iterable[Found]) -> list[Found]:
+    """Return the recordings, with those that are cut into segments replaced by these."""
+    return [part for each in recordings for part in each.segments or [each]]
 
 
 def rough_seconds(audio: Path | None) -> float:

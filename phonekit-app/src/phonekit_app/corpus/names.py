@@ -11,7 +11,7 @@ from phonekit import PhonekitError, normalised
 _FILE_TYPE = re.compile(
     r"(wave?|flac|sph|mp3|mp4|ogg|audio|video|media|sound|recording|clip|speech|data|tg|lab|label"
     r"|text[ _-]?grid|phn|wrd|eaf|txt|annotation|alignment|transcript|transcription)s?"
-    r"([ _-]?files)?|(wav|audio)s?[ _-]?(8|16|22|24|44|48)(k|khz)?",
+    r"([ _-]?files)?|(wav|audio)s?[ _-]?(8|16|22|24|44|48)(k|khz)?|.+_bndl",
     re.IGNORECASE,
 )
 _STAGE_OF_WORK = re.compile(
@@ -44,6 +44,12 @@ def key_of(name: str) -> Key:
 def _meaningful(folders: str) -> Key:
     parts = folders.split("/")
     return tuple(f for f in parts if f not in ("", ".", "*") and not _FILE_TYPE.fullmatch(f))
+
+
+def relative(name: str) -> str:
+    """Return a name from inside a file as a path that stays below whatever folder it is put in."""
+    parts = name.replace("\\", "/").replace(":", "").replace("\0", "").split("/")
+    return "/".join(part for part in parts if part not in ("", ".", "..", "*")) or "unnamed"
 
 
 def is_stage(folder: str) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from phonekit import (
+    UNNAMED,
     FloatArray,
     PhonekitError,
     Problem,
@@ -25,7 +26,7 @@ from phonekit_app.corpus.found import Labelled, read_each
 from phonekit_app.corpus.names import NameIndex, key_of
 from phonekit_app.corpus.notes import WORDS_ONLY, note
 from phonekit_app.corpus.provenance import without_our_output
-from phonekit_app.corpus.reference import under_words, with_reference
+from phonekit_app.corpus.reference import under_words, with_reference, words_of
 from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_app.corpus.tiers import chosen_tier, read_tiers
 from phonekit_app.formats.audio import AudioFile
@@ -33,6 +34,7 @@ from phonekit_app.formats.repairs import MIN_COVERAGE
 from phonekit_app.formats.tier_names import holds, same_intervals, words_among_phones
 
 _OUR_TIERS = re.compile(r"segments(-\d+)?|predicted\b.*")
+_OF_A_SPEAKER = re.compile(r"(.+) - ((?:word|phone)s?(?:-\d+)?)")
 _REMARKS = re.compile(r"(note|comment|remark|gloss|translation)s?(?![a-z])", re.IGNORECASE)
 
 
@@ -89,6 +91,7 @@ def paired_predictions(
     result = Paired(failed=failed + problems)
     if reference.is_dir():
         references, result.notes = without_our_output(reference, references)
+    references, predictions = _at_one_level(references, predictions)
     predictions = [each for each in predictions if each.files]
     references, versions = without_versions([each for each in references if each.files])
     if reference.is_file() and predicted.is_file() and len(references) == len(predictions) == 1:
@@ -106,13 +109,28 @@ def paired_predictions(
     lost = [name for name, each in unheard.items() if any(f.suffix != ".txt" for f in each.files)]
     result.notes += [*versions, *note("Labels left out for having no audio", lost)]
     read = read_each(partial(_read, settings, predicted_tier), pairs, result.failed)
-    if not _add_pairs([each for _, each in read if each is not None], settings, result):
+    if not _add_pairs([each for _, own in read for each in own], settings, result):
         raise _nothing_to_score(reference, predicted, result)
     return result
 
 
+def _at_one_level(
+    references: list[Labelled], predictions: list[Labelled]
+) -> tuple[list[Labelled], list[Labelled]]:
+    """Return both sides as segments where a tool's output is for those, not for recordings."""
+    if any(each.segments for each in references):
+        predictions = [part for each in predictions for part in each.segments or [each]]
+    names = {key_of(each.id)[-1] for each in predictions}
+    if any(key_of(part.id)[-1] in names for each in references for part in each.segments):
+        references = [part for each in references for part in each.segments or [each]]
+    return references, predictions
+
+
 def _add_pairs(read: Sequence[_Read], settings: CorpusSettings, result: Paired) -> int:
     """Add the pairs, with the label map applied, and return how many have a prediction."""
+    tiers = [each.predicted for each in read if isinstance(each.predicted, Tier)]
+    if tiers and not settings.tier and all(holds(tier, "words") for tier in tiers):
+        read = [replace(each, utterance=_at_word_level(each.utterance)) for each in read]
     words = words_among_phones([None if settings.tier else each.utterance.tier for each in read])
     result.notes += note(WORDS_ONLY, [each.utterance.id for each in compress(read, words)])
     read = list(compress(read, (not only for only in words)))
@@ -138,6 +156,11 @@ def _add_pairs(read: Sequence[_Read], settings: CorpusSettings, result: Paired) 
     result.notes += note("Predictions that are missing, and count as missed", missing)
     result.notes += note("Predictions that are unreadable, and count as missed", unread)
     return len(read) - len(missing) - len(unread)
+
+
+def _at_word_level(utterance: Utterance) -> Utterance:
+    words = utterance.tier.parent
+    return utterance if words is None else replace(utterance, reference=words, unlabelled=())
 
 
 def _partners(
@@ -178,31 +201,63 @@ def _partners(
     return partners
 
 
-def _read(settings: CorpusSettings, wanted: str | None, pair: _Pair) -> _Read | None:
+def _read(settings: CorpusSettings, wanted: str | None, pair: _Pair) -> list[_Read]:
+    """Return a recording's reference with its prediction, once for each of its speakers."""
     path, rate = pair.audio or (pair.predicted and pair.predicted.audio), settings.label_rate
-    audio = AudioFile(path, settings.channel or 1) if path else None
-    if not (tiers := read_tiers(pair, audio, rate=rate)):
-        return None
-    source = chosen_tier(tiers, settings.tier, file=pair.label_file)
-    if source.end <= 0:
-        raise PhonekitError(f"{pair.label_file}: tier {source.name!r} has nothing after time 0.")
-    utterance = Utterance(pair.id, pair.speaker, audio or Unheard(source.end))
-    utterance = with_reference(utterance, source, tiers, settings.pauses)
-    file = (pair.predicted or pair).label_file
+    audio = pair.heard_in(AudioFile(path, settings.channel or 1)) if path else None
+    tiers, file = read_tiers(pair, audio, rate=rate), (pair.predicted or pair).label_file
+    theirs, unread = [], None
     try:
-        if not (pair.predicted and (theirs := read_tiers(pair.predicted, audio, rate=rate))):
-            return _Read(utterance, None)
-        tier = _prediction(theirs, source, tiers, wanted, file)
+        theirs = read_tiers(pair.predicted, audio, rate=rate) if pair.predicted else []
     except PhonekitError as error:
-        reason = str(error).replace("--tier", "--predicted-tier")
-        return _Read(utterance, Problem(file, reason))
-    if audio is None and tier.end and not MIN_COVERAGE < tier.end / source.end < 1 / MIN_COVERAGE:
-        reason = (
-            f"the labels end at {tier.end:.6g} s, but the reference at {source.end:.6g} s. "
+        unread = Problem(file, str(error))
+    sides = [(pair.id, pair.speaker, tiers, theirs)] if tiers else []
+    if not settings.tier and len(speakers := _by_speaker(tiers)) > 1:
+        own = _by_speaker(theirs)
+        sides = [(f"{pair.id} - {who}", who, ours, own[who]) for who, ours in speakers.items()]
+    read = []
+    for name, speaker, ours, others in sides:
+        source = chosen_tier(ours, settings.tier, file=pair.label_file)
+        if source.end <= 0:
+            raise PhonekitError(
+                f"{pair.label_file}: tier {source.name!r} has nothing after time 0."
+            )
+        utterance = Utterance(name, speaker, audio or Unheard(source.end))
+        utterance = with_reference(utterance, source, ours, settings.pauses)
+        predicted: Tier | Problem | None = unread
+        try:
+            if others:
+                tier = _prediction(others, source, ours, wanted, file)
+                predicted = _fitted(tier, others, utterance)
+        except PhonekitError as error:
+            predicted = Problem(file, str(error).replace("--tier", "--predicted-tier"))
+        read.append(_Read(utterance, predicted))
+    return read
+
+
+def _by_speaker(tiers: list[Tier]) -> defaultdict[str, list[Tier]]:
+    """Return the tiers named like `anna - words`, by speaker and without the speaker's name."""
+    speakers = defaultdict(list)
+    for tier in tiers:
+        if match := _OF_A_SPEAKER.fullmatch(tier.name):
+            speakers[match[1]].append(replace(tier, name=match[2]))
+    return speakers
+
+
+def _fitted(tier: Tier, tiers: list[Tier], utterance: Utterance) -> Tier:
+    """Return a prediction over the whole recording, and called `words` if it plainly is."""
+    reference, duration = utterance.tier, utterance.audio.duration
+    unheard = isinstance(utterance.audio, Unheard)
+    if unheard and tier.end and not MIN_COVERAGE < tier.end / duration < 1 / MIN_COVERAGE:
+        raise PhonekitError(
+            f"the labels end at {tier.end:.6g} s, but the reference at {duration:.6g} s. "
             "Check the unit of the times."
         )
-        return _Read(utterance, Problem(file, reason))
-    return _Read(utterance, under_words(tier, theirs, utterance.audio.duration, settings.pauses))
+    if tier.name == UNNAMED and (words := words_of(reference)):
+        vocabulary = {label.casefold() for label in words.labels if label not in reference.silence}
+        if sum(x.casefold() in vocabulary for x in tier.labels) > sum(map(bool, tier.labels)) / 2:
+            tier = replace(tier, name="words")
+    return under_words(tier, tiers, duration, reference.silence)
 
 
 def _prediction(

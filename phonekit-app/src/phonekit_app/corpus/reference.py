@@ -7,7 +7,7 @@ import numpy as np
 
 from phonekit import Interval, Tier, Utterance, normalised
 from phonekit_app.formats.repairs import SAME_TIME, clipped
-from phonekit_app.formats.tier_names import words_above
+from phonekit_app.formats.tier_names import holds, words_above
 
 SLIVER = 0.015
 """Labels that stop this close to a recording's end, or start this close, reach it."""
@@ -15,6 +15,8 @@ MIN_UNLABELLED = 0.05
 """Less of a word than this may be left empty by edges that were not lined up."""
 MIN_UNDESCRIBED = 0.5
 """A tier that starts this late or ends this early says nothing of the rest."""
+_UNTRANSCRIBED = frozenset({"IVER", "<IVER>", "{B_TRANS}", "{E_TRANS}"})
+"""Buckeye's labels for its interviewer, and for what lies outside its transcription."""
 
 Span = tuple[float, float]
 
@@ -35,6 +37,11 @@ def under_words(
     words = words_above(tier, tiers)
     parent = covering(words, duration, silence) if words and any(words.labels) else None
     return replace(covering(tier, duration, silence), parent=parent, notes=tier.notes)
+
+
+def words_of(tier: Tier) -> Tier | None:
+    """Return the tier itself if it is of words, or else the words over it if there are any."""
+    return tier if holds(tier, "words") else tier.parent
 
 
 def covering(tier: Tier, duration: float, silence: frozenset[str]) -> Tier:
@@ -69,6 +76,7 @@ def unlabelled_spans(reference: Tier, source: Tier, tiers: Sequence[Tier]) -> tu
     """
     spans = [(0.0, source.start), (source.end, reference.end)]
     spans = [(start, end) for start, end in spans if end - start > MIN_UNDESCRIBED]
+    spans += [(start, end) for start, end, label in reference if label in _UNTRANSCRIBED]
     only_boundaries = len(reference) > 1 and not any(reference.labels)
     if not only_boundaries and (words := words_above(source, tiers)):
         spoken = np.array([normalised(label) not in reference.silence for label in words.labels])

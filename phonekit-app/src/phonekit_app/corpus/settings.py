@@ -11,7 +11,7 @@ from phonekit import Corpus, PhonekitError, Utterance, normalised
 from phonekit.host import CorpusSection, matches
 from phonekit_app.corpus.contents import Contents, Loader, notes_on_files
 from phonekit_app.corpus.discovery import survey
-from phonekit_app.corpus.found import L, Labelled
+from phonekit_app.corpus.found import L, Labelled, utterances_of
 from phonekit_app.corpus.label_map import label_map
 from phonekit_app.corpus.names import name_regex
 from phonekit_app.corpus.notes import note
@@ -91,13 +91,13 @@ class CorpusSettings(CorpusSection):
         given = super().adopt(utterances).utterances
         # Not an error, since a pattern may be meant for another list, that of the test utterances.
         notes = [f"{pattern} matches no utterance." for pattern in self._idle(given)]
-        chosen, unmapped = self._folded(self._chosen(given, "memory"))
+        chosen, unmapped = self._folded(list(map(self._silenced, self._chosen(given, "memory"))))
         return Corpus(chosen, notes=notes + unmapped)
 
     def contents(self, folder: Path, *, for_split: bool = False) -> Contents:
         """Return all that comes of reading a folder. `for_split` is as in `with_speakers`."""
         found = survey(folder, self.label_rate)
-        recordings, notes = without_our_output(folder, found.recordings)
+        recordings, notes = without_our_output(folder, utterances_of(found.recordings))
         found.recordings, doubts = self.select(folder, recordings, for_split=for_split)
         found.strays = [  # a .txt with no audio may be one of the corpus's documents
             replace(each, labels=tuple(f for f in each.labels if f.suffix.lower() != ".txt"))
@@ -107,7 +107,7 @@ class CorpusSettings(CorpusSection):
         contents = loader.contents(found)
         utterances, unmapped = self._folded([each.utterance for each in contents.loaded])
         pairs = zip(contents.loaded, utterances, strict=True)
-        contents.loaded = [replace(each, utterance=utterance) for each, utterance in pairs]
+        contents.loaded = [e if e.utterance is u else replace(e, utterance=u) for e, u in pairs]
         on_tiers = dict.fromkeys(n for e in contents.loaded if e.source for n in e.source.notes)
         contents.notes += [*notes, *doubts, *unmapped, *on_tiers]
         return contents
@@ -122,7 +122,9 @@ class CorpusSettings(CorpusSection):
         chosen, idle = self._chosen(spoken, folder), self._idle(spoken)
         for other in {self.path, self.test_path} - {folder} if idle else ():
             if other is not None and self.test_path is not None:  # the patterns serve both
-                theirs = with_speakers(other, survey(other).recordings, self.speakers, self.names)
+                theirs = with_speakers(
+                    other, utterances_of(survey(other).recordings), self.speakers, self.names
+                )
                 idle = self._idle([*spoken, *theirs[0]])
         if spoken and idle:
             raise PhonekitError(
@@ -160,14 +162,20 @@ class CorpusSettings(CorpusSection):
             and not any(matches(each.id, each.speaker, [pattern]) for each in recordings)
         ]
 
+    def _silenced(self, utterance: Utterance) -> Utterance:
+        if (tier := utterance.reference) is None:
+            return utterance
+        words = tier.parent and replace(tier.parent, silence=tier.parent.silence | self.pauses)
+        tier = replace(tier, silence=tier.silence | self.pauses, parent=words)
+        return replace(utterance, reference=tier)
+
     def _folded(self, utterances: Sequence[Utterance]) -> tuple[list[Utterance], list[str]]:
-        """Return the utterances with the silence and the label map in their references."""
-        tiers = {
-            each: replace(tier, silence=tier.silence | self.pauses)
-            for each in utterances
-            if (tier := each.reference) is not None
-        }
-        fold, notes = self.label_map.suited_to(tiers.values())
+        """Return the utterances with the label map applied to their references, and notes."""
+        fold, notes = self.label_map.suited_to(
+            e.tier for e in utterances if e.reference is not None
+        )
+        if not fold.changes:
+            return list(utterances), notes
         return [
-            replace(e, reference=fold(tiers[e])) if e in tiers else e for e in utterances
+            e if e.reference is None else replace(e, reference=fold(e.tier)) for e in utterances
         ], notes

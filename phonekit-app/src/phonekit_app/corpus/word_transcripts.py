@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Annotated
 
-from phonekit import CorpusStep, Stretch, Tier, Transcript, Utterance
-from phonekit_app.corpus.transcripts import transcript_within
+from phonekit import CorpusStep, Stretch, Tier, Transcript, Turn, Utterance, normalised
+from phonekit_app.corpus.transcript import transcript_of
 from phonekit_app.formats.tier_names import holds, select_tier
+from phonekit_segmenters.pronunciation import pronounce
 
 
 class WordTranscripts(CorpusStep):
-    """Take each utterance's transcript from a tier of IPA words, whose edges are then kept.
+    """Take each utterance's transcript from a tier of words, whose edges are then kept.
 
     An utterance of silence alone has nothing to align, and is left out.
     """
@@ -23,20 +24,35 @@ class WordTranscripts(CorpusStep):
     ] = None
 
     def __call__(self, utterances: Sequence[Utterance]) -> list[Utterance]:
-        return [self._transcribed(each) for each in utterances if not each.tier.silent.all()]
+        kept = [each for each in utterances if not each.tier.silent.all()]
+        turns = [self._words(each) for each in kept]
+        spoken = iter(_pronounced([turn.text for own in turns for turn in own]))
+        transcripts = (
+            transcript_of(own, list(islice(spoken, len(own))), each.audio.duration)
+            if own
+            else _between_pauses(each.tier)
+            for each, own in zip(kept, turns, strict=True)
+        )
+        return [replace(e, transcript=t) for e, t in zip(kept, transcripts, strict=True)]
 
-    def _transcribed(self, utterance: Utterance) -> Utterance:
+    def _words(self, utterance: Utterance) -> list[Turn]:
         if self.tier is None and not any(holds(tier, "words") for tier in utterance.tiers):
-            return replace(utterance, transcript=_between_pauses(utterance.tier))
+            return []
         words = select_tier(utterance.tiers, self.tier or "words", file=utterance.id)
-        duration, silence = utterance.audio.duration, utterance.tier.silence
-        transcript = transcript_within(words, duration, silence, file=utterance.id)
-        return replace(utterance, transcript=transcript)
+        silence = utterance.tier.silence
+        return [Turn(x, start, end) for start, end, x in words if normalised(x) not in silence]
+
+
+def _pronounced(words: list[str]) -> Sequence[Transcript]:
+    """Return each word's transcript. That of a word in IPA is phones alone, which fill its time."""
+    read = pronounce(words)
+    if 2 * sum(reading in ("english", "spelling") for reading in read.readings) > len(words):
+        return read.transcripts
+    return [replace(each, words=()) for each in pronounce(words, language="ipa").transcripts]
 
 
 def _between_pauses(phones: Tier) -> Transcript:
     groups = groupby(phones, key=lambda interval: interval.label in phones.silence)
     runs = [list(run) for silent, run in groups if not silent]
     stretches = (Stretch(run[0].start, run[-1].end, tuple(x.label for x in run)) for run in runs)
-    labels = tuple(interval.label for run in runs for interval in run)
-    return Transcript(labels, tuple(stretches), phones.silence)
+    return Transcript.from_stretches(stretches, phones.silence)

@@ -13,6 +13,8 @@ from phonekit_app.formats.labels import Listing, read_listings
 from phonekit_app.formats.registered import formats, label_suffixes
 from phonekit_app.formats.suffixes import MEDIA_SUFFIXES, VIDEO_SUFFIXES, without_media_suffix
 
+_EMU_ENDING = "_annot.json"
+
 
 class Folders(CorpusLayout):
     """Audio files with label files of the same names, beside them or in a sibling folder."""
@@ -63,6 +65,12 @@ class Folders(CorpusLayout):
         return far | near
 
 
+def labels_by_audio(folder: Path, files: Iterable[str]) -> dict[Path, list[Path]]:
+    """Return the label files that the plain layout would give each audio file of a folder."""
+    audio, labels = _paired(folder, files)
+    return {path: labels[name] for name, path in audio.items()}
+
+
 def _paired(root: Path, files: Iterable[str]) -> tuple[dict[str, Path], dict[str, list[Path]]]:
     """Return the audio file and the label files of each id."""
     suffixes = tuple(label_suffixes())
@@ -72,7 +80,11 @@ def _paired(root: Path, files: Iterable[str]) -> tuple[dict[str, Path], dict[str
         if file.lower().endswith(MEDIA_SUFFIXES):
             sounds[without_media_suffix(file)].append(file)
         elif file.lower().endswith(suffixes):
-            texts[file.rpartition(".")[0]].append(root / file)
+            texts[
+                file.removesuffix(_EMU_ENDING)
+                if file.endswith(_EMU_ENDING)
+                else file.rpartition(".")[0]
+            ].append(root / file)
     audio = {name: root / file for stem, own in sounds.items() for name, file in _named(stem, own)}
     bare = {stem: stem if stem in audio else without_media_suffix(stem) for stem in texts}
     owners = _owners(audio, bare.values(), _linked(texts, audio))
