@@ -16,7 +16,8 @@ CHECKS = {
 SETTINGS = {
     "stack": {"chains": [["mfcc", "standardise"], ["log-mel"]]},
     "pool": {"classifier": "logistic"},
-    "boundary-net": {"steps": 1},
+    "boundary-net": {"steps": 1, "pretrained": False},
+    "acoustic-net": {"steps": 1},
     "grid": {"skip": ["silence"]},  # it is the baseline that does not listen
     "acceptance": {"classifier": "eye"},
     "network-fit": {"classifier": "mlp"},
@@ -29,7 +30,7 @@ ENTRIES = [each for kind in CHECKS for each in registry().entries(kind) if each.
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: f"{entry.kind}-{entry.name}")
 def test_built_in(entry, tmp_path):
     settings = SETTINGS.get(entry.name, {})
-    if entry.name == "boundary-net":
+    if entry.name in ("acoustic-net", "boundary-net"):
         pytest.importorskip("torch")
     if entry.name == "wav2vec2":
         tiny_model().save_pretrained(tmp_path)

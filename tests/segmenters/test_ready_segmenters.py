@@ -122,7 +122,7 @@ def test_sensitivity_only_adds_boundaries(name, speech):
 
 
 def test_the_default_is_small_and_imports_nothing_heavy():
-    assert Path(phonekit_segmenters.__path__[0], "network/default.model").stat().st_size < 2e6
+    assert Path(phonekit_segmenters.__path__[0], "network/default.model").stat().st_size < 10e6
     script = (
         "import sys, phonekit; phonekit.segmenter()(phonekit.Audio([0.0] * 9000, 44100)); "
         "print(*{'scipy', 'sklearn', 'numba', 'onnx', 'torch'} & set(sys.modules), end='.')"
@@ -132,7 +132,7 @@ def test_the_default_is_small_and_imports_nothing_heavy():
 
 @pytest.mark.parametrize(
     ("recipe", "least_f1", "least_r_value"),
-    [("spectral-change", 0.79, 0.81), ("default-segmenter", 0.83, 0.85)],
+    [("spectral-change", 0.79, 0.81), ("default-segmenter", 0.865, 0.87)],
 )
 def test_accuracy_on_real_speech(data, recipe, least_f1, least_r_value):
     results = phonekit.run(

@@ -15,6 +15,16 @@ def phonekit_segmenters() -> Classes:
 
 
 @hookimpl
+def phonekit_features() -> Classes:
+    return {"posteriorgram": f"{__name__}.posteriorgram:Posteriorgram"}
+
+
+@hookimpl
+def phonekit_classifiers() -> Classes:
+    return {"tied-posteriors": f"{__name__}.tied_posteriors:TiedPosteriors"}
+
+
+@hookimpl
 def phonekit_corpus_steps() -> Classes:
     return {"snap-labels": f"{__name__}.pseudo_labels:SnapLabels"}
 

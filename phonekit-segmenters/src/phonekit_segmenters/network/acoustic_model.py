@@ -5,10 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonekit import CurveSegmenter, FloatArray, FrameStream, Pretrained, Recording, Segmenter
+from phonekit import (
+    CurveSegmenter,
+    FloatArray,
+    FrameStream,
+    PhonekitError,
+    Pretrained,
+    Recording,
+    Segmenter,
+)
 from phonekit_segmenters.network.phone_set import NON_SPEECH, PARTS, STATES, states_of
 
-_FLOOR = 1e-5  # so that no phone is impossible
+FLOOR = 1e-5
+"""Added to a probability before its logarithm, so that no phone is impossible."""
+
 _UNKNOWN_SHARE = 0.05  # of the speech's probability, so that a phone that fits beats "any speech"
 
 
@@ -34,6 +44,12 @@ class Posteriors:
     def non_speech(self) -> FloatArray:
         """(frames,) The probability of silence, noise or music."""
         return self.values[:, NON_SPEECH]
+
+    @property
+    def phones(self) -> FloatArray:
+        """(frames, 1 + len(PHONES)) The probability of non-speech, and of each phone."""
+        firsts = np.r_[NON_SPEECH, NON_SPEECH + 1 : STATES : PARTS]
+        return np.add.reduceat(self.states, firsts, axis=1)
 
     @property
     def curve(self) -> FloatArray:
@@ -73,7 +89,7 @@ class Scorer:
 
     def __call__(self, states: FloatArray, *, prior_weight: float = 0.5) -> FloatArray:
         """Return log(posterior) - `prior_weight` * log(prior): -> (frames, phones, PARTS)."""
-        scores = np.log(states @ self._weights + _FLOOR) - prior_weight * np.log(self._priors)
+        scores = np.log(states @ self._weights + FLOOR) - prior_weight * np.log(self._priors)
         return np.asarray(scores.reshape(len(states), -1, PARTS))
 
 
@@ -104,3 +120,14 @@ def acoustic_model(segmenter: Segmenter) -> AcousticModel | None:
     if isinstance(segmenter, Pretrained):
         return acoustic_model(segmenter.model.system)
     return segmenter if isinstance(segmenter, AcousticModel) else None
+
+
+def required_acoustic_model(segmenter: Segmenter) -> AcousticModel:
+    """Return `acoustic_model(segmenter)`, and refuse a segmenter that has none."""
+    model = acoustic_model(segmenter)
+    if model is None:
+        raise PhonekitError(
+            f"The {segmenter.title} finds boundaries but scores no phones. "
+            "Give 'network' a model of acoustic-net."
+        )
+    return model

@@ -11,7 +11,6 @@ from phonekit import (
     FloatArray,
     Frames,
     FrameStream,
-    Grid,
     Recording,
     Utterance,
 )
@@ -19,11 +18,13 @@ from phonekit_segmenters.boundaries.activity import gated
 from phonekit_segmenters.boundaries.filters import moving_max, moving_mean
 from phonekit_segmenters.network.acoustic_model import AcousticModel
 from phonekit_segmenters.network.boundary_net import BoundaryNet
-from phonekit_segmenters.network.inputs import STRIDE
-from phonekit_segmenters.network.phone_set import NON_SPEECH
+from phonekit_segmenters.network.inputs import STRIDE, step_grid
+from phonekit_segmenters.network.phone_set import NON_SPEECH, PLOSIVES, states_of
 from phonekit_segmenters.phonetics import alphabet_of, is_pause, to_ipa
 
 _MARGIN = 32  # frames around a block, which the gate looks at
+_RELEASES = [states_of(plosive)[-1][0] for plosive in PLOSIVES]
+_UNHEARD_CLOSURE = 3  # frames; chosen on VoxAngeles' languages a to e
 
 
 class AcousticNet(BoundaryNet, AcousticModel):
@@ -41,15 +42,12 @@ class AcousticNet(BoundaryNet, AcousticModel):
 
     def posteriors(self, audio: Recording) -> FrameStream:
         power, extra = self._inputs(audio)
-        fine = power.grid
-        count = (fine.count + 1) // STRIDE
-        grid = Grid(count, STRIDE * fine.hop, fine.window + fine.hop, fine.origin + fine.hop / 2)
 
         def block(start: int, stop: int) -> FloatArray:
             curves, states = self._runtime.block(power, extra, STRIDE * start, STRIDE * stop)
             return np.hstack([states, *(curve.reshape(-1, STRIDE) for curve in curves.T)])
 
-        return BlockStream(grid, BLOCK_SECONDS, block)
+        return BlockStream(step_grid(power.grid), BLOCK_SECONDS, block)
 
     def curve(self, audio: Recording) -> Frames:
         """Return the probability of a boundary every 5 ms; zero in non-speech."""
@@ -58,9 +56,9 @@ class AcousticNet(BoundaryNet, AcousticModel):
         def block(start: int, stop: int) -> FloatArray:
             first, last = max(start - _MARGIN, 0), min(stop + _MARGIN, power.grid.count)
             curves, states = self._runtime.block(power, extra, first, last)
+            curve = curves[:, 0] if self.stops == "split" else _with_closures(curves[:, 1], states)
             speech = moving_mean(states[:, NON_SPEECH], reach=3) < 0.5
-            near = moving_max(speech, reach=4).repeat(STRIDE)[: len(curves)]
-            curve = gated(curves[:, 1 if self.stops == "whole" else 0], near)
+            curve = gated(curve, moving_max(speech, reach=4).repeat(STRIDE)[: len(curve)])
             return curve[start - first : stop - first, None]
 
         return BlockStream(power.grid, BLOCK_SECONDS, block).loaded()
@@ -71,3 +69,14 @@ class AcousticNet(BoundaryNet, AcousticModel):
         spoken = {label for label in labels - silence if not is_pause(label)}
         alphabet = alphabet_of(spoken)
         return {label: to_ipa(label, alphabet) if label in spoken else "" for label in labels}
+
+
+def _with_closures(curve: FloatArray, states: FloatArray) -> FloatArray:
+    """Return the curve with each stop after a pause beginning a little before its burst.
+
+    Its closure cannot be heard, and labellers who keep stops whole give it a nominal length.
+    """
+    onsets = np.zeros(len(states), dtype=bool)
+    onsets[2:-1] = states[:-3, NON_SPEECH] * states[3:, _RELEASES].sum(axis=1) > 0.3
+    moved = np.where(moving_max(onsets, reach=2).repeat(STRIDE)[: len(curve)], curve, 0)
+    return np.maximum(curve - moved, np.pad(moved, (0, _UNHEARD_CLOSURE))[_UNHEARD_CLOSURE:])

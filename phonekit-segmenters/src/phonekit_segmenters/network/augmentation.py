@@ -23,15 +23,8 @@ from phonekit_segmenters.boundaries.spectrogram import (
 
 _CENTRES_HZ = mel_edges(bands=BANDS, low=LOW_HZ, high=HIGH_HZ)[1:-1]
 # The shares of the crops that get each condition.
-_REVERBERANT, _TELEPHONE, _LOW_PASSED, _NOISY, _RUMBLING, _WHISPERED = (
-    0.25,
-    0.15,
-    0.1,
-    0.45,
-    0.12,
-    0.02,
-)
-_MASKED = 0.5
+_REVERBERANT, _TELEPHONE, _LOW_PASSED, _NOISY = 0.2, 0.12, 0.1, 0.35
+_RUMBLING, _WHISPERED = 0.1, 0.02
 _RUMBLE_HZ = (30, 60, 80, 120)
 
 
@@ -60,24 +53,16 @@ def augmented(power: FloatArray, rng: Generator) -> FloatArray:
     return changed
 
 
-def masked(bands: FloatArray, rng: Generator) -> FloatArray:
-    """Return the network's input with a run of bands blanked in some crops (SpecAugment)."""
-    count = len(bands)
-    distances = np.abs(np.arange(BANDS) - _uniform(0, BANDS, count, rng))
-    hidden = _chosen(_MASKED, count, rng) & (distances < _uniform(0, 4, count, rng))
-    return np.where(hidden, bands.mean(axis=1, keepdims=True), bands)
-
-
 def _warped(power: FloatArray, rng: Generator) -> FloatArray:
-    """The bands stretched and shifted, as by another length of vocal tract."""
+    """Return the bands stretched and shifted, as by another length of vocal tract."""
     bands, count = np.arange(BANDS), len(power)
-    sources = bands * _uniform(0.9, 1.1, count, rng) + _uniform(-1.5, 1.5, count, rng)
+    sources = bands * _uniform(0.93, 1.07, count, rng) + _uniform(-0.8, 0.8, count, rng)
     weights = np.maximum(1 - np.abs(bands[:, None] - sources.clip(0, BANDS - 1)), 0)
     return np.asarray(power @ weights.astype(np.float32))
 
 
 def _reverberation(power: FloatArray, rng: Generator) -> FloatArray:
-    """An exponential tail that falls by 60 dB in 0.15 to 0.8 s, and flutters as noise does."""
+    """Return an exponential tail that falls by 60 dB in 0.15 to 0.8 s, fluttering as noise."""
     count, frames, _ = power.shape
     delays = np.arange(frames)[:, None] / FRAME_RATE
     tails = 10 ** (-6 * delays / _uniform(0.15, 0.8, count, rng)) * (delays >= 0.01)
@@ -100,14 +85,14 @@ def _noise_spectra(count: int, rng: Generator) -> FloatArray:
 
 
 def _colour(count: int, knots: int, deviation_db: float, rng: Generator) -> FloatArray:
-    """Random frequency responses, straight in decibels between evenly spaced knots."""
+    """Return random frequency responses, straight in decibels between evenly spaced knots."""
     places = np.linspace(0, knots - 1, BANDS)
     weights = np.maximum(1 - np.abs(np.arange(knots)[:, None] - places), 0)
     return np.asarray(10 ** (rng.normal(0, deviation_db, (count, 1, knots)) @ weights / 10))
 
 
 def _flutter(shape: tuple[int, ...], rng: Generator) -> FloatArray:
-    """Stretches of the spectrogram of white noise, whose mean is 1 in each band."""
+    """Return stretches of the spectrogram of white noise, whose mean is 1 in each band."""
     return _stretches(_white_noise(), shape, rng)
 
 

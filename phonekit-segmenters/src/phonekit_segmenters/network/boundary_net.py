@@ -25,6 +25,7 @@ from phonekit import (
     missing_extra,
     parallel,
 )
+from phonekit_features import Device, torch_device
 from phonekit_segmenters.boundaries.activity import (
     ACTIVITY_REACH,
     active_frames,
@@ -57,8 +58,12 @@ class BoundaryNet(CurveSegmenter):
         Path | None,
         "The model whose network to fine-tune; by default the shipped one.",
     ] = None
-    steps: Annotated[int, Ge(1), "Training steps, each on 20 s of speech."] = 400
-    learning_rate: Annotated[float, Interval(gt=0, le=1), "AdamW's highest rate."] = 0.003
+    steps: Annotated[int, Ge(1), "Training steps."] = 400
+    batch_size: Annotated[int, Interval(ge=1, le=1024), "Crops of 2.56 s in each step."] = 8
+    learning_rate: Annotated[float, Interval(gt=0, le=1), "The optimiser's highest rate."] = 0.003
+    muon: Annotated[
+        bool, "Train the hidden layers by Muon and not AdamW, which suits a start from scratch."
+    ] = False
     dropout: Annotated[float, Interval(ge=0, le=0.9), "The share of channels dropped."] = 0.1
     tempo: Annotated[
         float, Interval(ge=1, le=2), "Train on speech up to this many times faster or slower."
@@ -69,6 +74,7 @@ class BoundaryNet(CurveSegmenter):
     bfloat16: Annotated[
         bool, "Train in 16 bits: twice as fast on a CPU that has them, and far slower on others."
     ] = False
+    device: Device = "auto"
     held_out: Annotated[
         float, Interval(gt=0, le=0.5), "The share of the training speech that sets the threshold."
     ] = 0.1
@@ -87,7 +93,11 @@ class BoundaryNet(CurveSegmenter):
             raise missing_extra("Training a network", "neural")
         from phonekit_segmenters.network import examples, export, training
 
-        start = self._starting_point() if self.pretrained else None
+        start, acoustic = {}, self._scores_phones
+        if self.pretrained:
+            first = self._starting_point()
+            start = first.get_state().get("weights_") or export.weights_of(first.graph_)
+            acoustic = first._runtime.acoustic
         kept, held = hold_out(
             utterances, share=self.held_out, seconds=_HELD_SECONDS, seed=self.seed
         )
@@ -97,23 +107,25 @@ class BoundaryNet(CurveSegmenter):
             self.features.fit([each.audio for each in kept])
         seconds = [each.audio.duration for each in kept]
         example = partial(examples.example, self.features, self._phones(utterances))
-        network, losses, priors = training.train(
+        trained = training.train(
             parallel.map(example, kept, seconds=seconds, title="Features"),
-            start=export.weights_of(start.graph_) if start else {},
-            acoustic=start._runtime.acoustic if start else self._scores_phones,
+            start=start,
+            acoustic=acoustic,
             steps=self.steps,
+            batch_size=self.batch_size,
             learning_rate=self.learning_rate,
+            muon=self.muon,
             dropout=self.dropout,
             tempo=self.tempo,
             augment=self.augment,
             bfloat16=self.bfloat16,
+            device=torch_device(self.device),
             seed=self.seed,
         )
-        self.graph_: bytes = export.to_onnx(network)
-        if self._scores_phones:
-            self.priors_: FloatArray = priors
+        self.graph_: bytes = trained.graph
+        self.weights_, self.priors_ = trained.weights, trained.priors
         self.clear_cached()
-        parts = np.array_split(losses, min(len(losses), _CURVE_POINTS))
+        parts = np.array_split(trained.losses, min(self.steps, _CURVE_POINTS))
         self.losses_ = [round(float(part.mean()), 4) for part in parts]
         self.threshold_: float = _USUAL_THRESHOLD
         self.held_out_f1_: float | None = None

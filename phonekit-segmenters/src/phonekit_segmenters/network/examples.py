@@ -23,6 +23,8 @@ CROP_FRAMES = 512
 _TARGET_DEVIATION = 1.5  # frames: about how well two labellers agree
 # The shares of the crops that are non-speech, have it behind or between speech, or hold a phone.
 _NON_SPEECH_ONLY, _BACKGROUND, _INTERRUPTED, _HELD = 0.07, 0.1, 0.15, 0.15
+_FADED = 0.2  # the share whose phrases fade out, as they do less in read speech than in talk
+_SLOW, _SLOW_PACE = 0.1, 0.65  # the share that is as slow as words said alone
 _HOLDABLE = [states_of(phone)[1][0] for phone in (*VOWELS, "m", "n")]
 _LEAST_HELD_FRAMES = 5  # of a phone's middle part
 
@@ -89,7 +91,7 @@ class Crops:
     Args:
         examples: Those without a boundary that are all non-speech are also mixed into the others.
         tempo: Each crop is up to this many times faster or slower.
-        augment: Whether to add non-speech, and to hold vowels for up to the whole crop.
+        augment: Whether to add non-speech, slow speech down, fade it out and hold its vowels.
         rng: For every choice.
     """
 
@@ -115,6 +117,8 @@ class Crops:
     def batch(self, size: int) -> Batch:
         """Return `size` crops."""
         paces = np.exp(self._rng.uniform(-self._spread, self._spread, size))
+        if self._augment:
+            paces[self._rng.random(size) < _SLOW] *= _SLOW_PACE
         positions = np.stack([self._positions(pace) for pace in paces])
         steps = step_times(positions)
         curves = []
@@ -124,9 +128,10 @@ class Crops:
             curves.append(np.exp(-0.5 * np.minimum(distances**2, 50)).reshape(size, -1, STRIDE))
         power = interpolated(self._power, positions)
         states = self._states.take(steps.round().astype(np.intp), mode="wrap").astype(np.intp)
-        if self._augment and len(self._non_speech):
-            for crop, labels in zip(power, states, strict=True):
-                self._add_non_speech(crop, labels.repeat(STRIDE) == NON_SPEECH)
+        if self._augment:
+            for crop, pauses in zip(power, states.repeat(STRIDE, 1) == NON_SPEECH, strict=True):
+                self._fade(crop, pauses)
+                self._add_non_speech(crop, pauses)
         extra = None if self._extra is None else interpolated(self._extra, steps)
         return Batch(power, extra, states, np.concatenate(curves, axis=2, dtype=np.float32))
 
@@ -145,10 +150,21 @@ class Crops:
             return np.asarray(first + reach + sway + pace * (offsets - held))
         return np.asarray(rng.choice(self._boundaries) + pace * offsets)
 
+    def _fade(self, power: FloatArray, pauses: BoolArray) -> None:
+        """Sometimes let the speech before each pause die away toward the background."""
+        rng, ends = self._rng, np.flatnonzero(pauses[1:] & ~pauses[:-1])
+        if rng.random() > _FADED or not len(ends):
+            return
+        frames = np.arange(CROP_FRAMES)
+        ahead = np.append(ends, np.inf)[np.searchsorted(ends, frames)] - frames
+        depth = np.where(pauses, 1, np.maximum(1 - ahead / rng.uniform(15, 80), 0))
+        floor = np.minimum(power, 2 * np.median(power[pauses], axis=0))
+        power[:] = floor + (power - floor) * 10 ** (-rng.uniform(0.5, 2.2) * depth[:, None])
+
     def _add_non_speech(self, power: FloatArray, pauses: BoolArray) -> None:
         """Sometimes add non-speech to a crop: softly throughout, or loudly in its pauses."""
         rng, draw = self._rng, self._rng.random()
-        if draw > _BACKGROUND + _INTERRUPTED:
+        if draw > _BACKGROUND + _INTERRUPTED or not len(self._non_speech):
             return
         rows = rng.integers(len(self._non_speech)) + np.arange(CROP_FRAMES)
         added = self._power[self._non_speech.take(rows, mode="wrap")]

@@ -1,5 +1,6 @@
 """The network as an ONNX graph, whose weights keep their names so that training can resume."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -57,35 +58,36 @@ class _Graph:
         self.nodes: list[Any] = []
         self.weights: list[Any] = []
 
-    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+    def node(self, operator: str, *inputs: str, name: str = "", **attributes: Any) -> str:
         output = f"{operator}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        self.nodes.append(helper.make_node(operator, inputs, [output], name, **attributes))
         return output
 
     def layer(self, module: nn.Module, source: str) -> str:
         """Add a module's nodes, and return the name of its output."""
         arrays = {name: tensor.numpy() for name, tensor in module.state_dict().items()}
+        node = partial(self.node, name=self.names[module])
         match module:
             case nn.Sequential():
                 output = source
                 for part in module:
                     output = self.layer(part, output)
-                return self.node("Add", source, output) if isinstance(module, Residual) else output
+                return node("Add", source, output) if isinstance(module, Residual) else output
             case nn.Conv2d(stride=strides, dilation=dilations, padding=pads):
                 names = self._stored(module, arrays)
-                return self.node(
+                return node(
                     "Conv", source, *names, strides=strides, dilations=dilations, pads=pads * 2
                 )
             case nn.BatchNorm2d():
                 del arrays["num_batches_tracked"]
                 ones = np.ones(module.num_features, dtype=np.float32)
                 names = self._stored(module, {"weight": ones, "bias": 0 * ones} | arrays)
-                return self.node("BatchNormalization", source, *names, epsilon=module.eps)
+                return node("BatchNormalization", source, *names, epsilon=module.eps)
             case nn.Upsample():
                 scales = {"scales": np.array([1, 1, *module.scale_factor], dtype=np.float32)}
-                return self.node("Resize", source, "", *self._stored(module, scales), mode="linear")
+                return node("Resize", source, "", *self._stored(module, scales), mode="linear")
             case nn.ReLU():
-                return self.node("Relu", source)
+                return node("Relu", source)
             case nn.Dropout2d():
                 return source
         raise TypeError(f"{module} has no ONNX form.")

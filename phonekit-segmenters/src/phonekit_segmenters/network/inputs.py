@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phonekit import FloatArray, FrameStream
+from phonekit import FloatArray, FrameStream, Grid
 
 STRIDE = 2
 """The network takes one step for this many frames of the spectrogram."""
@@ -17,6 +17,18 @@ def compressed(relative_power: FloatArray) -> FloatArray:
     The tenth root is nearly a logarithm, but flattens what lies far below the speech.
     """
     return 5 * ((relative_power + 1e-7) ** 0.1 - 0.5)
+
+
+def graph_inputs(bands: FloatArray, extra: FloatArray | None) -> dict[str, FloatArray]:
+    """Return one recording's (time, channels) arrays as the ONNX graph names and shapes them."""
+    given = {"bands": bands} if extra is None else {"bands": bands, "extra": extra}
+    return {name: np.ascontiguousarray(rows.T)[None, :, None] for name, rows in given.items()}
+
+
+def step_grid(frames: Grid) -> Grid:
+    """Return where the network's steps lie, for the frames of a spectrogram."""
+    count, hop, beyond = -(-frames.count // STRIDE), STRIDE * frames.hop, (STRIDE - 1) * frames.hop
+    return Grid(count, hop, frames.window + beyond, frames.origin + beyond / 2)
 
 
 def step_times(frame_times: FloatArray) -> FloatArray:

@@ -10,7 +10,7 @@ from phonekit_segmenters.boundaries.spectrogram import BANDS
 from phonekit_segmenters.network.inputs import CONTEXT_STRIDE, STRIDE
 from phonekit_segmenters.network.phone_set import STATES
 
-_CHANNELS, _CONTEXT_CHANNELS = 96, 192
+_CHANNELS, _CONTEXT_CHANNELS = 96, 256
 _BOUNDARY_DILATIONS = (1, 2, 4, 8, 1, 2)
 _ACOUSTIC_DILATIONS = (1, 2, 1, 1)
 _CONTEXT_DILATIONS = (1, 1, 2, 4, 1, 8, 1)
@@ -77,6 +77,10 @@ class Network(nn.Module):  # type: ignore[misc]
         """Take over another network's weights, except those of its further features."""
         kept = {k: torch.tensor(v) for k, v in weights.items() if not k.startswith("extra.")}
         self.load_state_dict(kept, strict=False)
+
+    def weights(self) -> dict[str, Array]:
+        """Return what `start_from` takes, with the convolutions' weights in 16 bits."""
+        return {k: (v.half() if v.ndim > 1 else v).numpy() for k, v in self.state_dict().items()}
 
 
 def _context(dropout: float) -> Residual:

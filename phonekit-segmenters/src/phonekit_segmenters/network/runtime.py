@@ -10,6 +10,7 @@ from phonekit_segmenters.network.inputs import (
     CONTEXT_STRIDE,
     STRIDE,
     compressed,
+    graph_inputs,
     sampled,
     step_times,
 )
@@ -40,9 +41,7 @@ class Runtime:
             bands: (frames, bands), from `compressed`.
             extra: (steps, dimensions), if it was trained with further features.
         """
-        given = {"bands": bands} if extra is None else {"bands": bands, "extra": extra}
-        feed = {name: np.ascontiguousarray(rows.T)[None, :, None] for name, rows in given.items()}
-        curves, *states = self._session.run(None, feed)
+        curves, *states = self._session.run(None, graph_inputs(bands, extra))
         steps = curves.shape[-1]
         frames = curves.reshape(-1, STRIDE, steps).T.reshape(STRIDE * steps, -1)
         return frames, states[0][0, 0] if states else np.empty((steps, 0), np.float32)

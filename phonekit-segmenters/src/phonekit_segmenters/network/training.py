@@ -1,4 +1,4 @@
-"""The training loop: AdamW on augmented crops of labelled speech."""
+"""The training loop: from augmented crops of labelled speech to an exported network."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -11,21 +11,27 @@ from phonekit import Array, FloatArray, PhonekitError
 from phonekit.parallel import progress_bar
 from phonekit_features import one_torch_thread
 from phonekit_segmenters.boundaries.spectrogram import speech_level
-from phonekit_segmenters.network.augmentation import augmented, masked
+from phonekit_segmenters.network.augmentation import augmented
 from phonekit_segmenters.network.examples import UNLABELLED, Batch, Crops, Example
-from phonekit_segmenters.network.inputs import compressed
+from phonekit_segmenters.network.export import to_onnx
+from phonekit_segmenters.network.inputs import compressed, graph_inputs
 from phonekit_segmenters.network.module import Network
+from phonekit_segmenters.network.muon import Muon
 from phonekit_segmenters.network.phone_set import STATES
+from phonekit_segmenters.network.quantisation import quantised
 
-_BATCH_SIZE = 8
 _WEIGHT_DECAY = 0.05
 _WARM_UP_STEPS = 30
 _DECAYING_SHARE = 0.7  # of the steps, over which the rate falls to zero
-_STATE_WEIGHT = 0.2  # of the states' loss beside the curves'
+_STATE_WEIGHT = 0.3  # of the states' loss beside the curves'
+_SAMPLE_CROPS = 32  # that set the range of the integers
 
 
 class Trained(NamedTuple):
-    network: Network
+    graph: bytes
+    """For `Runtime`."""
+    weights: dict[str, Array]
+    """For further training, if the graph has lost them by rounding to integers."""
     losses: list[float]
     """One for each step."""
     priors: FloatArray
@@ -38,11 +44,14 @@ def train(
     start: Mapping[str, Array],
     acoustic: bool,
     steps: int,
+    batch_size: int,
     learning_rate: float,
+    muon: bool,
     dropout: float,
     tempo: float,
     augment: bool,
     bfloat16: bool,
+    device: str,
     seed: int,
 ) -> Trained:
     """Return a network trained from the weights `start`, or from scratch if there are none.
@@ -51,45 +60,65 @@ def train(
     """
     rng = np.random.default_rng(seed)
     crops, extra = Crops(examples, tempo=tempo, augment=augment, rng=rng), examples[0].extra
-    losses, counts = [], np.ones(STATES)
+    dimensions, losses, counts = 0 if extra is None else extra.shape[1], [], np.ones(STATES)
+    precision = torch.autocast(torch.device(device).type, torch.bfloat16, enabled=bfloat16)
+
+    def drawn(size: int) -> tuple[FloatArray, Batch]:
+        batch = crops.batch(size)
+        power = augmented(batch.power, rng) if augment else batch.power
+        return compressed(np.stack([crop / speech_level(crop) for crop in power])), batch
+
     with one_torch_thread(), torch.random.fork_rng([]), progress_bar("Training", steps) as advance:
         torch.manual_seed(seed)
-        network = Network(
-            0 if extra is None else extra.shape[1], acoustic=acoustic, dropout=dropout
-        )
+        network = Network(dimensions, acoustic=acoustic, dropout=dropout)
         network.start_from(start)
-        network.to(memory_format=torch.channels_last)
-        optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
+        network.to(device, memory_format=torch.channels_last)
+        optimisers = _optimisers(network, muon=muon)
         for step in range(steps):
-            share = min((step + 1) / _WARM_UP_STEPS, 1, (1 - step / steps) / _DECAYING_SHARE)
-            optimiser.param_groups[0]["lr"] = learning_rate * share
-            batch = crops.batch(_BATCH_SIZE)
-            power = augmented(batch.power, rng) if augment else batch.power
-            bands = compressed(np.stack([crop / speech_level(crop) for crop in power]))
-            bands = masked(bands, rng) if augment else bands
-            with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
-                curves, states = network(_image(bands), _image(batch.extra))
+            bands, batch = drawn(batch_size)
+            with precision:
+                curves, states = network(_image(bands, device), _image(batch.extra, device))
             loss = _loss(curves, states, batch)
             if not loss.isfinite():
                 raise PhonekitError(f"Training diverged at step {step}. Lower learning_rate.")
-            optimiser.zero_grad()
+            network.zero_grad()
             loss.backward()
-            optimiser.step()
+            share = min((step + 1) / _WARM_UP_STEPS, 1, (1 - step / steps) / _DECAYING_SHARE)
+            for optimiser in optimisers:
+                optimiser.param_groups[0]["lr"] = learning_rate * share
+                with precision:
+                    optimiser.step()
             losses.append(loss.item())
             counts += np.bincount(batch.states[batch.states != UNLABELLED], minlength=STATES)
             advance(1)
-    return Trained(network.eval(), losses, counts / counts.sum())
+    graph, weights = to_onnx(network.cpu()), {}
+    if acoustic:
+        bands, batch = drawn(_SAMPLE_CROPS)
+        extras = [None] * len(bands) if batch.extra is None else batch.extra
+        graph, weights = quantised(graph, map(graph_inputs, bands, extras)), network.weights()
+    return Trained(graph, weights, losses, counts / counts.sum())
+
+
+def _optimisers(network: Network, *, muon: bool) -> list[torch.optim.Optimizer]:
+    """Return AdamW for all weights, or Muon for the hidden convolutions and AdamW for the rest."""
+    hidden = [each for each in network.blocks.parameters() if muon and each.ndim > 1]
+    rest = [each for each in network.parameters() if all(each is not other for other in hidden)]
+    adam = torch.optim.AdamW(rest, weight_decay=_WEIGHT_DECAY, fused=True)
+    return [adam, Muon(hidden, weight_decay=_WEIGHT_DECAY)] if muon else [adam]
 
 
 def _loss(curves: torch.Tensor, states: torch.Tensor | None, batch: Batch) -> torch.Tensor:
-    targets = _image(batch.curves[..., : curves.shape[1]])
+    targets = _image(batch.curves[..., : curves.shape[1]], curves.device)
     loss = binary_cross_entropy_with_logits(curves.float(), targets)
     if states is None or (batch.states == UNLABELLED).all():
         return loss
     rows = states.permute(0, 2, 3, 1).reshape(-1, STATES).float()
-    return loss + _STATE_WEIGHT * cross_entropy(rows, torch.from_numpy(batch.states.ravel()))
+    labels = torch.from_numpy(batch.states.ravel()).to(rows.device)
+    return loss + _STATE_WEIGHT * cross_entropy(rows, labels)
 
 
-def _image(values: FloatArray | None) -> torch.Tensor | None:
-    """(crops, time, channels) -> (crops, channels, 1, time), without a copy."""
-    return None if values is None else torch.from_numpy(values)[:, None].permute(0, 3, 1, 2)
+def _image(values: FloatArray | None, device: str | torch.device) -> torch.Tensor | None:
+    """Return (crops, time, channels) as (crops, channels, 1, time), channels last in memory."""
+    if values is None:
+        return None
+    return torch.from_numpy(values).to(device)[:, None].permute(0, 3, 1, 2)
