@@ -17,6 +17,7 @@ MODULES = (
     "phonekit_classifiers",
     "phonekit_segmenters.phonetics",
     "phonekit_segmenters.pronunciation",
+    "phonekit_segmenters.alignment",
     "phonekit.host",
 )
 INTRODUCTION = """# Python API

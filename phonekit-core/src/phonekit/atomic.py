@@ -8,10 +8,15 @@ from pathlib import Path
 from phonekit.errors import PhonekitError
 
 PARTIAL_SUFFIX = ".partial"
+"""The suffix of a hidden file or folder that is still being written."""
 
 
 def replacing(path: Path) -> AbstractContextManager[Path]:
-    """Yield a hidden path to write to, which becomes `path` if the block succeeds."""
+    """Yield a hidden path to write to, which becomes `path` if the block succeeds.
+
+    >>> with replacing(Path("notes.txt")) as draft:
+    ...     _ = draft.write_text("All or nothing")
+    """
     return _drafting(path, Path.replace)
 
 

@@ -57,7 +57,11 @@ def raised(error: Exception) -> str:
 
 
 def missing_extra(what: str, extra: str) -> PhonekitError:
-    """Return the error to raise when `what` needs the optional dependencies named `extra`."""
+    """Return the error to raise when `what` needs the optional dependencies named `extra`.
+
+    >>> isinstance(missing_extra("Training", "neural"), PhonekitError)
+    True
+    """
     return MissingExtraError(
         f"{what} needs the '{extra}' extra. "
         f'In the phonekit checkout, run: pip install ".[{extra}]"'

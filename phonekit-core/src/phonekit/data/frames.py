@@ -114,6 +114,10 @@ class BlockStream(FrameStream):
         grid: Where the frames lie.
         seconds: The length of a block.
         compute: Returns the values of frames `start` to `stop`.
+
+    >>> stream = BlockStream(Grid(9, 1.0, 1.0, 0.5), 4, lambda a, b: np.arange(a, b)[:, None])
+    >>> stream.read(3, 5).tolist()
+    [[3.0], [4.0]]
     """
 
     def __init__(self, grid: Grid, seconds: float, compute: Callable[[int, int], FloatArray]):

@@ -23,6 +23,9 @@ class Flag(NamedTuple):
     """A place that the user should check, from `start` to `end` seconds.
 
     `kind` is a word that the segmenter defines, and `text` says what is wrong.
+
+    >>> Flag(1.5, 2.0, "mismatch", "young").kind
+    'mismatch'
     """
 
     start: float

@@ -104,13 +104,17 @@ def details(metrics: Sequence[Metric], sums: Sums) -> dict[str, Any]:
     for metric, counts in zip(metrics, sums, strict=True):
         with metric.blamed():
             for name, table in metric.details(counts.copy()).items():
-                both = isinstance(table, dict) and name == "per_label" and name in found
+                both = name in ("per_label", "tolerance_ms") and name in found
                 found[name] = found[name] | table if both else found.get(name, table)
     return found
 
 
 def interval(samples: FloatArray) -> tuple[float, float]:
-    """Return the range of the central 95% of the samples."""
+    """Return the range of the central 95% of the samples.
+
+    >>> interval(np.arange(41.0))
+    (1.0, 39.0)
+    """
     low, high = np.quantile(samples, [0.025, 0.975])
     return float(low), float(high)
 

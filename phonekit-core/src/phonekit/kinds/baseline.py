@@ -9,7 +9,12 @@ from phonekit.kinds.metric import Decisions
 
 
 class ItemBaseline(Component):
-    """The trivial classifier that is scored beside a pipeline. Define `__call__`."""
+    """The trivial classifier that is scored beside a pipeline. Define `__call__`.
+
+    >>> class First(ItemBaseline):
+    ...     def __call__(self, decisions, training):
+    ...         return Decisions(decisions.spans, decisions.classes, 0 * decisions.log_scores)
+    """
 
     kind: ClassVar[str] = "baseline"
 
@@ -19,7 +24,12 @@ class ItemBaseline(Component):
 
 
 class TierBaseline(Component):
-    """The trivial segmenter that is scored beside a segmenter. Define `__call__`."""
+    """The trivial segmenter that is scored beside a segmenter. Define `__call__`.
+
+    >>> class Uncut(TierBaseline):
+    ...     def __call__(self, predicted, training, transcript):
+    ...         return Tier.from_boundaries([], predicted.end)
+    """
 
     kind: ClassVar[str] = "baseline"
 

@@ -40,7 +40,8 @@ class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[mis
 
     def predict(self, X: FloatArray) -> Array:
         """Return the class with the top score for each row of `X`."""
-        return np.asarray(self.classes_[self.log_scores(X).argmax(axis=1)])
+        best = self.log_scores(X).argmax(axis=1)  # first, since it tells if it is not fitted
+        return np.asarray(self.classes_[best])
 
     def predict_proba(self, X: FloatArray) -> FloatArray:
         """Return (rows, classes): the softmax of `log_scores`, which need not be calibrated."""
@@ -51,6 +52,10 @@ class TokenClassifier(Classifier):
     """A classifier of tokens: runs of `lengths` rows, as in hmmlearn, with one label for each run.
 
     Without `lengths`, every row is a token.
+
+    >>> tokens = phonekit.classifier("pool", classifier="logistic")
+    >>> tokens.fit(np.array([[0.0], [1], [8], [9]]), ["a", "b"], lengths=[2, 2]).classes_.tolist()
+    ['a', 'b']
     """
 
     def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
@@ -62,7 +67,8 @@ class TokenClassifier(Classifier):
         raise NotImplementedError
 
     def predict(self, X: FloatArray, lengths: IntArray | None = None) -> Array:
-        return np.asarray(self.classes_[self.log_scores(X, lengths).argmax(axis=1)])
+        best = self.log_scores(X, lengths).argmax(axis=1)
+        return np.asarray(self.classes_[best])
 
     def predict_proba(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
         return _softmax(self.log_scores(X, lengths))
@@ -72,6 +78,9 @@ class Adapter(TokenClassifier):
     """A token classifier made of a classifier of fixed vectors. Define `fit` and `through`.
 
     A pipeline whose items are tokens puts such a classifier into the default "classifier adapter".
+
+    >>> isinstance(phonekit.classifier("pool", classifier="knn"), Adapter)
+    True
     """
 
     classifier: Annotated[Classifier, "The classifier of fixed vectors."]
@@ -100,7 +109,11 @@ def token_lengths(X: FloatArray, lengths: IntArray | None) -> IntArray:
 
 @runtime_checkable
 class StateScorer(Protocol):
-    """A classifier whose classes are chains of states, as recognisers and aligners need."""
+    """A classifier whose classes are chains of states, as recognisers and aligners need.
+
+    >>> isinstance(phonekit.classifier("hmm"), StateScorer)
+    True
+    """
 
     def state_scores(self, X: FloatArray) -> FloatArray:
         """Return (frames, classes, states): each frame's log score in each state."""
@@ -113,6 +126,13 @@ class Adapted(Classifier):
     """A scikit-learn classifier as a component. Define `template`.
 
     Its state is its training vectors: loading a model fits it again, so that no pickle is needed.
+
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> class Bayes(Adapted):
+    ...     def template(self):
+    ...         return GaussianNB()
+    >>> Bayes().fit([[0], [1], [8], [9]], list("aabb")).predict([[7]]).tolist()
+    ['b']
     """
 
     def template(self) -> Any:

@@ -21,7 +21,15 @@ HopMs = Annotated[float, Interval(ge=0.5, le=1000), "The time from one frame to 
 
 
 class FrontEnd(Step):
-    """A step from audio to frames. Define `compute`; for chunking, also `grid` and `context_ms`."""
+    """A step from audio to frames. Define `compute`; for chunking, also `grid` and `context_ms`.
+
+    >>> class Level(FrontEnd):
+    ...     def compute(self, chunk):
+    ...         grid = Grid(1, chunk.duration, chunk.duration, chunk.duration / 2)
+    ...         return Frames(np.abs(chunk.samples).max().reshape(1, 1), grid)
+    >>> Level()(Audio([0.25, -0.5], 8000)).values.tolist()
+    [[0.5]]
+    """
 
     rate: ClassVar[int | None] = None
     """The one sample rate that it works at, if any. Audio is resampled for it."""

@@ -44,30 +44,36 @@ class LabelFile:
 
     @cached_property
     def text(self) -> str:
-        """Its content in whatever encoding it has, with Unix line ends."""
+        """Its content, decoded from whatever encoding it has, with Unix line ends."""
         return decode(self.data, self.path)
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """The lines that are not blank, stripped, each after its number."""
+        """Yield the lines that are not blank, stripped, each after its number."""
         for number, line in enumerate(self.text.split("\n"), 1):
             if stripped := line.strip():
                 yield number, stripped
 
     def time(self, text: str, line: int) -> float:
-        """A field as a number."""
+        """Return a field as a number, or raise the error that names its `line`."""
         if (value := to_number(text)) is None:
             raise self.error(f"Expected a time, not {text[:40]!r}. Correct it.", line)
         return value
 
     def error(self, message: str, line: int | None = None) -> PhonekitError:
+        """Return an error whose message begins with the file and the line."""
         return PhonekitError(f"{self.path}{f', line {line}' if line else ''}: {message}")
 
     def untimed(self, why: str) -> UntimedError:
+        """Return the error that says that this file holds no times."""
         return UntimedError(f"{self.path} holds no times: {why}")
 
 
 def to_number(text: str) -> float | None:
-    """A finite number with a decimal point or comma, or None."""
+    """Return a finite number that has a decimal point or comma, or else None.
+
+    >>> to_number("0,25"), to_number("nan")
+    (0.25, None)
+    """
     try:
         value = float(text.replace(",", "."))
     except ValueError:
@@ -78,8 +84,17 @@ def to_number(text: str) -> float | None:
 class LabelFormat(Component):
     """One kind of label file.
 
-    A reader gives the intervals as they stand. Core sorts them, repairs rounding errors and
+    A reader gives the intervals as they stand. The app sorts them, repairs rounding errors and
     holds them against the audio. A writer gets tiers that are in order.
+
+    >>> class Marks(LabelFormat):
+    ...     suffixes = (".marks",)
+    ...
+    ...     def read(self, file):
+    ...         times = [file.time(text, line) for line, text in file.lines()]
+    ...         return [Tier.from_boundaries(times[:-1], times[-1])]
+    >>> Marks().read(LabelFile(Path("a.marks"), b"0,2\\n0.5"))[0].ends.tolist()
+    [0.2, 0.5]
     """
 
     kind: ClassVar[str] = "format"
@@ -103,15 +118,15 @@ class LabelFormat(Component):
         return False
 
     def read(self, file: LabelFile) -> list[Tier]:
-        """The tiers, in seconds."""
+        """Return the tiers, with times in seconds."""
         raise NotImplementedError
 
     def read_many(self, file: LabelFile) -> dict[str, list[Tier]]:
-        """The tiers of each recording, by its name or path without a suffix."""
+        """Return the tiers of each recording, by its name or path without a suffix."""
         return {file.path.stem: self.read(file)}
 
     def write(self, tiers: Sequence[Tier], rate: int | None) -> str:
-        """The file's text. `rate` is the recording's, if it is known."""
+        """Return the file's text. `rate` is the recording's, if it is known."""
         raise NotImplementedError
 
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
@@ -125,7 +140,7 @@ class LabelFormat(Component):
 
         Args:
             file: The file that is to be, with no data.
-            recordings: The tiers of each recording, by its name.
+            recordings: Return the tiers of each recording, by its name.
             source: The user's file of which it is to be a copy with more tiers, if any.
         """
         return self.write_many(recordings, file.rate)

@@ -9,7 +9,11 @@ from phonekit.kinds.source import class_digest
 
 
 def identity(component: Component) -> str:
-    """Return a hash of a component's settings, the files that they name, and its code."""
+    """Return a hash of a component's settings, the files that they name, and its code.
+
+    >>> identity(phonekit.feature("deltas")) == identity(phonekit.feature("deltas", order=2))
+    False
+    """
     own = vars(component)
     if "_identity" not in own:
         # A constructor may keep what it was given under any name.

@@ -38,7 +38,12 @@ class Spans:
 
 
 class Items(Component):
-    """Turns a reference tier into labelled spans. Define `select`; to balance classes, `draw`."""
+    """Turns a reference tier into labelled spans. Define `select`; to balance classes, `draw`.
+
+    >>> class Onsets(Items):
+    ...     def select(self, tier, grid, *, training):
+    ...         return Spans(tier.starts, tier.starts + 0.03, np.array(tier.labels))
+    """
 
     kind: ClassVar[str] = "items"
     tokens: ClassVar[bool] = True

@@ -16,7 +16,12 @@ Counts = Mapping[Hashable, float]
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
-    """A pipeline's scores for one utterance's items, which an `ItemMetric` counts."""
+    """A pipeline's scores for one utterance's items, which an `ItemMetric` counts.
+
+    >>> item = Spans.whole(1.0)
+    >>> Decisions(item, np.array(["a", "i"]), np.log([[0.2, 0.8]])).predicted.tolist()
+    ['i']
+    """
 
     spans: Spans
     """The items, with their true labels."""

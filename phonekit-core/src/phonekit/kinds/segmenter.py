@@ -66,7 +66,11 @@ class Segmenter(Learner):
 
 
 class CurveSegmenter(Segmenter):
-    """A segmenter whose boundaries are the peaks of a curve, which others may use too."""
+    """A segmenter whose boundaries are the peaks of a curve, which others may use too.
+
+    >>> phonekit.segmenter("spectral-change").curve(phonekit.read_audio("a.wav")).values.shape[1]
+    1
+    """
 
     def curve(self, audio: Recording) -> Frames:
         """Return one column: the evidence for a boundary at each time, from 0 to 1."""
@@ -74,7 +78,15 @@ class CurveSegmenter(Segmenter):
 
 
 class Aligner(Segmenter):
-    """A segmenter that times a known sequence of labels. Define `align`."""
+    """A segmenter that times a known sequence of labels. Define `align`.
+
+    >>> class Even(Aligner):
+    ...     def align(self, audio, transcript):
+    ...         edges = np.linspace(0, audio.duration, len(transcript.labels) + 1)
+    ...         return Tier.from_boundaries(edges[1:-1], audio.duration, labels=transcript.labels)
+    >>> Even()(phonekit.Audio(np.zeros(8000), 8000), Transcript(("m", "a"))).boundaries.tolist()
+    [0.5]
+    """
 
     @property
     def needs_transcript(self) -> bool:

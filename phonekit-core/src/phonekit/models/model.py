@@ -21,7 +21,11 @@ from phonekit.recipe.system import DEFAULT_RATE, Rate, resolve_system
 
 @dataclass(frozen=True)
 class Model:
-    """A system that is ready to use. `phonekit.train` and `phonekit.load_model` give one."""
+    """A system that is ready to use. `phonekit.train` and `phonekit.load_model` give one.
+
+    >>> phonekit.load_model("default").rate
+    16000
+    """
 
     recipe: dict[str, Any]
     """The recipe that made it."""

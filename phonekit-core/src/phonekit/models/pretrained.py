@@ -15,7 +15,11 @@ from phonekit.recipe.layers import locate
 
 
 class Pretrained(CurveSegmenter):
-    """A segmenter or an aligner from a model file. A model that holds it keeps a copy."""
+    """A segmenter or an aligner from a model file. A model that holds it keeps a copy.
+
+    >>> Pretrained(settings={"sensitivity": 0.8}).needs_transcript
+    False
+    """
 
     file: Annotated[Path | None, "The model; by default the one of `phonekit segment`."] = None
     settings: Annotated[dict[str, Any], "Its settings to change."] = field(default_factory=dict)

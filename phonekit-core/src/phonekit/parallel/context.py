@@ -42,7 +42,12 @@ def current() -> Context:
 
 
 def threads() -> int:
-    """Return how many threads a component may use now. Its numbers must not depend on that."""
+    """Return how many threads a component may use now. Its numbers must not depend on that.
+
+    >>> with running(jobs=1):
+    ...     threads()
+    1
+    """
     if jobs := current().jobs:
         return jobs
     from loky import cpu_count
@@ -102,7 +107,11 @@ def _client(address: str) -> Any:
 
 
 def progress_bar(title: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
-    """Yield a function to call with each count of steps done. A plugin draws the bar, if asked."""
+    """Yield a function to call with each count of steps done. A plugin draws the bar, if asked.
+
+    >>> with progress_bar("Training", 10) as advance:
+    ...     advance(10)
+    """
     if not current().show_progress:
         return nullcontext(lambda _: None)
     bar: AbstractContextManager[Any] = registry().provider("progress bar")(title, total)

@@ -29,6 +29,9 @@ def map(
 
     The function and the items must pickle. `seconds` is each item's amount of audio, by which
     small items are batched; without it, each item is taken to be a big task.
+
+    >>> map(abs, [-1, 2], seconds=[3.0, 4.5])
+    [1, 2]
     """
     results: dict[int, R] = {}
     with closing(attempt(function, items, seconds=seconds, title=title)) as outcomes:
@@ -46,7 +49,11 @@ def attempt(
     seconds: Sequence[float] | None = None,
     title: str = "Working",
 ) -> Generator[tuple[int, R | PhonekitError]]:
-    """Like `map`, but yield each item's index and its result or error, as soon as it is there."""
+    """Like `map`, but yield each item's index and its result or error, as soon as it is there.
+
+    >>> list(attempt(abs, [-1, 2]))
+    [(0, 1), (1, 2)]
+    """
     guarded = partial(_guarded, function)
     with progress_bar(title, len(items)) as advance:
         done, warm, spent, sampled, remaining = 0, False, 0.0, 0.0, sum(seconds or ())
@@ -75,7 +82,11 @@ def attempt(
 
 
 def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """`map` on threads, for work inside a fit that releases the GIL."""
+    """`map` on threads, for work inside a fit that releases the GIL.
+
+    >>> in_threads(abs, [-1, 2])
+    [1, 2]
+    """
     with ThreadPoolExecutor(threads()) as pool:
         return list(pool.map(function, items))
 

@@ -58,7 +58,11 @@ def flattened(source: Source, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
 def overridden(
     base: Mapping[str, Any], override: Mapping[str, Any], trail: tuple[Path, ...] = ()
 ) -> dict[str, Any]:
-    """Return a recipe with an override, whose keys may be paths such as `split.folds`."""
+    """Return a recipe with an override, whose keys may be paths such as `split.folds`.
+
+    >>> overridden({"split": {"folds": 4}}, {"split.folds": 2})
+    {'split': {'folds': 2}}
+    """
     override = dict(override)
     if "extends" in override:  # in a variant too, where `null` starts it afresh
         base = _named_by("extends", override, trail)

@@ -78,7 +78,11 @@ class Recipe:
 
 
 def read_recipe(source: Source, changes: Sequence[Mapping[str, Any]] = ()) -> Recipe:
-    """Read a recipe, apply overrides in order, and check every row before any audio is read."""
+    """Read a recipe, apply overrides in order, and check every row before any audio is read.
+
+    >>> read_recipe({"segmenter": "grid"}, [{"name": "even"}]).variants[0].name
+    'even'
+    """
     data = flattened(source)
     for change in changes:
         data = overridden(data, change)

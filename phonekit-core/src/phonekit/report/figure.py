@@ -12,7 +12,16 @@ if TYPE_CHECKING:
 
 
 class ReportFigure(Component):
-    """A figure for the report. It is offered every run, and draws nothing if it does not apply."""
+    """A figure for the report. It is offered every run, and draws nothing if it does not apply.
+
+    >>> class Speakers(ReportFigure):
+    ...     def draw(self, results):
+    ...         from matplotlib.figure import Figure
+    ...
+    ...         figure = Figure()
+    ...         figure.add_subplot().hist(list(results.rows[0].speakers.values()))
+    ...         yield "Speakers' scores", figure
+    """
 
     kind: ClassVar[str] = "figure"
 
