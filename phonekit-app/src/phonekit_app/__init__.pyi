@@ -5,6 +5,7 @@ from .commands.compare import compare as compare
 from .commands.convert import convert as convert
 from .commands.features import features as features
 from .commands.list import list as list
+from .commands.measure import measure as measure
 from .commands.new_plugin import new_plugin as new_plugin
 from .commands.outcome import Outcome as Outcome
 from .commands.plot import plot as plot

@@ -1,3 +1,6 @@
+from .acoustics.formants import Formants as Formants
+from .acoustics.intensity import Intensity as Intensity
+from .acoustics.pitch import Pitch as Pitch
 from .hub import from_hub as from_hub
 from .linear_prediction import levinson as levinson
 from .mel import LogMel as LogMel

@@ -6,7 +6,7 @@ from typing import Any
 from phonekit import hookimpl, hookspec
 
 GROUPS = {
-    "Label recordings": ("align", "review", "segment", "classify", "features"),
+    "Label recordings": ("align", "review", "measure", "segment", "classify", "features"),
     "Run experiments": ("run", "train", "score", "compare"),
     "Look after a corpus": ("check", "convert", "plot"),
     "Extend": ("list", "new-plugin"),

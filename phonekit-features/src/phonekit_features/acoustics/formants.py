@@ -30,17 +30,21 @@ _BANDWIDTH_COST, _UNUSUAL_COST, _USUAL_HZ = 0.1, 1.0, 5400.0
 _CLEAN_PULSES_DB = 11.5  # between those speakers' peakiness and that of synthetic vowels
 
 
-def predictor(windows: FloatArray, rate: int, *, ceiling_hz: float, order: int) -> FloatArray:
-    """Return the coefficients that predict a sample from those before it, at twice the ceiling.
-
-    By the autocorrelation method, under a Gaussian taper and after pre-emphasis:
-    (frames, samples) -> (frames, order).
-    """
+def power_spectra(windows: FloatArray) -> FloatArray:
+    """Return each frame's power under a Gaussian taper: (frames, samples) -> (frames, bins)."""
     length = windows.shape[1]
     tapered = (windows - windows.mean(axis=1, keepdims=True)) * _gaussian(length)
     spectra = np.fft.rfft(tapered, 1 << length.bit_length())
+    return np.asarray(spectra.real**2 + spectra.imag**2, dtype=float)
+
+
+def predictor(spectra: FloatArray, rate: int, *, ceiling_hz: float, order: int) -> FloatArray:
+    """Return the coefficients that predict a sample from those before it, at twice the ceiling.
+
+    By the autocorrelation method, after pre-emphasis: (frames, bins) -> (frames, order).
+    """
     cosines = _cosines(spectra.shape[1], rate, ceiling_hz, order)
-    lags = np.square(np.abs(spectra[:, : len(cosines)]), dtype=float) @ cosines
+    lags = spectra[:, : len(cosines)] @ cosines
     lags[:, 0] = lags[:, 0] * (1 + _WHITE_NOISE) + _SILENT
     toeplitz = lags[:, np.abs(np.arange(order)[:, None] - np.arange(order))]
     return np.asarray(np.linalg.solve(toeplitz, lags[:, 1:, None])[..., 0])
@@ -114,7 +118,12 @@ class Formants(Framewise):
     window_ms: Annotated[WindowMs, "The Gaussian's whole length, twice its effective one."] = 50.0
 
     def measure(self, windows: FloatArray, rate: int) -> FloatArray:
-        return self._resonances(windows, rate)[0]
+        top, order = self._band(rate)
+        if self.method == "plain":
+            coefficients = predictor(power_spectra(windows), rate, ceiling_hz=top, order=order)
+        else:
+            coefficients = reweighted_predictor(windows, rate, ceiling_hz=top, order=order)[0]
+        return resonances(coefficients, top)[0]
 
     def suited_to(self, vowels: FloatArray, rate: int) -> Self:
         """Return a copy with the ceiling and the method that suit one speaker.
@@ -127,10 +136,12 @@ class Formants(Framewise):
             vowels: (vowels, frames, samples), three or more evenly spaced frames of each vowel.
             rate: In Hz.
         """
-        windows = vowels.reshape(-1, vowels.shape[2])
+        spectra = power_spectra(vowels.reshape(-1, vowels.shape[2]))
 
         def cost(candidate: Self) -> float:
-            frequencies, bandwidths = candidate._resonances(windows, rate)
+            top, order = candidate._band(rate)
+            coefficients = predictor(spectra, rate, ceiling_hz=top, order=order)
+            frequencies, bandwidths = resonances(coefficients, top)
             tracks = np.log(np.maximum(frequencies, _EDGE_HZ)).reshape(len(vowels), -1, _FORMANTS)
             widths = np.log(np.where(frequencies > 0, np.maximum(bandwidths, 30), 2 * _WIDEST_HZ))
             unusual = math.log(candidate.ceiling_hz / _USUAL_HZ) ** 2
@@ -144,15 +155,9 @@ class Formants(Framewise):
         return replace(best, method="reweighted") if peakiness.mean() > _CLEAN_PULSES_DB else best
 
     def _band(self, rate: int) -> tuple[float, int]:
-        """Return the ceiling and the order, both lowered if the audio stops short of the ceiling."""
+        """Return the ceiling and the order, both lowered if the audio stops short of it."""
         top = min(self.ceiling_hz, rate / 2)
         return top, max(2 * round(5 * top / self.ceiling_hz), 2 * _FORMANTS)
-
-    def _resonances(self, windows: FloatArray, rate: int) -> tuple[FloatArray, FloatArray]:
-        top, order = self._band(rate)
-        if self.method == "plain":
-            return resonances(predictor(windows, rate, ceiling_hz=top, order=order), top)
-        return resonances(reweighted_predictor(windows, rate, ceiling_hz=top, order=order)[0], top)
 
 
 def _gaussian(length: int) -> FloatArray:

@@ -122,10 +122,16 @@ class Pitch(FrontEnd):
         loudness = peaks / np.maximum(loudest, _TINY)
         quietness = 2 - loudness * (1 + self.voicing_threshold) / _SILENCE_THRESHOLD
         unvoiced = self.voicing_threshold + np.maximum(quietness, 0)
+        # No peak can win where having no pitch is this strong, so such frames are left out, but
+        # for the first of each run.
+        quiet = unvoiced > 1 + 2 * _VOICING_CHANGE_COST * 0.01 / grid.hop
+        kept = ~(quiet & np.append(False, quiet[:-1]))
         candidates = pitch_candidates(
-            windows, _RATE, floor_hz=self.floor_hz, ceiling_hz=self.ceiling_hz
+            windows[kept], _RATE, floor_hz=self.floor_hz, ceiling_hz=self.ceiling_hz
         )
-        return Frames(pitch_track(*candidates, unvoiced, hop=grid.hop)[:, None], grid)
+        track = np.zeros(grid.count)
+        track[kept] = pitch_track(*candidates, unvoiced[kept], hop=grid.hop)
+        return Frames(track[:, None], grid)
 
     @property
     def _framing(self) -> tuple[int, int]:

@@ -1,0 +1,1 @@
+"""What `phonekit measure` tabulates: intervals in their context, acoustics and speech rates."""

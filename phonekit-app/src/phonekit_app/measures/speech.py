@@ -1,0 +1,195 @@
+"""The tiers to measure, each with its speaker and its audio."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from phonekit import BoolArray, PhonekitError, Problem, Tier, counted, normalised
+from phonekit_app.corpus.discovery import find_labels, find_recordings
+from phonekit_app.corpus.found import Labelled, read_each
+from phonekit_app.corpus.names import NameIndex
+from phonekit_app.corpus.speakers import with_speakers
+from phonekit_app.corpus.tiers import chosen_tier, read_tiers
+from phonekit_app.formats.audio import AudioFile
+from phonekit_app.formats.output_folder import Output, read_outputs
+from phonekit_app.formats.suffixes import MEDIA_SUFFIXES
+from phonekit_app.formats.tier_names import holds, unit_named, words_above
+from phonekit_segmenters.phonetics import Alphabet, alphabet_of, is_pause, is_vowel
+
+_OVERRUN_SECONDS = 0.5  # labels that end later than this past the audio belong to other audio
+
+
+@dataclass(frozen=True)
+class Speech:
+    """One speaker's tier of one recording. The tier's `parent` is its words, if it has any."""
+
+    file: str
+    speaker: str
+    audio: Path
+    channel: int | None
+    tier: Tier
+    alphabet: Alphabet = "ipa"
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        """Each interval's label, without Kaldi's mark for its place in the word."""
+        return [re.sub("(?<=.)_[BIES]$", "", normalised(label)) for label in self.tier.labels]
+
+    @cached_property
+    def spoken(self) -> BoolArray:
+        """Which intervals are no pauses."""
+        return np.array([not is_pause(symbol) for symbol in self.symbols], dtype=bool)
+
+    @cached_property
+    def vowels(self) -> BoolArray:
+        """Which intervals are vowels. A word such as "a" is none."""
+        vowels = {symbol for symbol in set(self.symbols) if is_vowel(symbol, self.alphabet)}
+        words = holds(self.tier, "words")
+        return np.array([symbol in vowels and not words for symbol in self.symbols], dtype=bool)
+
+
+def find_speech(
+    paths: Sequence[Path],
+    failed: list[Problem],
+    *,
+    audio: Path | None,
+    tier: str | None,
+    speaker: str | None,
+    channel: int | None,
+) -> tuple[list[Speech], list[str]]:
+    """Return the tiers to measure in some files and folders, and notes for the user.
+
+    What cannot be read joins `failed`. The other arguments are the options of `measure`.
+    """
+    outputs: dict[Path, Output] = {}
+    found: dict[tuple[object, ...], Labelled] = {}
+    for path in paths:
+        for each in _labelled(path, outputs, failed):
+            found.setdefault((each.audio, *each.labels, *(x.name for x in each.listings)), each)
+    recordings = _distinct(list(found.values()))
+    if audio is not None:
+        recordings = _with_audio(recordings, audio)
+    labelled = [each for each in recordings if each.files]
+    if not labelled and not failed:
+        raise PhonekitError(f"{paths[0]} has no labels to measure. Run 'phonekit align' first.")
+
+    jobs = [_Job(**vars(x), output=outputs.get(x.files[0])) for x in labelled]
+    read = read_each(partial(_speech_of, tier, speaker, channel), jobs, failed)
+    speech = [each for _, (tiers, _) in read for each in tiers]
+    counts = {
+        "have no labels, and are left out.": len(recordings) - len(labelled),
+        "have several channels, which are mixed. --channel selects one.": sum(
+            mixed for _, (_, mixed) in read
+        ),
+    }
+    notes = [f"{n:,} of the recordings {what}" for what, n in counts.items() if n]
+    if (nameless := sum(each.speaker == each.file for each in speech)) > 1:
+        notes.append(
+            f"{counted(nameless, 'recording')} name no speaker, so each counts as its own. Give "
+            "each speaker a folder, list them in speakers.csv, or name the only one with --speaker."
+        )
+    return _with_alphabets(speech), notes
+
+
+@dataclass(frozen=True)
+class _Job(Labelled):
+    output: Output | None = None
+
+
+def _labelled(path: Path, outputs: dict[Path, Output], failed: list[Problem]) -> list[Labelled]:
+    """Return the recordings of a path. Those that an output folder remembers join `outputs`."""
+    if not path.exists():
+        raise PhonekitError(f"{path} does not exist. Check the path.")
+    if path.is_file() and path.name.lower().endswith(MEDIA_SUFFIXES):
+        return list(find_recordings([path]))
+    whole = path.resolve()
+    remembered = (x for folder in (whole, *whole.parents) for x in read_outputs(folder))
+    ours = {each.file: each for each in remembered if each.file.is_relative_to(whole)}
+    outputs |= ours
+    found = [
+        Labelled(x.name.removesuffix(file.suffix), x.audio, (file,), (), x.speaker)
+        for file, x in ours.items()
+    ]
+    if not ours:
+        found, problems = find_labels(path)
+        failed += problems
+    return with_speakers(path, found)[0] if path.is_dir() else found
+
+
+def _distinct(recordings: list[Labelled]) -> list[Labelled]:
+    """Return the recordings, with the folders that tell them apart if any have the same name."""
+    if len({each.id for each in recordings}) == len(recordings):
+        return recordings
+    folders = [(each.audio or each.files[0]).parent.parts for each in recordings]
+    shared = sum(len(set(names)) == 1 for names in zip(*folders, strict=False))
+    return [
+        replace(each, id="/".join([*folder[shared:], each.id.rpartition("/")[2]]))
+        for each, folder in zip(recordings, folders, strict=True)
+    ]
+
+
+def _with_audio(recordings: list[Labelled], folder: Path) -> list[Labelled]:
+    sounds = {each.id: each for each in find_recordings([folder])}
+    index = NameIndex(sounds)
+    matches = ([sounds[name] for name in index.find(each.id)] for each in recordings)
+    return [
+        replace(each, audio=fits[0].audio, speaker=each.speaker or fits[0].speaker)
+        if len(fits) == 1
+        else each
+        for each, fits in zip(recordings, matches, strict=True)
+    ]
+
+
+def _speech_of(
+    wanted: str | None, speaker: str | None, channel: int | None, job: _Job
+) -> tuple[list[Speech], bool]:
+    """Return a recording's speech, and whether any of it is a mix of channels."""
+    if job.audio is None or not job.audio.exists():
+        raise PhonekitError("No one recording of its name is found. Give their folder as --audio.")
+    audio, output = AudioFile(job.audio, 1), job.output
+    made = output.tiers() if output else []
+    is_ours = any(wanted in (None, each.name, unit_named(each.name)) for each in made)
+    tiers = made if is_ours else read_tiers(job, audio)
+    speech = []
+    for owner, tier in _speakers_tiers(tiers, wanted, job.label_file).items():
+        ends = [end for _, end, label in tier if not is_pause(label.strip())]
+        if max(ends, default=0) > audio.duration + _OVERRUN_SECONDS:
+            raise PhonekitError(
+                f"Its labels end at {max(ends):g} s, but {job.audio} lasts {audio.duration:g} s."
+            )
+        name = owner or job.speaker or speaker or job.id
+        heard = channel or (output.channel_of(owner) if output else None)
+        related = replace(tier, parent=tier.parent or words_above(tier, tiers))
+        speech.append(Speech(job.id, name, job.audio, heard, related))
+    return speech, audio.channels > 1 and any(each.channel is None for each in speech)
+
+
+def _speakers_tiers(tiers: list[Tier], wanted: str | None, file: str) -> Mapping[str | None, Tier]:
+    """Return the tier to measure of each speaker whom the tiers name, or else the one tier."""
+    unit = (wanted or "phones").lower()
+    alike = [tier for tier in tiers if unit in ("phones", "words") and holds(tier, unit)]
+    owned = {_speaker_of(tier): tier for tier in alike}
+    if len(owned) == len(alike) > 1 and None not in owned:
+        return owned
+    tier = chosen_tier(tiers, wanted, file=file)
+    return {_speaker_of(tier): tier}
+
+
+def _speaker_of(tier: Tier) -> str | None:
+    """Return the name in `anna - phones` or `phones@anna`. `auto-phones` has none."""
+    match = re.fullmatch(r"(.+) - [^ ]+|[^@]+@(.+)", tier.name.strip())
+    return match and (match[1] or match[2])
+
+
+def _with_alphabets(speech: list[Speech]) -> list[Speech]:
+    """Return the speech with the alphabet of all its speaker's labels: one file may not tell it."""
+    symbols = defaultdict(set)
+    for each in speech:
+        symbols[each.speaker].update(each.symbols)
+    alphabets = {speaker: alphabet_of(used) for speaker, used in symbols.items()}
+    return [replace(each, alphabet=alphabets[each.speaker]) for each in speech]

@@ -1,0 +1,60 @@
+import numpy as np
+import parselmouth
+import pytest
+
+import phonekit
+from phonekit import Audio, PhonekitError
+from vowels import MAN, vowel
+
+
+@pytest.mark.parametrize("rate", [8000, 22050, 44100])
+@pytest.mark.parametrize("f0", [80, 123, 210, 440])
+def test_the_pitch_of_a_vowel(rate, f0):
+    times = np.arange(rate // 2) / rate
+    harmonics = sum(np.sin(2 * np.pi * k * f0 * times) / k for k in range(2, 8))  # no fundamental
+    track = phonekit.feature("pitch")(Audio(0.2 * harmonics, rate)).values[5:-5, 0]
+    assert track == pytest.approx(f0, rel=0.005)
+
+
+def test_noise_and_silence_have_no_pitch_and_silence_no_formants():
+    noise = Audio(np.random.default_rng(0).normal(0, 0.1, 16000), 16000)
+    assert not phonekit.feature("pitch")(noise).values.any()
+    for name in ("pitch", "formants", "intensity"):
+        assert not phonekit.feature(name)(Audio(np.full(8000, 0.25), 16000)).values[5:-10].any()
+
+
+def test_a_long_recordings_pitch_is_that_of_the_whole():
+    parts = [
+        vowel(MAN["ɑ"], 90 + 7 * (n % 9), rate=8000, seconds=0.7) / (1 + n % 4) for n in range(50)
+    ]
+    audio, pitch = Audio(np.concatenate(parts), 8000), phonekit.feature("pitch")
+    assert pitch(audio).values == pytest.approx(pitch.compute(audio).values, abs=0.01)
+
+
+def test_a_pitch_range_must_be_one():
+    with pytest.raises(PhonekitError, match="below its ceiling"):
+        phonekit.feature("pitch", floor_hz=300, ceiling_hz=200)
+
+
+def test_a_tenth_of_the_amplitude_is_twenty_decibels_less():
+    tone = 0.02 * np.sqrt(2) * np.sin(np.arange(16000) / 3)  # 0.02 Pa is 60 dB
+    levels = [
+        phonekit.feature("intensity")(Audio(x, 16000)).values[20, 0] for x in (tone, tone / 10)
+    ]
+    assert levels == pytest.approx([60, 40], abs=0.01)
+
+
+def test_real_speech_is_measured_as_praat_measures_it(data):
+    audio = phonekit.read_audio(data / "timit-sample/dr1-fvmh0/sa1.wav")
+    sound = parselmouth.Sound(audio.samples.astype(float), audio.rate)
+    pitch, intensity, formants = sound.to_pitch(), sound.to_intensity(), sound.to_formant_burg()
+    for name, praats, tolerance in [
+        ("pitch", lambda t: [pitch.get_value_at_time(t)], 0.02),
+        ("intensity", lambda t: [intensity.get_value(t)], 0.01),
+        ("formants", lambda t: [formants.get_value_at_time(n, t) for n in (1, 2)], 0.05),
+    ]:
+        frames = phonekit.feature(name)(audio)
+        voiced = [not np.isnan(pitch.get_value_at_time(t)) for t in frames.times]
+        theirs = np.array([praats(t) for t in frames.times[voiced]])
+        ours = frames.values[voiced, : theirs.shape[1]]
+        assert np.mean(np.abs(ours / theirs - 1) < tolerance) > 0.9, name
