@@ -12,7 +12,7 @@ from phonekit_app.report.jinja import render
 from phonekit_app.report.places import Place
 from phonekit_app.report.review_page import described
 
-# What every Praat since 6.1 opens, as a LongSound too.
+# What Praat opens as a LongSound too.
 _PRAAT_SUFFIXES = (".wav", ".flac", ".mp3", ".aif", ".aiff", ".aifc", ".au", ".nist")
 _COPIES = ".review-audio"  # hidden, so that no command takes the copies for recordings
 _COPY_RATE = 16000

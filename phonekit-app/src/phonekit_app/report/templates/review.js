@@ -2,6 +2,7 @@
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 200;
+const PRINTED_ROWS = 100; // or as many as are listed
 
 const recordings = JSON.parse(document.getElementById("rows").textContent).map(
   ([file, value, seconds, flags, kinds, time, text, corrected, place]) =>
@@ -27,7 +28,7 @@ function row({ file, value, seconds, flags, kinds, time, text, corrected, place 
   const tags = kinds.map((kind) => element("span", { className: "tag" }, kind));
   if (corrected) tags.unshift(element("span", { className: "tag done" }, "corrected"));
   const words = text?.length > 80 ? `${text.slice(0, 80)}…` : (text ?? "");
-  const suspect = time === null ? [] : [element("bdi", {}, words), element("span", { className: "hint" }, ` at ${time}\u00a0s`)];
+  const suspect = time === null ? [] : [element("bdi", {}, words), " ", element("span", { className: "hint" }, `at ${time.toFixed(2)} s`)];
   const cells = [
     value === null ? [] : [value.toFixed(2), bar],
     [seconds < 60 ? `${seconds.toFixed(1)} s` : `${(seconds / 60).toFixed(1)} min`],
@@ -50,6 +51,10 @@ more.onclick = () => {
   listed += MORE_ROWS;
   list();
 };
+addEventListener("beforeprint", () => {
+  listed = Math.max(listed, PRINTED_ROWS);
+  list();
+});
 addTableTools(section.querySelector(".title"), () => [
   ["file", section.querySelector("th:nth-child(2)").textContent, "duration", "flags", "kinds", "time", "suspect"],
   ...matching().map(({ file, value, seconds, flags, kinds, time, text }) => [file, value, seconds, flags, kinds.join(" "), time, text]),
