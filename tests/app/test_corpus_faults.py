@@ -60,6 +60,8 @@ def test_a_label_map_is_only_for_its_label_set(fold, given, folded, tmp_path):
         ("anna/2021-03-04 anna/2021-05-06 ben/2021-03-04", "anna anna ben"),
         ("anna/1 anna/2 ben/1 ben/2", "anna anna ben ben"),
         ("anna/frog anna/pear ben/wolf", "anna anna ben"),
+        ("anna/meet1 anna/meet2 ben/meet3", "anna anna ben"),
+        ("anna_day1 anna_day2 ben-session_1", "anna anna ben"),
         ("anna/cut ben/cut", "anna ben"),
         ("p01/frog p01/pear p02/frog p02/pear", "p01 p01 p02 p02"),
         ("frog/speaker1 frog/speaker2 pear/speaker1", "speaker1 speaker2 speaker1"),

@@ -247,8 +247,8 @@ def test_common_voice_in_any_of_its_folders(tmp_path, caplog):
     for name in ("one.mp3", "two.wav", "rejected.mp3"):
         sound(tmp_path / "de" / "clips" / name)
     rows = [
-        "client_id\tpath\tsentence_id\tsentence\tup_votes",
-        'f00\tone.mp3\t1\t"Nie, sagte sie.\t2',
+        "Client ID\tpath\tsentence_id\tsentence\tup_votes",
+        'f00\tone.mp3\t1\t"Nie,\tsagte sie.\t2',
         'ba2\ttwo.mp3\t2\t"Er sagte ""ja""."\t2',
     ]
     put(tmp_path / "de" / "validated.tsv", "\n".join(rows))
@@ -276,6 +276,10 @@ def test_librispeech_has_speakers_not_chapters(tmp_path, cli):
     found = [(each.speaker, each.turns[0].text) for each in load(tmp_path).utterances]
     assert found == [("19", "IT'S 198"), ("19", "IT'S 227"), ("198", "IT'S 19")]
     assert "No problems" in cli("check", tmp_path).out
+    aligned = tmp_path / "alignments" / "train-clean-100" / "19" / "227" / "19-227-0000.TextGrid"
+    put(aligned, grid(words=[(0, 0.5, "it's")]))
+    (utterance,) = load(tmp_path).utterances
+    assert (utterance.speaker, utterance.tier.labels) == ("19", ("it's",))
 
 
 def test_buckeye_leaves_the_interviewer_out(tmp_path):

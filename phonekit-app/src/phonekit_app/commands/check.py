@@ -18,6 +18,7 @@ from phonekit_app.formats.labels import read_listings
 from phonekit_app.formats.repairs import Repairs
 
 _SHORTEST = 0.025  # the usual analysis window
+_MOST_SHOWN = 300  # speakers or labels: any set of phones, but no vocabulary
 _FULL_SCALE = 0.999
 _MOST_CLIPPED = 1e-3  # of the samples; a normalised file has one at full scale
 _QUIETEST = 1e-3  # 60 dB below full scale
@@ -185,6 +186,7 @@ def _shown(label: str) -> str:
 
 
 def _columns(cells: list[str]) -> Iterator[str]:
+    cells = [*cells[:_MOST_SHOWN], "..."] if cells[_MOST_SHOWN:] else cells
     width = min(max(map(len, cells)), 36) + 3
     count = 78 // width
     for start in range(0, len(cells), count):

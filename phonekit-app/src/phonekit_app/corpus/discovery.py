@@ -50,9 +50,12 @@ def survey(root: Path, rate: int | None = None, *, needs_audio: bool = True) -> 
             taken[top][1].extend(folder[len(top) :] + name for name in names)
     listed = [
         _renamed(each, folder)
-        for folder, (layout, files) in taken.items()
-        for each in _recordings(layout, root / folder, files, problems)
+        for folder, (layout, own) in taken.items()
+        for each in _recordings(layout, root / folder, own, problems)
     ]
+    if rest:  # labels may lie outside a layout's folder, as alignments of LibriSpeech do
+        files = ((e.id + e.audio.suffix, e.audio) for e in listed if e.audio and not e.segments)
+        rest += [file for file, audio in files if root.absolute() / file == audio]
     plain = list(_recordings(_default(rate), root, rest, problems))
     everything = sorted(_once_each(listed, plain), key=lambda each: each.id)
     for name, count in Counter(each.id for each in everything).most_common(1):
@@ -170,14 +173,27 @@ def _is_eaf(path: Path) -> bool:
 
 
 def _once_each(listed: list[Labelled], plain: list[Labelled]) -> list[Labelled]:
-    """Return both kinds. Audio that is in both counts as plain only if labels lie beside it."""
-    if not listed or not plain:
-        return listed or plain
+    """Return what other layouts and the plain one found, with each audio file once.
+
+    Under one id, a file has the labels of both. Otherwise it is plain if labels lie beside it.
+    """
+    twins = {(each.id, each.audio): each for each in plain}
+    listed = [_with_labels_of(twins.pop((e.id, e.audio), None), e) for e in listed]
+    plain = list(twins.values())
+    if not listed or not any(each.audio for each in plain):
+        return [*listed, *plain]
     real = {each.audio: each.audio.resolve() for each in (*listed, *plain) if each.audio}
     labelled = {real[each.audio] for each in plain if each.audio and each.labels}
     listed = [each for each in listed if not (each.audio and real[each.audio] in labelled)]
     taken = {real[each.audio] for each in listed if each.audio}
     return [*listed, *(each for each in plain if not (each.audio and real[each.audio] in taken))]
+
+
+def _with_labels_of(twin: Labelled | None, recording: Labelled) -> Labelled:
+    if twin is None or not twin.files:
+        return recording
+    labels = tuple(dict.fromkeys((*recording.labels, *twin.labels)))
+    return replace(recording, labels=labels, listings=recording.listings or twin.listings)
 
 
 def _layouts(rate: int | None) -> list[CorpusLayout]:

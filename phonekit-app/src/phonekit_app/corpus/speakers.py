@@ -18,9 +18,10 @@ _SPLIT = re.compile(
     re.IGNORECASE,
 )
 _SPEAKER = re.compile(
-    r"(speaker|spkr?|talker|subj(ect)?|participant|informant)[ _-]?\w+|[fm][a-z]{3}\d",  # TIMIT's
+    r"(speaker|spkr?|talker|subj(ect)?|participant|informant)([ _-]?\d|[ _-]\w)\w*",
     re.IGNORECASE,
 )
+_SITTING = re.compile(r"(?<=.)[ _-](sess(ion)?|day|week|visit|take|part)[ _-]?\d+$", re.IGNORECASE)
 _NUMBERED = re.compile(r"\D{0,3}\d+|.")
 _FEW_SESSIONS = 4
 _SAY_WHICH = 'Say which with corpus.names, as in "{speaker}/*/*" or "{speaker}/*".'
@@ -67,8 +68,9 @@ def _from_folders(paths: Collection[Key]) -> tuple[dict[Key, str], list[str]]:
 
     Where several levels could be the speaker's, paths that share a name at any of them are one.
     """
-    everywhere = set.intersection(*map(set, paths)) if paths else set()
-    levels = {path: _possible_speakers(path, everywhere) for path in sorted(paths)}
+    bare = {path: tuple(_SITTING.sub("", folder) for folder in path) for path in sorted(paths)}
+    everywhere = set.intersection(*map(set, bare.values())) if paths else set()
+    levels = {path: _possible_speakers(folders, everywhere) for path, folders in bare.items()}
     outer = {path: names[0] for path, names in levels.items()}
     doubtful = next((names for names in levels.values() if len(names) > 1), None)
     if doubtful is None:

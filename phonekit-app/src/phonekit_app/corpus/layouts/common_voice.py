@@ -10,6 +10,7 @@ from phonekit_app.corpus.found import Labelled
 from phonekit_app.corpus.layouts.folders import Folders
 from phonekit_app.corpus.layouts.lists import open_list
 from phonekit_app.corpus.notes import note
+from phonekit_app.formats.csv_file import column_name
 from phonekit_app.formats.suffixes import without_media_suffix
 
 log = logging.getLogger("phonekit")
@@ -32,10 +33,10 @@ class CommonVoice(Folders):
         for names in _TABLES:
             tables = filter(_has_header, (_top(folder) / name for name in names))
             turns = turns or {name: turn for table in tables for name, turn in _rows(table)}
-        unlisted = []
+        unlisted, any_listed = [], bool(turns)
         not_tables = [file for file in files if "/" in file or not file.endswith(".tsv")]
         for each in super().recordings(folder, not_tables):
-            if isinstance(each, Problem) or each.audio is None:
+            if isinstance(each, Problem) or each.audio is None or not any_listed:
                 yield each
             elif turn := turns.pop(normalised(each.id.rpartition("/")[2]), None):
                 yield replace(each, speaker=turn.speaker, turns=(turn,) if turn.text else ())
@@ -63,18 +64,19 @@ def _rows(path: Path) -> Iterator[tuple[str, Turn]]:
     """Yield each clip's name and turn. Cells end at tabs alone: a quote may never be closed."""
     file, header = open_list(path), list[str]()
     for number, line in enumerate(file.text.split("\n"), 1):
-        cells = [_unquoted(cell.strip()) for cell in line.split("\t")]
-        if {"path", "sentence"} <= {cell.lower() for cell in cells}:
-            header = [cell.lower() for cell in cells]
-        elif header and any(cells):
-            row = dict(zip(header, cells, strict=False))
-            if not row.get("path"):
-                raise file.error("This row has no path. Join it to its own, or remove it.", number)
-            name = without_media_suffix(row["path"].replace("\\", "/").rpartition("/")[2])
-            yield (
-                normalised(name),
-                Turn(row.get("sentence", ""), speaker=row.get("client_id") or None),
-            )
+        cells = line.split("\t")
+        if not header or cells[0].strip(' "').casefold().startswith("client"):
+            names = [column_name(cell) for cell in cells]
+            if {"path", "sentence"} <= set(names):
+                header = names
+                continue
+        if header and line.strip():
+            at, extra = header.index("sentence"), max(len(cells) - len(header), 0)
+            cells[at : at + extra + 1] = [" ".join(cells[at : at + extra + 1])]  # tabs in the text
+            row = dict(zip(header, (_unquoted(cell.strip()) for cell in cells), strict=False))
+            clip = without_media_suffix(row.get("path", "").replace("\\", "/").rpartition("/")[2])
+            turn = Turn(row.get("sentence", ""), speaker=row.get("client id") or None)
+            yield normalised(clip) or f"line {number}", turn
     if not header:
         raise file.error("It needs the columns path and sentence, with tabs between them.")
 
