@@ -223,7 +223,7 @@ def test_letters_that_the_rules_lack_are_named():
 
 @pytest.fixture
 def no_espeak(monkeypatch):
-    monkeypatch.setattr("phonekit_segmenters.pronunciation.espeak._voices", dict)
+    monkeypatch.setattr("phonekit_segmenters.pronunciation.espeak._voices", list)
 
 
 @pytest.mark.parametrize(
@@ -248,6 +248,7 @@ def test_espeak_is_asked_word_by_word():
     said = result.transcripts[0].words
     assert [said[i].phones for i in (0, 2)] == [("ʃ", "uː", "l", "ə"), ("ɪ", "ç")]
     assert "from eSpeak NG" in result.notices[0]
+    assert len(words("w domu", language="pl")[0].phones) == 1  # not the letter's name
 
 
 @pytest.mark.parametrize(

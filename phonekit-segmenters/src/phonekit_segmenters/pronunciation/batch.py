@@ -34,8 +34,8 @@ from phonekit_segmenters.pronunciation.tokens import (
     tokenise,
 )
 
-# eSpeak NG names a kanji instead of reading it, and misplaces Thai's vowels.
-_NOT_BY_ESPEAK = ("jpn", "tha")
+# eSpeak NG names a kanji instead of reading it, and gives poor IPA for the others.
+_NOT_BY_ESPEAK = ("jpn", "tha", "cmn", "vie", "kir")
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,9 @@ def pronounce(
     code = None if language is None or language in ("ipa", "phones") else _language_code(language)
     readings = _readings(texts, language, code, spelt=bool(dictionary or rules or pronouncers))
     table = None if rules is None else Rules(content=rules)
-    speller = _Speller(Dictionary(content=dictionary or ""), table, pronouncers, code)
+    speller = _Speller(
+        Dictionary(content=dictionary or ""), table, pronouncers, code, language or ""
+    )
     transcripts: dict[int, Transcript] = {}
     notices: list[str] = []
     for reading in sorted(set(readings)):
@@ -107,12 +109,16 @@ def pronounce(
 
 @dataclass
 class _Speller:
-    """Reads texts in ordinary spelling, and remembers the words that it did not know."""
+    """Reads texts in ordinary spelling, and remembers the words that it did not know.
+
+    `language` is the ISO 639-3 code of `tag`, which is what the user gave.
+    """
 
     dictionary: Dictionary
     rules: Rules | None
     others: Sequence[Pronouncer]
     language: str | None
+    tag: str
     _unknown: list[Word] = field(default_factory=list)
 
     def read(self, texts: Sequence[str], *, english: bool) -> tuple[list[Transcript], str]:
@@ -140,8 +146,8 @@ class _Speller:
             return [*users, Cmudict(), EnglishGuess(), Letters()]
         if self.language is None:
             return [*users, LikelyLanguage(), Letters()]
-        if language not in _NOT_BY_ESPEAK and espeak_voice(language):
-            return [*users, Espeak(), LanguageRules(), Letters()]
+        if language not in _NOT_BY_ESPEAK and (voice := espeak_voice(language, self.tag)):
+            return [*users, Espeak(voice=voice), LanguageRules(), Letters()]
         return [*users, LanguageRules(), Letters()]
 
     def _is_unknown(self, word: str, entry: Entry) -> bool:

@@ -38,6 +38,8 @@ def epitran_map(name: str) -> Callable[[str], tuple[str, ...]]:
     table = {letters: without_prosody(ipa) for letters, ipa in rows}
     letters = regex.compile("|".join(map(regex.escape, sorted(table, key=len, reverse=True))))
     ignored = dict.fromkeys(map(ord, "".join(_lines(f"strip/{name}.csv"))))
+    if not any("'" in line for line in [*table, *_lines(f"pre/{name}.txt")]):
+        ignored[ord("'")] = None
     before, after = _cascade(f"pre/{name}.txt"), _cascade(f"post/{name}.txt")
 
     def phones(word: str) -> tuple[str, ...]:

@@ -3,12 +3,13 @@
 import re
 import shutil
 import subprocess
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated
 
 from phonekit import PhonekitError, Pronunciation
-from phonekit_segmenters.phonetics import split_ipa, without_prosody
+from phonekit_segmenters.phonetics import split_ipa, to_ipa, without_prosody
 from phonekit_segmenters.pronunciation.languages import iso_639_3
 from phonekit_segmenters.pronunciation.pronouncer import Entries, Pronouncer
 
@@ -16,7 +17,7 @@ _PROGRAM = "espeak-ng"
 
 
 class Espeak(Pronouncer):
-    """Asks eSpeak NG, and leaves out the words that it would read in another language."""
+    """Asks eSpeak NG, and leaves out the words that it would spell out or read as foreign."""
 
     voice: Annotated[str | None, "Such as `pt-br`. By default the language's."] = None
 
@@ -36,26 +37,42 @@ class Espeak(Pronouncer):
         return {
             word: [Pronunciation(phones)]
             for word, line in zip(words, lines, strict=True)
-            if "(" not in line and (phones := _phones(line))
+            if "(" not in line and (phones := _phones(line)) and not _is_spelt_out(word, phones)
         }
 
 
-def espeak_voice(language: str | None) -> str | None:
-    """Return eSpeak NG's voice for an ISO 639-3 code, or None without the program or a voice."""
-    return _voices().get(language or "")
+def espeak_voice(language: str | None, tag: str = "") -> str | None:
+    """Return eSpeak NG's voice for an ISO 639-3 code, or None without the program or a voice.
+
+    `tag` is the language as the user gave it, which may name a voice such as `pt-BR`.
+    """
+    regional = tag.lower().replace("_", "-")
+    return regional if "-" in regional and regional in _voices() else _primary().get(language or "")
 
 
 @cache
-def _voices() -> dict[str, str]:
-    rows = [line.split() for line in _run(["--voices"])[1:]] if shutil.which(_PROGRAM) else []
-    names = sorted((row[1] for row in rows if row), key=len, reverse=True)
-    primary = {name.split("-")[0] for name in names}
-    return {code: name for name in sorted(primary) if (code := iso_639_3(name))}
+def _voices() -> list[str]:
+    lines = _run(["--voices"])[1:] if shutil.which(_PROGRAM) else []
+    return [line.split()[1] for line in lines if line.strip()]
+
+
+def _primary() -> dict[str, str]:
+    names = sorted({voice.split("-")[0] for voice in _voices()})
+    return {code: name for name in names if (code := iso_639_3(name))}
 
 
 def _phones(line: str) -> tuple[str, ...]:
-    symbols = re.split(r"[_\s]+", re.sub(r"[\d\u200d\u0361\"^.-]", "", without_prosody(line)))
-    return tuple(symbol for symbol in symbols if split_ipa(symbol))
+    # Some voices leak their own names for phones, which are like SAMPA's, and a third tone as ɜ.
+    symbols = re.split(r"[_\s]+", without_prosody(line).replace("nɡ", "_ŋ"))
+    symbols = [re.sub(r"(?<=.)ɜ$|[\d\u200d\u0361\"^.+\[#-]", "", symbol) for symbol in symbols]
+    in_ipa = (re.sub("[A-Z@?:]", lambda x: to_ipa(x[0], "x-sampa"), symbol) for symbol in symbols)
+    return tuple(symbol for symbol in in_ipa if split_ipa(symbol))
+
+
+def _is_spelt_out(word: str, phones: tuple[str, ...]) -> bool:
+    """Whether the phones are letters' names, which eSpeak NG says for what it takes for no word."""
+    letters = len(unicodedata.normalize("NFD", word))
+    return unicodedata.east_asian_width(word[0]) != "W" and len(phones) > 2 * letters - 1
 
 
 def _run(arguments: list[str], text: str = "") -> list[str]:

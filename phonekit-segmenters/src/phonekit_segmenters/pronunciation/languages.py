@@ -55,6 +55,8 @@ def iso_639_3(code: str) -> str | None:
 
     if not regex.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", code):
         return None
+    if regex.fullmatch("zh[-_](hk|mo)", code.lower()):
+        return "yue"  # as in Common Voice
     language = langcodes.Language.get(regex.split("[-_]", code)[0])
     if not language.language or not language.is_valid():
         return None
