@@ -79,7 +79,7 @@ def aligned(heard, transcript):
     if isinstance(transcript, str):
         transcript = Transcript.from_words(words(transcript))
     scores = Heard(heard)
-    penalties = Penalties(pause=4, phone_pause=9, omission=30, skip=30, skipped_word=3)
+    penalties = Penalties(pause=4, phone_pause=9, omission=30, skip=30)
     rough = decoded(scores, transcript, len(heard) / 10, Notation("ipa"), penalties)
     return checked_tiers(refinement.refined(rough, scores, reach=0.05), scores, transcript)
 

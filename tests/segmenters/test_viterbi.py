@@ -53,7 +53,7 @@ def line(count):
 
 def test_a_narrow_beam_keeps_a_path_that_ends_though_the_frames_favour_staying():
     scores = np.tile([-5.0, 0.0], (60, 1))
-    labels, starts = best_path(line(50), [scores], frames=60, beam=1.0)
+    labels, starts = best_path(line(50), [scores], frames=60, beams=(1.0, 1.0))
     assert labels.tolist() == list(range(1, 51))
     assert starts[-1] == 59
 

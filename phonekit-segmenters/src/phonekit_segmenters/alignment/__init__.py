@@ -29,4 +29,4 @@ def phonekit_recipes() -> dict[str, Path]:
 
 @hookimpl
 def phonekit_defaults() -> dict[str, Any]:
-    return {"align model": "flat-start"}
+    return {"align model": "aligner"}

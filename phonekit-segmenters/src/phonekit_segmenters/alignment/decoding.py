@@ -7,22 +7,24 @@ from math import inf
 
 import numpy as np
 
-from phonekit import BLOCK_SECONDS, FloatArray, PhonekitError, Stretch, Transcript, batches
+from phonekit import FloatArray, PhonekitError, Stretch, Transcript
 from phonekit_segmenters.alignment.expectations import PARTS
 from phonekit_segmenters.alignment.scores import StateScores
 from phonekit_segmenters.alignment.segment import ANY_SPEECH, NO_WORD, SILENCE, Segment, sound_in
 from phonekit_segmenters.alignment.transcript_graph import Output, Penalties, TranscriptGraph
 from phonekit_segmenters.alignment.viterbi import best_path
-from phonekit_segmenters.phonetics import Notation
+from phonekit_segmenters.phonetics import Notation, Sound
 
 NO_SPEECH = "It holds only silence or steady noise. Check the file and channel."
 
 _ROUGH_SECONDS = 2.0  # how far the edges of a rough stretch may move
-_BEAM = 250.0
 _WORST_SCORE = -10.0  # below a frame's best, so that no click outweighs a phone
 _WORD_EDGE_PAUSE = 40.0  # at the edge of a tier's word: only a plain pause is worth it
-_LOST_WORDS = 40  # so many skipped in a row may be where the beam lost the path
-_FAR_SKIP = 0.1  # of the penalty for each skipped word: the beam then sees ten times as far
+
+# The beams, the penalty for each skipped word, and the longest skip that these can see the end of.
+# A longer one may be where the search lost its place, and the next attempt looks further.
+_ATTEMPTS = [((100.0, 150.0), 8.0, 5), ((200.0, 2000.0), 2.0, 60), ((200.0, 2000.0), 0.15, inf)]
+_ONLY_ATTEMPT = (200.0, 400.0), 0.0, inf
 
 
 def decoded(
@@ -101,42 +103,45 @@ def _searched(
     first: int,
     notation: Notation,
     penalties: Penalties,
-    *,
-    retry: bool = True,
 ) -> list[Segment]:
     """Return the best path between two times, or nothing if the frames are too few for any.
 
     `first` is the place of the first word in the transcript.
     """
-    builder, rough = TranscriptGraph(notation, penalties), not stretches[0].exact
-    places = list(accumulate((len(stretch.words) for stretch in stretches), initial=first))
-    for stretch, place in zip(stretches, places, strict=False):
-        if stretch.words:
-            builder.add_words(stretch.words, place, turn=rough)
-        else:
-            builder.add_phones(stretch.labels, turn=rough)
-    graph, sounds = builder.finished(scores, turn=rough)
-    grid = scores.grid
+    grid, rough = scores.grid, not stretches[0].exact
     (offset,), (count,) = grid.ranges(np.array([start]), np.array([end]))
-
-    def block(rows: slice) -> FloatArray:
-        span = offset + rows.start, offset + min(rows.stop, count)
-        values = scores.read(*span, sounds).reshape(span[1] - span[0], -1)
-        values = np.maximum(values - values.max(axis=1, keepdims=True), _WORST_SCORE)
-        return np.column_stack([values, np.log(scores.gains(*span), dtype=np.float32)])
-
-    blocks = map(block, batches(count, round(BLOCK_SECONDS / grid.hop)))
-    labels, frames = best_path(graph, blocks, frames=count, beam=_BEAM, onset=PARTS * len(sounds))
-    outputs = [builder.outputs[label] or Output(SILENCE) for label in labels]
-    said = np.unique([first - 1, places[-1], *(x.word for x in outputs if x.word != NO_WORD)])
-    if retry and outputs and np.diff(said).max() > _LOST_WORDS:
-        wider = replace(penalties, skipped_word=_FAR_SKIP * penalties.skipped_word)
-        return _searched(scores, stretches, start, end, first, notation, wider, retry=False)
+    places = list(accumulate((len(stretch.words) for stretch in stretches), initial=first))
+    may_skip = places[-1] > first and penalties.skip < inf
+    for beams, skipped_word, longest_skip in _ATTEMPTS if may_skip else [_ONLY_ATTEMPT]:
+        builder = TranscriptGraph(notation, replace(penalties, skipped_word=skipped_word))
+        for stretch, place in zip(stretches, places, strict=False):
+            if stretch.words:
+                builder.add_words(stretch.words, place, turn=rough)
+            else:
+                builder.add_phones(stretch.labels, turn=rough)
+        graph, sounds = builder.finished(scores, turn=rough)
+        blocks = _blocks(scores, sounds, offset, offset + count)
+        onset = PARTS * len(sounds)
+        labels, frames = best_path(graph, blocks, frames=count, beams=beams, onset=onset)
+        outputs = [builder.outputs[label] or Output(SILENCE) for label in labels.tolist()]
+        said = np.unique([first - 1, places[-1], *(x.word for x in outputs if x.word != NO_WORD)])
+        if np.diff(said).max() - 1 <= longest_skip:
+            break
     edges = [start, *(grid.origin + (offset + frames[1:] - 0.5) * grid.hop).tolist(), end]
     return [
         Segment(sound, edges[index], edges[index + 1], word, not index, foreign)
         for index, (sound, word, foreign) in enumerate(outputs)
     ]
+
+
+def _blocks(
+    scores: StateScores, sounds: Sequence[Sound], start: int, stop: int
+) -> Iterator[FloatArray]:
+    """Yield the scores of the sounds' parts, and in a last column that of a boundary."""
+    for first, last in scores.blocks(start, stop):
+        values = scores.read(first, last, sounds).reshape(last - first, -1)
+        values = np.maximum(values - values.max(axis=1, keepdims=True), _WORST_SCORE)
+        yield np.column_stack([values, np.log(scores.gains(first, last), dtype=np.float32)])
 
 
 def _evenly(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from phonekit import FrameStream
+from phonekit import FloatArray, FrameStream
 from phonekit_segmenters.alignment.network_scores import AdaptedScores
 from phonekit_segmenters.alignment.refinement import refined
 from phonekit_segmenters.alignment.scores import StateScores
@@ -14,6 +14,26 @@ from phonekit_segmenters.alignment.tokens import Tokens
 _REACH = 0.15  # seconds by which the second pass may move a boundary
 _MOST_TOKENS = 4000  # of one recording
 _PAUSE_SECONDS = 0.25  # of a longer pause, only the ends are learned from
+
+
+class _Centred(FrameStream):
+    def __init__(self, frames: FrameStream, mean: FloatArray) -> None:
+        self.grid, self._frames, self._mean = frames.grid, frames, mean
+
+    def read(self, start: int, stop: int) -> FloatArray:
+        return self._frames.read(start, stop) - self._mean
+
+
+def centred(frames: FrameStream, segments: Sequence[Segment]) -> FrameStream:
+    """Return the frames less their mean over the phones, which is the channel's and speaker's."""
+    phones = [each for each in segments if each.is_phone]
+    if not phones:
+        return frames
+    return _Centred(frames, Tokens.cut(frames, _thinned(phones)).rows.mean(axis=0))
+
+
+def _thinned(segments: Sequence[Segment]) -> Sequence[Segment]:
+    return segments[:: -(-len(segments) // _MOST_TOKENS)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +51,7 @@ class Draft:
     def tokens(self, segments: Sequence[Segment]) -> Tokens:
         """Return a sample of the segments, less what is unknown speech or deep in a pause."""
         kept = []
-        for each in segments[:: -(-len(segments) // _MOST_TOKENS)]:
+        for each in _thinned(segments):
             if each.is_phone or each.end - each.start < 2 * _PAUSE_SECONDS:
                 kept.append(each)
             else:

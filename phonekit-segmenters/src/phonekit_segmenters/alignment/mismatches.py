@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from phonekit import BLOCK_SECONDS, Flag, FloatArray, Tier, Transcript, batches
+from phonekit import Flag, FloatArray, Tier, Transcript
 from phonekit_segmenters.alignment.scores import StateScores
 from phonekit_segmenters.alignment.segment import NO_WORD, SILENCE, Segment, edges_of, tiers_of
 from phonekit_segmenters.phonetics import coded
@@ -52,11 +52,10 @@ def checked_tiers(segments: Sequence[Segment], scores: StateScores, transcript: 
 
 def has_speech(scores: StateScores) -> bool:
     """Return whether any frame of a recording is likelier to be speech than a pause."""
-    for block in batches(scores.grid.count, round(BLOCK_SECONDS / scores.grid.hop)):
-        span = block.start, min(block.stop, scores.grid.count)
-        if (scores.best_speech(*span) > scores.known(*span, [SILENCE]).max(axis=(1, 2))).any():
-            return True
-    return False
+    return any(
+        (scores.best_speech(*span) > scores.known(*span, [SILENCE]).max(axis=(1, 2))).any()
+        for span in scores.blocks()
+    )
 
 
 def _frame_judgements(
@@ -67,10 +66,10 @@ def _frame_judgements(
     sounds, codes = coded([SILENCE, *(x.sound if x.is_phone else SILENCE for x in segments)])
     owners = codes[1 + np.searchsorted(edges_of(segments)[1:-1], grid.times)]
     parts = []
-    for block in batches(grid.count, round(BLOCK_SECONDS / grid.hop)):
-        start, stop = block.start, min(block.stop, grid.count)
+    for start, stop in scores.blocks():
         values, best = scores.known(start, stop, sounds), scores.best_speech(start, stop)
-        own, pause = values[np.arange(stop - start), owners[block]].max(1), values[:, 0].max(1)
+        own = values[np.arange(stop - start), owners[start:stop]].max(axis=1)
+        pause = values[:, 0].max(axis=1)
         shortfall = scores.contrast * np.maximum(np.maximum(best, pause) - own, 0)
         parts.append((shortfall, best > pause, scores.clarity(start, stop)))
     shortfalls, speech, clarity = map(np.concatenate, zip(*parts, strict=True))

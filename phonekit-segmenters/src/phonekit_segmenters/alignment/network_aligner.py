@@ -26,6 +26,7 @@ from phonekit import (
     nested,
     segmenter,
 )
+from phonekit_segmenters.alignment.cepstra import root_cepstra
 from phonekit_segmenters.alignment.corrections import (
     cross_validated,
     learned_shifts,
@@ -34,7 +35,7 @@ from phonekit_segmenters.alignment.corrections import (
     targets_of,
 )
 from phonekit_segmenters.alignment.decoding import NO_SPEECH, decoded
-from phonekit_segmenters.alignment.draft import Draft
+from phonekit_segmenters.alignment.draft import Draft, centred
 from phonekit_segmenters.alignment.mismatches import checked_tiers, has_speech
 from phonekit_segmenters.alignment.network_scores import NetworkScores
 from phonekit_segmenters.alignment.scores import Spooled, StateScores
@@ -52,9 +53,10 @@ from phonekit_segmenters.network.acoustic_model import acoustic_model
 from phonekit_segmenters.phonetics import UNKNOWN, Alphabet, Notation, alphabet_of
 
 _PENALTIES = Penalties(
-    pause=4.0, phone_pause=20.0, omission=40.0, skip=40.0, skipped_word=2.0, hurry=4.0, duration=0.3
+    pause=4.0, phone_pause=20.0, omission=40.0, skip=40.0, hurry=4.0, duration=0.3
 )
 _LONG_SECONDS = 120.0  # a recording this long has enough of each phone to adapt to itself
+_PASSES = 1
 _POOR_FIT = 0.45  # nothing is learned from a recording that fits worse
 _CORRECTED_SECONDS = 1800.0  # the most that is learned from
 _CORRECTED_WEIGHT = 3  # a corrected recording counts as so many others
@@ -74,9 +76,9 @@ class NetworkAligner(Aligner):
         Segmenter,
         "The acoustic model: an `acoustic-net`, or a `phone-loop` whose classifier has states.",
     ] = nested("model")
-    features: Annotated[Chain, "What the Gaussian models of the recordings hear."] = nested(
-        [{"noise": {"snr_db": 60}}, {"mfcc": {"window_ms": 15, "hop_ms": 5}}, "cms", "deltas"]
-    )
+    features: Annotated[
+        Chain | None, "What the Gaussian models of the recordings hear; by default root cepstra."
+    ] = None
     tied: Annotated[TiedModels, "Those models, which phones share by their traits."] = nested({})
     adapt: Annotated[
         Literal["batch", "file", "none"],
@@ -97,7 +99,7 @@ class NetworkAligner(Aligner):
 
     @property
     def learns(self) -> bool:
-        return self.adapt == "batch" or self.network.learns or self.features.learns
+        return self.adapt == "batch" or self.network.learns or bool(self.features)
 
     def fit(self, utterances: Sequence[Utterance]) -> Self:
         self.clear_cached()
@@ -113,7 +115,7 @@ class NetworkAligner(Aligner):
             untimed = [each for each in untimed if each.audio.duration < _LONG_SECONDS]
         untimed = sample_of(untimed, seconds=60 * self.minutes) if self.adapt == "batch" else []
         timed = sample_of(timed, seconds=_CORRECTED_SECONDS)
-        if self.features.learns:
+        if self.features:
             self.features.fit([each.audio for each in timed + untimed or utterances[:1]])
 
         drafts = self._drafted(timed + untimed)
@@ -122,7 +124,9 @@ class NetworkAligner(Aligner):
             segments = draft.sharpened(None)
             if (checked_tiers(segments, draft.scores, _transcript(each)).fit or 0) > _POOR_FIT:
                 guessed[each] = draft.tokens(segments)
-        if guessed:
+        for index in range(_PASSES if guessed else 0):
+            if index:
+                guessed = {u: drafts[u].tokens(drafts[u].sharpened(self.tied)) for u in guessed}
             self.tied.fit(Tokens.joined(list(guessed.values())))
             self.adapted_ = True
         if timed:
@@ -183,7 +187,8 @@ class NetworkAligner(Aligner):
         spoken = transcript.words or any(each.is_phone for each in segments)
         if spoken and not transcript.stretches and not has_speech(scores):
             raise PhonekitError(NO_SPEECH)
-        return Draft(scores, segments, Spooled(self.features.stream(audio)))
+        frames = self.features.bounded(audio) if self.features else root_cepstra(audio)
+        return Draft(scores, segments, centred(Spooled(frames), segments))
 
     def _scores(self, audio: Recording, notation: Notation) -> StateScores:
         if model := acoustic_model(self.network):

@@ -17,8 +17,8 @@ _TYPICAL_PRIOR = 0.004  # of a state
 _GARBAGE = 2.5  # how far unknown speech scores below the best state
 _CURVE_WEIGHT_ROUGH = 0.5
 _CURVE_WEIGHT = 1.5
-_NETWORK_WEIGHT = 0.15  # of 5 ms
-_GAUSSIAN_WEIGHT = 0.05
+_NETWORK_WEIGHT = 0.07  # of 5 ms
+_GAUSSIAN_WEIGHT = 0.06
 _HALF_TRUST_TOKENS = 30  # Gaussian models that learned from so many phones get half their weight
 
 

@@ -2,13 +2,14 @@
 
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 from weakref import finalize
 
 import numpy as np
 
-from phonekit import FloatArray, FrameStream, Grid
+from phonekit import BLOCK_SECONDS, FloatArray, FrameStream, Grid
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
 from phonekit_segmenters.alignment.segment import ANY_SPEECH, SILENCE
 from phonekit_segmenters.phonetics import Sound
@@ -30,6 +31,11 @@ class StateScores(ABC):
     """Times this, the scores of phones differ about as much as their log posteriors do."""
     most_states: int = 100
     """Limits the states of a phone in the graph, each of which takes a frame."""
+
+    def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, int]]:
+        """Yield consecutive ranges of frames that are short enough to be scored at once."""
+        stop = self.grid.count if stop is None else stop
+        return pairwise([*range(start, stop, round(BLOCK_SECONDS / self.grid.hop)), stop])
 
     @abstractmethod
     def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:

@@ -5,15 +5,15 @@ A state's mean is a sum of one vector for each trait of its phone, fitted by rid
 rare or unheard one that of phones like it. Covariances are shared by broad families.
 """
 
-from collections.abc import Sequence
-from functools import cached_property
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from annotated_types import Gt
 
-from phonekit import Component, FloatArray, IntArray, concatenated_ranges, parts_of_rows
-from phonekit_classifiers import Mixtures, Scorer
+from phonekit import Component, FloatArray, IntArray, parts_of_rows
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
 from phonekit_segmenters.alignment.tokens import Tokens
 from phonekit_segmenters.phonetics import FAMILIES, PAUSE, Sound, coded, family_of
@@ -81,27 +81,30 @@ class TiedModels(Component):
         return np.array([self.seconds_[codes[s]] if s in codes else guess for s, guess in pairs])
 
     def scores(self, X: FloatArray, sounds: Sequence[Sound]) -> FloatArray:
-        """Log densities: (frames, dimensions) -> (frames, sounds, parts)."""
-        codes, scorer = self.codes, self._trained_scorer
-        known = np.array([sound in codes for sound in sounds])
+        """Return log densities: (frames, dimensions) -> (frames, sounds, parts)."""
         scores = np.empty((len(X), len(sounds), PARTS), dtype=np.float32)
-        if known.any():
-            firsts = np.array([codes[sound] * PARTS for sound in sounds if sound in codes])
-            states = concatenated_ranges(firsts, np.full_like(firsts, PARTS))
-            scores[:, known] = scorer(X, states).reshape(len(X), -1, PARTS)
-        if unheard := [sound for sound in sounds if sound not in codes]:
-            scores[:, ~known] = self._scorer(unheard)(X).reshape(len(X), -1, PARTS)
+        centred = (X - self.centre_).astype(np.float32)
+        families = np.array([family_of(sound) for sound in sounds])
+        for family in np.unique(families):
+            members, whitening = np.flatnonzero(families == family), self._whitenings[family]
+            rows = centred @ whitening
+            means = np.concatenate([self._means(sounds[i]) for i in members.tolist()]) @ whitening
+            constant = np.log(np.diag(whitening)).sum() - X.shape[1] / 2 * math.log(2 * math.pi)
+            densities = rows @ means.T + (constant - (means**2).sum(axis=1) / 2)
+            densities -= np.einsum("ij,ij->i", rows, rows)[:, None] / 2
+            scores[:, members] = densities.reshape(len(X), -1, PARTS)
         return scores
 
     @cached_property
-    def _trained_scorer(self) -> Scorer:
-        return self._scorer(list(self.codes))
+    def _whitenings(self) -> FloatArray:
+        """For each family, the triangular matrix that gives rows unit covariance."""
+        return np.linalg.inv(np.linalg.cholesky(self.covariances_)).swapaxes(1, 2).astype("f")
 
-    def _scorer(self, sounds: Sequence[Sound]) -> Scorer:
-        means = self.centre_ + similarity(sounds, list(self.codes)) @ self.effects_
-        covariances = self.covariances_[np.repeat([family_of(sound) for sound in sounds], PARTS)]
-        ones = np.ones(len(means), dtype=np.intp)
-        return Scorer(Mixtures(ones, ones.astype(float), means, covariances))
+    @cached_property
+    def _means(self) -> Callable[[Sound], FloatArray]:
+        """Gives a sound's means about the centre: (parts, dimensions)."""
+        trained, effects = list(self.codes), self.effects_
+        return cache(lambda sound: (similarity([sound], trained) @ effects).astype(np.float32))
 
 
 def _shrunk_covariances(

@@ -1,7 +1,7 @@
 """The best path through a graph of states, by token passing (Young et al., 1989).
 
 Each node holds a token: the score of its best path so far, and a link to that path's last label.
-Links that no token leads to are dropped after each block of frames, so memory follows the length
+Links that no token leads to are dropped from time to time, so memory follows the length
 of the result and not the number of frames.
 """
 
@@ -16,7 +16,9 @@ from phonekit_segmenters.alignment.graph import NONE, Graph
 _LABEL, _FRAME, _BEFORE = range(3)  # of a link
 _LINK, _PENDING = range(2)  # of a token: a label becomes a link once the token survives the beam
 _WIDEST = 40_000  # nodes; past this the beam narrows, so that no input takes quadratic time
+_SPARE_LINKS = 300_000
 _UNLIMITED = 2**30
+_NO_BEAMS = (np.inf, np.inf)
 
 
 def best_path(
@@ -24,7 +26,7 @@ def best_path(
     blocks: Iterable[FloatArray],
     *,
     frames: int = _UNLIMITED,
-    beam: float = np.inf,
+    beams: tuple[float, float] = _NO_BEAMS,
     onset: int = NONE,
 ) -> tuple[IntArray, IntArray]:
     """Return the labels on the best path, and the frame at which the path takes each.
@@ -35,8 +37,10 @@ def best_path(
     Args:
         graph: The paths that are allowed.
         blocks: Consecutive log scores, each (frames, columns).
-        frames: How many frames there are in all. With a `beam`, this keeps a path that ends.
-        beam: Paths whose log score is this far below the best are dropped.
+        frames: How many frames there are in all. With `beams`, this keeps a path that ends.
+        beams: Paths are dropped whose log score is further than the first below one in an
+            earlier node, or further than the second below any. A path that has run ahead cannot
+            go back, so those behind it are worth keeping for much longer.
         onset: A column whose score a path also gets at each frame where it takes a label.
 
     >>> from phonekit_segmenters.alignment.graph import phone_loop
@@ -51,11 +55,11 @@ def best_path(
     links: IntArray = np.empty((0, 3), dtype=np.int32)
     for block in blocks:
         rows = np.ascontiguousarray(block, dtype=np.float32)
-        links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, beam, onset)
+        links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, beams, onset)
         frame += len(block)
     # One more step takes the tokens through the last junctions.
     rows = np.zeros((1, graph.columns.max() + 1), dtype=np.float32)
-    links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, np.inf, NONE)
+    links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, _NO_BEAMS, NONE)
     final = scores[(frame + 1) % 2]
     last = len(final) - 1 if final[-1] > -np.inf else final.argmax()
     link = tokens[(frame + 1) % 2, last, _LINK] if final[last] > -np.inf else NONE
@@ -85,25 +89,32 @@ def _advance(
     links: IntArray,
     first: int,
     frames: int,
-    beam: float,
+    beams: tuple[float, float],
     onset: int,
 ) -> IntArray:
-    """Move `scores` and `tokens` past a block in place, and return the links that they lead to."""
+    """Move `scores` and `tokens` past a block in place, and return the links."""
     columns, offsets, targets, weights, labels = graph
-    count, end, width = len(links), len(columns) - 1, beam
+    count, end, narrowing = len(links), len(columns) - 1, 1.0
     alive = np.flatnonzero(scores[first % 2] > -np.inf)
     low, high, best = (alive[0], alive[-1], scores[first % 2].max()) if len(alive) else (1, 0, 0.0)
     for frame in range(first, first + len(rows)):
         now, then, row = frame % 2, (frame + 1) % 2, rows[frame - first]
         bonus = 0.0 if onset == NONE else row[onset]
         if len(links) < count + len(columns):
-            links = np.concatenate((links, np.empty((count + len(columns), 3), dtype=np.int32)))
-        width = width * 0.95 if high - low > _WIDEST else min(width * 1.01, beam)
-        floor, node, stop, scores[now, end] = best - width, low, high, -np.inf
+            heads = tokens[now, low : high + 1, _LINK]
+            heads[scores[now, low : high + 1] == -np.inf] = NONE
+            kept = _reachable(links[:count], heads)
+            count = len(kept)
+            links = np.empty((2 * count + len(columns) + _SPARE_LINKS, 3), dtype=np.int32)
+            links[:count] = kept
+        narrowing = narrowing * 0.95 if high - low > _WIDEST else min(narrowing * 1.01, 1.0)
+        beam, floor = narrowing * beams[0], best - narrowing * beams[1]
+        node, stop, scores[now, end] = low, high, -np.inf
         low, high, best = end + 1, 0, -np.inf
         while node <= stop:  # a token that enters a junction moves `stop` on
             score, scores[now, node] = scores[now, node], -np.inf
             if score > floor:
+                floor = max(floor, score - beam)
                 link, pending = tokens[now, node, _LINK], tokens[now, node, _PENDING]
                 if pending != NONE:
                     links[count, _LABEL], links[count, _BEFORE] = pending, link
@@ -128,11 +139,7 @@ def _advance(
                     scores[then, end] = score
                     tokens[then, end, _LINK], tokens[then, end, _PENDING] = link, NONE
             node += 1
-    side = (first + len(rows)) % 2
-    heads = np.where(scores[side] > -np.inf, tokens[side, :, _LINK], NONE).astype(np.int32)
-    kept = _reachable(links[:count], heads)
-    tokens[side, :, _LINK] = heads
-    return kept
+    return links[:count]
 
 
 @njit(cache=True, nogil=True)
