@@ -16,5 +16,6 @@ from .commands.segment import segment as segment
 from .commands.signature import Usage as Usage
 from .commands.signature import command as command
 from .commands.train import train as train
+from .commands.transcribe import transcribe as transcribe
 from .corpus.corpus_layout import CorpusLayout as CorpusLayout
 from .corpus.found import Found as Found

@@ -3,7 +3,8 @@
 import sys
 from typing import Any
 
-from phonekit_app.commands.outcome import Outcome, listed, number_of
+from phonekit import counted
+from phonekit_app.commands.outcome import Outcome, listed
 from phonekit_app.report.plain_text import printable
 
 SOME_FAILED = 3
@@ -22,7 +23,7 @@ def show(result: Any) -> None:
 
             Console().print(part)
     where = f" (all are in {result.failures_in})" if result.failures_in else ""
-    failures = listed(f"{number_of(len(result.failed), 'file')} failed{where}:", result.failed)
+    failures = listed(f"{counted(len(result.failed), 'file')} failed{where}:", result.failed)
     for note in result.notes if result.failures_shown else [*result.notes, *failures]:
         warn(note)
     if result.failed:

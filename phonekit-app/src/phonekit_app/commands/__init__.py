@@ -6,7 +6,7 @@ from typing import Any
 from phonekit import hookimpl, hookspec
 
 GROUPS = {
-    "Label recordings": ("align", "review", "measure", "segment", "classify", "features"),
+    "Label recordings": ("align", "transcribe", "review", "measure", "segment", "classify", "features"),
     "Run experiments": ("run", "train", "score", "compare"),
     "Look after a corpus": ("check", "convert", "plot"),
     "Extend": ("list", "new-plugin"),
@@ -30,3 +30,11 @@ def phonekit_hooks() -> dict[str, Any]:
 def phonekit_commands() -> dict[str, str]:
     names = {name: name.replace("-", "_") for group in GROUPS.values() for name in group}
     return {name: f"{__name__}.{python}:{python}" for name, python in names.items()}
+
+
+@hookimpl
+def phonekit_defaults() -> dict[str, str]:
+    return {
+        "aligner": f"{__name__}.align:align_text",
+        "transcriber": f"{__name__}.transcribe:transcribe_audio",
+    }

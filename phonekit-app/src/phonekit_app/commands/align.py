@@ -1,7 +1,7 @@
-"""`phonekit align`."""
+"""`phonekit align`, and `phonekit.align` for one recording."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -9,28 +9,24 @@ from typing import Annotated
 from phonekit import (
     Model,
     PhonekitError,
-    Problem,
     Recording,
     Segmenter,
     Tier,
-    Transcript,
     Utterance,
+    counted,
+    digest_of,
     load_model,
-    parallel,
 )
-from phonekit.host import check_writable, registry
-from phonekit_app.commands import options
-from phonekit_app.commands.batch import Batch
-from phonekit_app.commands.label_task import existing_tier, label_task
+from phonekit.host import check_writable, file_digest, registry
+from phonekit_app.commands import corrections, options
+from phonekit_app.commands.batch import Batch, labels_digest
+from phonekit_app.commands.batch_tables import own_name
+from phonekit_app.commands.label_task import label_task, suffix_of
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
-from phonekit_app.corpus.found import Found, rough_seconds
-from phonekit_app.corpus.tiers import read_tiers
-from phonekit_app.corpus.transcripts import transcript_beside, transcript_within
+from phonekit_app.commands.speaker_parts import Spelling, Transcribed, transcribed
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.output_folder import Labelling
-from phonekit_segmenters.phonetics import PAUSES
-from phonekit_segmenters.pronunciation.spelling import may_be_spelling
 
 
 @command
@@ -38,15 +34,23 @@ def align(
     paths: options.Recordings,
     *,
     out: options.OutFolder,
+    language: options.Language = None,
+    dictionary: options.Dictionary = None,
+    rules: options.Rules = None,
+    pronouncer: Annotated[Sequence[str], Usage("NAME"), "A plugin to ask before our own."] = (),
+    within: Annotated[
+        Sequence[str],
+        Usage("TIER", ("--within", "--tier")),
+        "A tier of one speaker's turns or words, where that is not plain.",
+    ] = (),
+    corrected: Annotated[
+        Path | None, Usage("DIR"), "Learn from the outputs that you corrected."
+    ] = None,
+    to: options.Format = "TextGrid",
     model: Annotated[
         str | None,
         Usage("MODEL_OR_RECIPE"),
-        "A trained aligner, or a recipe to train on these recordings. By default a flat start.",
-    ] = None,
-    within: Annotated[
-        str | None,
-        Usage("TIER", ("--within", "--tier")),
-        "Take the phones from this tier's IPA words, and keep their edges.",
+        "A trained aligner, or a recipe that adapts to these recordings. By default 'aligner'.",
     ] = None,
     save_model: Annotated[Path | None, Usage("FILE"), "Keep the aligner, for --model."] = None,
     overrides: options.Overrides = (),
@@ -55,90 +59,120 @@ def align(
     scheduler: options.Scheduler = None,
     progress: options.Progress = False,
 ) -> Outcome[list[Path]]:
-    """Time the phones in the .lab or .txt beside each recording, and write TextGrids.
+    """Time the words and phones of each recording's transcript, and write TextGrids.
 
     >>> len(phonekit_app.align("transcribed", out="aligned").value)
     3
     """
-    loaded = load_model(model or registry().default("align model"), overrides)
-    aligning = Aligning(loaded, within)
-    batch = Batch(paths, out, channel, jobs, scheduler, progress)
-    if save_model is not None:
-        if save_model.exists():
-            raise PhonekitError(f"{save_model} exists. Move it, or give another --save-model.")
-        check_writable(save_model.parent)
-    with batch.running(loaded.system):
-        if aligning.untrained:
-            utterances, problems = aligning.read(batch.recordings, channel)
-            if not utterances:
-                return Outcome([], failed=problems)
-            aligning = aligning.fitted(utterances)
-        if save_model is not None:
-            aligning.model.save(save_model, replace=False)
-        # A flat start is known by its recipe, so mending one transcript keeps the other outputs.
-        return batch.run(
-            label_task(aligning, f"align {loaded.digest} {within}", batch), batch.recordings
+    aligner = load_aligner(model, overrides)
+    in_place = corrected is not None and corrected.resolve() == out.resolve()
+    batch = Batch(paths, out, channel, jobs, scheduler, progress, suffix_of(to), renew=in_place)
+    _check_options(aligner, corrected, save_model)
+    fixes = {} if corrected is None else corrections.find_corrections(corrected, batch.recordings)
+    others = corrections.other_recordings(fixes, batch.recordings) if fixes else []
+    spelling, failed = Spelling(language, dictionary, rules, pronouncer), batch.failed
+    # The key leaves out the batch, so that mending one transcript keeps the other outputs.
+    fixed = sorted(file_digest(file) for each in fixes.values() for file in each.labels)
+    signature = f"align {aligner.digest} {digest_of(fixed)}"
+    with batch.running(aligner.system):
+        everything, text = transcribed(
+            [*batch.recordings, *others], spelling, within, channel, failed
         )
-
-
-@dataclass(frozen=True)
-class Aligning:
-    model: Model
-    within: str | None
-
-    def __post_init__(self) -> None:
-        if not (isinstance(self.model.system, Segmenter) and self.model.system.needs_transcript):
-            raise PhonekitError(
-                "This model is no aligner. Use it with 'phonekit segment' or 'phonekit classify', "
-                "or train one with 'phonekit train hmm-aligner'."
+        if corrected is not None:
+            everything = corrections.with_references(everything, fixes, failed)
+        done_by_user = {file for each in fixes.values() for file in each.labels}
+        wanted = {f.id for f in batch.recordings if batch.file_of(f).absolute() not in done_by_user}
+        recordings = [found for found in everything if found.id in wanted]
+        notes = list(text.notices)
+        due = (
+            save_model or in_place or not all(batch.file_of(found).exists() for found in recordings)
+        )
+        if everything and due and aligner.training is None:
+            aligner = fitted(
+                aligner, [u for each in everything for u in each.utterances(aligner.rate)]
             )
+            notes += aligner.system.summary().get("notes", [])
+        if everything and save_model is not None:
+            aligner.save(save_model, replace=False)
+        task = label_task(partial(_aligned, aligner, spelling), signature, batch)
+        done = batch.run(replace(task, inputs=_inputs), recordings)
+    name = own_name(batch.journal, "unknown-words", ".txt")
+    batch.journal.write(name, "unknown-words", text.unknown_words.encode())
+    if text.unknown:
+        count = counted(len(text.unknown), "word")
+        notes.append(
+            f"{out / name} lists {count} that had to be guessed. Mend it for --dictionary."
+        )
+    return replace(done, notes=[*notes, *done.notes])
 
-    @property
-    def untrained(self) -> bool:
-        return self.model.training is None and self.model.system.learns
 
-    def __call__(self, found: Found, audio: Recording, tiers: list[Tier]) -> list[Labelling]:
-        transcript = self._transcript(found, audio, tiers)
-        tier: Tier = self.model.system(audio.at(self.model.rate), transcript)
-        if may_be_spelling(transcript):
-            doubt = "Its words were read as IPA. Check that they are not ordinary spelling."
-            tier = replace(tier, notes=(doubt, *tier.notes))
-        return [Labelling(tier)]
+def align_text(
+    audio: str | Path | Recording,
+    text: str,
+    *,
+    language: str | None = None,
+    dictionary: str | Path | None = None,
+    rules: str | Path | None = None,
+    model: str | Path | None = None,
+    channel: int | None = None,
+) -> dict[str, Tier]:
+    """Return the tiers `words` and `phones` of one recording and its text: `phonekit.align`.
 
-    def read(
-        self, recordings: Sequence[Found], channel: int | None
-    ) -> tuple[list[Utterance], list[Problem]]:
-        """The recordings with their transcripts and no times, and why the others have none."""
-        seconds = [rough_seconds(found.audio) for found in recordings]
-        reading = partial(self._utterance, channel)
-        utterances, problems = [], []
-        for index, result in sorted(
-            parallel.attempt(reading, recordings, seconds=seconds, title="Reading")
-        ):
-            if isinstance(result, PhonekitError):
-                problems.append(Problem(str(recordings[index].audio), str(result)))
-            else:
-                utterances.append(result)
-        return utterances, problems
+    The options are those of the command. A text of phones gives only `phones`.
 
-    def fitted(self, utterances: Sequence[Utterance]) -> "Aligning":
-        """With the recipe trained on these."""
-        with self.model.system.blamed():
-            self.model.system.fit(utterances)
-        recipe = {"rate": self.model.rate, "segmenter": self.model.system.spec.as_recipe()}
-        training = {"corpus": {"utterances": len(utterances)}}
-        return replace(self, model=Model(recipe, self.model.system, training))
+    >>> list(align_text("a.wav", "Five noisy geese marched across the yard."))
+    ['words', 'phones']
+    """
+    sound = audio if isinstance(audio, Recording) else AudioFile(audio, channel)
+    files = (None if file is None else Path(file) for file in (dictionary, rules))
+    (transcript,) = Spelling(language, *files).pronounce([text]).transcripts
+    aligner = load_aligner(model)
+    sound = sound.at(aligner.rate)
+    if aligner.training is None:
+        aligner = fitted(aligner, [Utterance("audio", None, sound, transcript=transcript)])
+    tier: Tier = aligner.system(sound, transcript)
+    return tier.related
 
-    def _utterance(self, channel: int | None, found: Found) -> Utterance:
-        audio = AudioFile(found.audio, channel)
-        audio.peak()  # decodes it, so that a damaged file fails here and not in the fit
-        tiers = [] if self.within is None else read_tiers(found, audio)
-        transcript = self._transcript(found, audio, tiers)
-        return Utterance(found.id, None, audio.at(self.model.rate), transcript=transcript)
 
-    def _transcript(self, found: Found, audio: Recording, tiers: list[Tier]) -> Transcript:
-        silence = PAUSES
-        if self.within is None:
-            return transcript_beside(found, audio, silence)
-        words = existing_tier(found, tiers, self.within)
-        return transcript_within(words, audio.duration, silence, file=found.label_file)
+def load_aligner(model: str | Path | None, overrides: options.Overrides = ()) -> Model:
+    """Return a saved aligner or the recipe of one. By default it is the shipped one."""
+    loaded = load_model(model or registry().default("align model"), overrides)
+    if not (isinstance(loaded.system, Segmenter) and loaded.system.needs_transcript):
+        raise PhonekitError(
+            "This model is no aligner. Use it with 'phonekit segment' or 'phonekit classify', "
+            "or train one with 'phonekit train hmm-aligner'."
+        )
+    return loaded
+
+
+def fitted(aligner: Model, utterances: Sequence[Utterance]) -> Model:
+    """Return the model that a recipe becomes by learning from some utterances."""
+    with aligner.system.blamed():
+        aligner.system.fit(utterances)
+    recipe = {"rate": aligner.rate, "segmenter": aligner.system.spec.as_recipe()}
+    return Model(recipe, aligner.system, {"corpus": {"utterances": len(utterances)}})
+
+
+def _check_options(aligner: Model, corrected: Path | None, save: Path | None) -> None:
+    """Refuse before the work what would fail after it."""
+    if corrected is not None and aligner.training is not None:
+        raise PhonekitError("A trained --model learns no more. Leave it out to use --corrected.")
+    if save is not None:
+        if save.exists():
+            raise PhonekitError(f"{save} exists. Move it, or give another --save-model.")
+        check_writable(save.parent)
+
+
+def _inputs(found: Transcribed) -> list[str]:
+    return [*labels_digest(found), *(part.digest for part in found.parts)]
+
+
+def _aligned(
+    aligner: Model, spelling: Spelling, found: Transcribed, audio: AudioFile, tiers: list[Tier]
+) -> list[Labelling]:
+    return [
+        part.aligned(aligner)
+        if part.reference is None
+        else corrections.realigned(part, aligner, spelling)
+        for part in found.parts
+    ]

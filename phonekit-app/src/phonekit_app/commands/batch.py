@@ -8,10 +8,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from phonekit import Component, PhonekitError, Problem, digest_of, parallel
+from phonekit import Component, PhonekitError, Problem, counted, digest_of, parallel
 from phonekit.host import check_writable, file_digest
 from phonekit_app.commands.batch_tables import write_boundaries, write_problems, write_recordings
-from phonekit_app.commands.outcome import Outcome, listed, number_of
+from phonekit_app.commands.outcome import Outcome, listed
 from phonekit_app.corpus.discovery import find_recordings
 from phonekit_app.corpus.found import Found, rough_seconds
 from phonekit_app.formats.audio import AudioFile
@@ -74,6 +74,8 @@ class Batch:
     progress: bool = False
     suffix: str = ".TextGrid"
     renew: bool = False
+    failed: list[Problem] = field(default_factory=list, init=False)
+    """The files that have failed so far."""
 
     def __post_init__(self) -> None:
         if self.out.suffix.lower() == self.suffix.lower() and not self.out.is_dir():
@@ -97,7 +99,7 @@ class Batch:
                 return True
             return self.journal.key_of(file.relative_to(folder).as_posix()) is None
 
-        found = find_recordings(self.paths)
+        found = find_recordings(self.paths, self.failed)
         return [replace(each, labels=tuple(filter(is_input, each.labels))) for each in found]
 
     def running(self, system: Component) -> AbstractContextManager[object]:
@@ -113,14 +115,9 @@ class Batch:
         """Return the path of a recording's output."""
         return self.out / (found.id + self.suffix)
 
-    def run(
-        self, task: Task[F], recordings: Sequence[F], failed: Sequence[Problem] = ()
-    ) -> Outcome[list[Path]]:
-        """Write the outputs that are missing, and return those that are now up to date.
-
-        `failed` are the recordings that did not get this far.
-        """
-        journal, failed, jobs = self.journal, list(failed), []
+    def run(self, task: Task[F], recordings: Sequence[F]) -> Outcome[list[Path]]:
+        """Write the outputs that are missing, and return those that are now up to date."""
+        journal, failed, jobs = self.journal, list(self.failed), []
         for found in recordings:
             key = journal.key_of(found.id + self.suffix)
             if key is None and self.file_of(found).exists():
@@ -157,7 +154,7 @@ class Batch:
         """Write the folder's tables, and return what there is to say."""
         outputs = [output for output in outputs_in(self.journal) if not output.edited]
         problems = write_problems(self.journal, outputs, failed)
-        notes = [f"{number_of(n, 'recording')}: {text}" for text, n in sorted(notices.items())]
+        notes = [f"{counted(n, 'recording')}: {text}" for text, n in sorted(notices.items())]
         if ranking := write_recordings(self.journal, outputs):
             notes.append(f"{ranking} ranks the recordings, the worst fit first.")
         if boundaries := write_boundaries(self.journal, outputs):
@@ -166,7 +163,7 @@ class Batch:
         by_fit = sorted((o for o in outputs if o.file in new), key=lambda output: output.fit or 0)
         doubts = [Problem(str(each.audio), note) for each in by_fit for note in each.notes]
         notes += listed(f"To check (all are in {problems}):", doubts)
-        summary = f"Wrote {number_of(len(made), f'{self.suffix} file')} to {self.out}"
+        summary = f"Wrote {counted(len(made), f'{self.suffix} file')} to {self.out}"
         summary += f", and kept {len(kept):,} from before." if kept else "."
         files = sorted(made + kept)
         return Outcome(files, output=[summary], notes=notes, failed=failed, failures_in=problems)

@@ -14,6 +14,7 @@ from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.labels import label_text, select_tier
 from phonekit_app.formats.output_folder import Labelling, remembered
 from phonekit_app.formats.registered import writer_of
+from phonekit_segmenters.alignment import FLAGS
 
 Labeller = Callable[[F, AudioFile, list[Tier]], Sequence[Labelling]]
 """Returns the new tiers, given a recording's files, audio and tiers. It must pickle."""
@@ -52,8 +53,9 @@ def _make(labeller: Labeller[F], out: Path, suffix: str, found: F, audio: AudioF
     if not all(labelling.channel for labelling in labellings):
         notices += mixed_notices(audio)
     path = out / (found.id + suffix)
-    written = tiers if writer_of(path).many_tiers else [labellings[-1].tier]
-    content = label_text({found.id: written}, path, rate=audio.rate).encode()
+    written = writer_of(path).chosen(tiers, [labelling.tier for labelling in labellings])
+    source = next((file for file in found.labels if file.suffix.lower() == ".eaf"), None)
+    text = label_text({found.id: written}, path, rate=audio.rate, audio=audio.path, source=source)
     facts, details = remembered(
         labellings,
         audio.path,
@@ -63,7 +65,7 @@ def _make(labeller: Labeller[F], out: Path, suffix: str, found: F, audio: AudioF
         speaker=found.speaker,
         notes=[note for labelling in labellings for note in _notes(labelling)],
     )
-    return Product(content, notices, facts, details)
+    return Product(text.encode(), notices, facts, details)
 
 
 def _added(new: Tier, speaker: str | None, tiers: list[Tier], notices: list[str]) -> Tier:
@@ -91,8 +93,10 @@ def _notes(labelling: Labelling) -> list[str]:
 
     def sentence(flag: Flag) -> str:
         words = f" ({flag.text!r})" if flag.text else ""
-        what = flag.kind
-        return f"From {flag.start:.2f} to {flag.end:.2f} s: {what}{words}."
+        what = FLAGS.get(flag.kind, flag.kind)
+        return (
+            f"The transcript may not fit from {flag.start:.2f} to {flag.end:.2f} s: {what}{words}."
+        )
 
     notes = [*map(sentence, labelling.tier.flags), *labelling.tier.notes]
     return [f"{labelling.speaker}: {note}" if labelling.speaker else note for note in notes]

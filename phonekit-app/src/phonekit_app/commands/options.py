@@ -22,6 +22,14 @@ Channel = Annotated[int | None, Ge(1), "One channel, from 1. By default their mi
 Rate = Annotated[
     int | None, Ge(1), Usage("HZ"), "For times in samples. By default the audio's rate."
 ]
+Language = Annotated[
+    str | None,
+    Usage("CODE"),
+    "The text's language, as en, tr or ita. By default English if it is, else by its letters.",
+]
+Dictionary = Annotated[Path | None, Usage("FILE"), "Your pronunciations, which win over ours."]
+Rules = Annotated[Path | None, Usage("FILE"), "Your table from letters to phones."]
+Format = Annotated[str, Usage("FORMAT"), "TextGrid, eaf, ctm, csv, json, srt or vtt."]
 Jobs = Annotated[int | None, Ge(1), "CPUs to use. By default all."]
 Scheduler = Annotated[str | None, Usage("ADDRESS"), "Run on this Dask scheduler's workers."]
 Progress = Annotated[bool, "Show progress bars, as the command line always does."]

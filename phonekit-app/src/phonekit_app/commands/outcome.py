@@ -52,8 +52,3 @@ def listed(heading: str, items: Sequence[object]) -> list[str]:
     if len(items) > _MOST_LISTED:
         lines.append(f"... and {len(items) - _MOST_LISTED:,} more")
     return ["\n  ".join([heading, *lines])] if items else []
-
-
-def number_of(count: int, noun: str) -> str:
-    """Return a count with its noun, as in "1 file" and "1,200 files"."""
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,9 +1,14 @@
-"""Continuous phone recognition."""
+"""Continuous recognition of phones, and of words through Whisper."""
 
 from pathlib import Path
 from typing import Any
 
+import lazy_loader
+
 from phonekit import Classes, hookimpl
+
+# Without its `__dir__`, which would hide the hooks.
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl

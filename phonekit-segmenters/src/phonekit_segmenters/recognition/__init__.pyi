@@ -1,0 +1,1 @@
+from .whisper import Whisper as Whisper
