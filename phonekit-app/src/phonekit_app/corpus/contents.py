@@ -102,8 +102,10 @@ def _opened_once(path: Path, channel: int | None, changed: int) -> tuple[AudioFi
 
 def _turns(found: Found, audio: AudioFile, tiers: Sequence[Tier]) -> tuple[Turn, ...]:
     """Return the turns in a recording's files. A bad transcript does not spoil its labels."""
-    only_units = all(map(_is_unit, tiers))  # then those files are not read again
-    files = [f for f in found.labels if not (only_units and f.suffix.lower() in _TIERS_ALONE)]
+    files = list(found.labels)
+    if tiers and not any(" " in label.strip() for tier in tiers for label in tier.labels):
+        # No tier holds a phrase, so the files that the tiers came from are not read again.
+        files = [f for f in files if f.suffix.lower() not in _TIERS_ALONE] if files[1:] else []
     with suppress(PhonekitError):
         return turns_in_files(files, audio)
     return ()
