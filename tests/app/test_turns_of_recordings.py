@@ -13,6 +13,8 @@ from phonekit_app.corpus.transcript import read_turns
 from phonekit_app.formats.audio import AudioFile
 
 WORDS = [(0.1, 0.3, "most"), (0.3, 0.5, "young")]
+LATE = [(0.14, 0.3, "Most"), WORDS[1]]
+COPIES = ("words", WORDS), ("phones", PHONES)
 SRT = "1\n00:00:00,100 --> 00:00:00,400\nMost young.\n"
 
 
@@ -89,8 +91,9 @@ def test_a_recipe_aligns_from_spelling(source, first, tmp_path):
     ("name", "content"),
     [
         ("a.ctm", "a 1 0.14 0.16 MOST\na 1 0.3 0.2 YOUNG\n"),
-        ("a.TextGrid", grid(words=[(0.14, 0.3, "Most"), WORDS[1]])),
-        ("a.TextGrid", grid(words=[(0.14, 0.3, "Most"), WORDS[1]], phones=[(0.14, 0.5, "s")])),
+        ("a.TextGrid", grid(words=LATE)),
+        ("a.TextGrid", grid(words=LATE, phones=[(0.14, 0.5, "s")])),
+        ("a.TextGrid", grid(*COPIES, ("words-2", LATE), ("phones-2", [(0.14, 0.5, "s")]))),
     ],
 )
 def test_score_gives_word_edges_for_any_tool(name, content, tmp_path):
@@ -99,3 +102,12 @@ def test_score_gives_word_edges_for_any_tool(name, content, tmp_path):
     metrics = phonekit_app.score(tmp_path / "truth", tool).value.rows[0].metrics
     scores = metrics["word_within_25ms"], metrics["word_within_50ms"], metrics["word_error_ms"]
     assert scores == pytest.approx((3 / 4, 1, 10))
+
+
+def test_the_references_own_words_earn_no_score(tmp_path):
+    truth = put(tmp_path / "a.TextGrid", grid(*COPIES))
+    cut = put(tmp_path / "b.TextGrid", grid(*COPIES, segments=[(0, 0.2, ""), (0.2, 0.5, "")]))
+    assert "word_within_25ms" not in phonekit_app.score(truth, cut).value.rows[0].metrics
+    again = put(tmp_path / "c.TextGrid", grid(("words", WORDS), ("words-2", LATE)))
+    scored = phonekit_app.score(truth, again, tier="words")
+    assert scored.value.rows[0].metrics["word_within_25ms"] == 3 / 4

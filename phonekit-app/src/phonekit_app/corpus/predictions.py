@@ -188,7 +188,7 @@ def _partners(
             why = f"It may be for {owners[0]} or {owners[1]}. Give it the reference's folders."
             result.failed.append(Problem(each.label_file, why))
         elif not owners or owners[0] in partners:
-            spare.append(each.id)
+            spare += [each.id] if each.files[0].suffix != ".txt" else []  # may be a document
         else:
             claims[owners[0]].append(each)
     for name, (first, *others) in claims.items():
@@ -228,7 +228,7 @@ def _read(settings: CorpusSettings, wanted: str | None, pair: _Pair) -> list[_Re
         try:
             if others:
                 tier = _prediction(others, source, ours, wanted, file)
-                predicted = _fitted(tier, others, utterance)
+                predicted = _fitted(tier, _own_words(tier, others, ours), utterance)
         except PhonekitError as error:
             predicted = Problem(file, str(error).replace("--tier", "--predicted-tier"))
         read.append(_Read(utterance, predicted))
@@ -244,6 +244,18 @@ def _by_speaker(tiers: list[Tier]) -> defaultdict[str, list[Tier]]:
     return speakers
 
 
+def _own_words(tier: Tier, tiers: list[Tier], given: list[Tier]) -> list[Tier]:
+    """Return the tool's last tier of words, if it has one that is not the reference's."""
+    plain = [_unnumbered(each) for each in tiers if each is not tier]
+    words = [each for each in plain if holds(each, "words")]
+    return [each for each in words if not any(same_intervals(each, x) for x in given)][-1:]
+
+
+def _unnumbered(tier: Tier) -> Tier:
+    """Return `words-2`, as phonekit calls a second tier of words, under the name `words`."""
+    return replace(tier, name=re.sub(r"(words?)-\d+$", r"\1", tier.name))
+
+
 def _fitted(tier: Tier, tiers: list[Tier], utterance: Utterance) -> Tier:
     """Return a prediction over the whole recording, and called `words` if it plainly is."""
     reference, duration = utterance.tier, utterance.audio.duration
@@ -257,7 +269,7 @@ def _fitted(tier: Tier, tiers: list[Tier], utterance: Utterance) -> Tier:
         vocabulary = {label.casefold() for label in words.labels if label not in reference.silence}
         if sum(x.casefold() in vocabulary for x in tier.labels) > sum(map(bool, tier.labels)) / 2:
             tier = replace(tier, name="words")
-    return under_words(tier, tiers, duration, reference.silence)
+    return under_words(_unnumbered(tier), tiers, duration, reference.silence)
 
 
 def _prediction(
