@@ -137,7 +137,7 @@ def remarks(results: Results) -> list[str]:
     if results.winner:
         found.append(f"Chosen on the development part: {results.winner}.")
     elif any(row.sweep for row in results.rows):
-        found.append("The sweep has no winner: that is chosen on a development part (`split.dev`).")
+        found.append("The sweep has no winner: that is chosen on a development part (split.dev).")
     if results.skipped:
         found.append(f"Skipped {counted(len(results.skipped), 'file')}.")
     return [*found, *results.notes]

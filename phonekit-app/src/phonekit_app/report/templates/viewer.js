@@ -114,8 +114,12 @@ class Viewer {
   get samples() {
     if (!this.decoded) {
       const text = atob(this.part("samples").textContent);
-      const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-      this.decoded = new Float32Array(new Int16Array(bytes.buffer)).map((value) => value / 32768);
+      const samples = (this.decoded = new Float32Array(text.length / 2));
+      for (let index = 0; index < samples.length; index++) {
+        const low = text.charCodeAt(2 * index);
+        const high = text.charCodeAt(2 * index + 1);
+        samples[index] = (((high << 24) >> 16) | low) / 32768; // the shifts keep the sign
+      }
     }
     return this.decoded;
   }
@@ -134,11 +138,15 @@ class Viewer {
     const last = Math.min(to * this.rate, samples.length);
     const points = [];
     for (let first = Math.floor((from * this.rate) / step) * step; first < last; first += step) {
-      const column = samples.subarray(first, first + step);
-      points.push(first, -Math.max(...column).toFixed(3), first, -Math.min(...column).toFixed(3));
+      let [low, high] = [1, -1];
+      for (let index = first; index < first + step && index < last; index++) {
+        low = Math.min(low, samples[index]);
+        high = Math.max(high, samples[index]);
+      }
+      points.push(first, Math.round(-1000 * high), first, Math.round(-1000 * low));
     }
     const wave = this.strip.querySelector(".wave");
-    wave.setAttribute("viewBox", `0 -0.85 ${this.seconds * this.rate} 1.7`);
+    wave.setAttribute("viewBox", `0 -850 ${this.seconds * this.rate} 1700`);
     wave.firstElementChild.setAttribute("d", points.length ? `M${points.join(" ")}` : "");
   }
 
