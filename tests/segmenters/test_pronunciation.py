@@ -86,6 +86,8 @@ def test_a_speakers_name_may_go_unsaid():
         ("007", "oh oh seven"),
         ("-4", "minus four"),
         ("B12", "b twelve"),
+        ("th-th-that", "that"),
+        ("t-test", "tee test"),
         ("ten-year-olds", "ten year olds"),
     ],
 )
@@ -99,6 +101,7 @@ def test_a_number_has_its_other_readings():
 
 
 def test_numbers_follow_the_language_or_are_unknown_speech(no_espeak):
+    assert phones("2,5", language="it") == phones("due-virgola-cinque", language="it")
     assert phones("21", language="tr") == "j i ɾ m i b i ɾ"
     result = pronounce(["ste plònni 21 kiatèra"])
     assert result.transcripts[0].words[2].pronunciations == ()
@@ -152,6 +155,7 @@ def test_a_corrected_guess_wins_and_the_commonest_comes_first():
         "read\t0.3\tR EH1 D\r\n\r\nread\t1\tR IY1 D\r\n",
         "READ [read] 0.7 R IY1 D sp\nREAD [read] 0.3 R EH1 D sp\nSENT-END [] sil\n",
         'Mine\n\nword;probability;phones;note\nread;0,9;"R IY1 D";now\nread;0,2;R EH1 D;\n',
+        "phones\tword\tprobability\nR EH1 D\tread\t2.5E-01\nR IY1 D\tread\t1.0E+00\n",
         "\ufeffread,R IY1 D\nread,R EH1 D\n",
     ],
 )
@@ -189,10 +193,11 @@ def test_a_dictionary_may_spell_with_any_symbols():
     [
         (
             {"dictionary": "cat K AE1 T\ndog\n"},
-            "Line 2 .* no phones for 'dog'",
+            "Line 2 .* phones for 'dog'",
         ),
         ({"dictionary": "This is some ordinary prose."}, "Line 1 of the dictionary"),
         ({"rules": "a a\nc s / _ [ei"}, "Line 2 of the rules"),
+        ({"dictionary": "cat\tn/a\tK AE1 T"}, "Line 1 .* phones for 'cat'"),
         ({"rules": "# nothing"}, "no line with letters"),
         ({"language": "Turkish"}, "not a language's code"),
         ({"language": "zz"}, "not a language's code"),
@@ -261,7 +266,7 @@ def test_espeak_is_asked_word_by_word():
         ("மரம்", "m ə r ə m"),
         ("ქართული", "kʰ ɑ r tʰ u l i"),
         ("さくら", "s a k ɯ ɾ a"),
-        ("하나", "h a n a"),
+        ("안녕", "a n n j ʌ ŋ"),
         ("մայր", "m a j r"),
         ("mattìna", "m a tː i n a"),
     ],
@@ -292,9 +297,12 @@ def test_scripts_without_spaces_are_divided(text, options, labels):
     ("reading", "texts"),
     [
         ("phones", ["h# bcl b ax-h h#", "SIL HH AH0 L OW1 SIL", "<p:> ts v aI 2: @", "n o"]),
-        ("phones", ["t͡ɬ'ː aː", "q zh ao en i", "t_h a r\\` b_<", "n i3 h ao3", "/k æ t/", "ow"]),
+        ("phones", ["t͡ɬ'ː aː", "q zh ao en i", "t_h a r\\` b_<", "n i3 h ao3", "/k æ t/", "ka ta"]),
         ("ipa", ["ðə kæt sæt", "ˈhɛloʊ", "(en)ʃiːp(de) | ɡʊt", "[kʰæt]"]),
-        ("english", ["She had it.", "it is a cat", "no", "Go up!", "1 2 3", "ONE TWO", "hello"]),
+        (
+            "english",
+            ["She had it.", "it is a cat", "no", "Go up!", "1 2 3", "ONE TWO", "um uh", "hello"],
+        ),
         ("spelling", ["привет", "你 好", "o cìpo ce e mànamu", "Ɛeddi nnig isefreg.", "да"]),
     ],
 )
@@ -366,6 +374,20 @@ def test_field_words_and_their_phones_are_known_for_what_they_are(data):
         assert set(pronounce(texts).readings) == {"phones"}, folder
         texts = [" ".join(tier.labels) for tier in tiers if tier.name.startswith("word")]
         assert set(pronounce(texts).readings) == {"ipa"}, folder
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("cmudict", "Dail impend", "D EY1 L | IH2 M P EH1 N D"),
+        ("english_us_mfa", "Cuthbert blorck", "kʰ ɐ θ b ɚ t | b l ɔ ɹ k"),
+        ("turkish_cv", "İçimde Ilımlı", "i tʃ i m d e | ɯ l ɯ m l ɯ"),
+        ("vietnamese_mfa", "Khám", "x aː m"),
+    ],
+)
+def test_published_dictionaries_are_read(data, name, text, expected):
+    dictionary = (data / "dictionaries" / f"{name}.dict").read_text(encoding="utf-8")
+    assert phones(text, dictionary=dictionary) == expected
 
 
 def test_grikos_words_are_those_of_its_authors(data):

@@ -19,6 +19,7 @@ _PLAIN = regex.compile(r"[\p{L}\p{M}'·:\u200c\u200d]+")
 _PIECE = regex.compile(
     rf"^[-−](?=\d)|\p{{Sc}}?\d+(?:[.,:]\d+)*(?:(?:st|nd|rd|th|'?s)\b)?|{_PLAIN.pattern}|[&+=%@°\p{{Sc}}\p{{No}}]"
 )
+_STUTTER = regex.compile(r"^(?=\w\w|\w-\w-)([^\Waeiouy\d]{1,3})-(\1-)*(?=\1\w)", regex.IGNORECASE)
 _ENGLISH_SYMBOLS = {
     "&": "and",
     "+": "plus",
@@ -55,6 +56,7 @@ def spoken_forms(word: str, language: str | None) -> list[list[str]]:
     """
     if language != ENGLISH and regex.fullmatch(r"(\p{L}[\p{L}\p{M}]*[0-5]{1,2}-?)+", word):
         word = regex.sub(r"\d", "-", word)  # tone numbers, as in ni3hao3
+    word = _STUTTER.sub("", word) if language == ENGLISH else word
     forms = [""]
     for piece in _PIECE.findall(regex.sub(r"[()]", "", word)):
         if is_plain(piece):
@@ -121,13 +123,15 @@ def _digits(digits: str, language: str) -> str:
     return " ".join(_say(digit, language=language) for digit in digits)
 
 
-def _say(number: str, rules: str = "spellout-numbering", language: str = ENGLISH) -> str:
+def _say(number: str, rules: str = "", language: str = ENGLISH) -> str:
     """Spell a number out by Unicode's rules, or return nothing if they do not cover it."""
     from unicode_rbnf.engine import RbnfError
 
     if engine := _engine(language):
         with contextlib.suppress(RbnfError):
-            return str(engine.format_number(Decimal(number), ruleset_names=[rules]).text)
+            return str(
+                engine.format_number(Decimal(number), ruleset_names=[rules] if rules else None).text
+            )
     return ""
 
 

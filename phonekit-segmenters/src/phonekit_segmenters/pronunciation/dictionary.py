@@ -16,7 +16,7 @@ UNKNOWN_SPEECH = "spn"
 
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 _HTK_QUOTING = re.compile(r'^"(.+)"$|^\\(.+)')
-_NUMBER = re.compile(r"\d*[.,]\d+(e-?\d+)?|\de-\d+", re.IGNORECASE)
+_NUMBER = re.compile(r"\d*[.,]\d+(e[-+]?\d+)?|\de[-+]\d+", re.IGNORECASE)
 _ORDINARY_WORD = re.compile(r"[A-Za-z][a-z]{4,}\W?")
 _LEAST_PROBABILITY = 0.01  # MFA's own floor
 
@@ -46,7 +46,7 @@ class Dictionary(Pronouncer):
         return bool(self._cells(straightened(str(word))))
 
     def _cells(self, word: str) -> list[list[str]]:
-        rows = self._rows.get(lower_case(word), [])
+        rows = self._rows.get(lower_case(word)) or self._rows.get(lower_case(word, "tur"), [])
         exact = [cells for spelling, cells in rows if spelling == word]
         return exact or [cells for _, cells in rows]
 
@@ -55,12 +55,14 @@ class Dictionary(Pronouncer):
         """For each word in lower case, its lines' spellings and their other cells."""
         rows: dict[str, list[tuple[str, list[str]]]] = {}
         for line, (word, *cells) in table_rows(self.content):
-            if not cells or _ORDINARY_WORD.fullmatch(cells[-1].split()[-1]):
+            if not _has_phones(cells):
                 raise PhonekitError(
-                    f"Line {line} of the dictionary gives no phones for '{word[:40]}'. Write a "
-                    "word, then its phones with spaces between them, as in 'cat K AE1 T'."
+                    f"Line {line} of the dictionary has no clear phones for '{word[:40]}'. Write a "
+                    "word, perhaps a probability, then phones with spaces between them, as in "
+                    "'cat K AE1 T'. Other columns need a header: word, probability, phones."
                 )
-            word = straightened(_VARIANT.sub("", _HTK_QUOTING.sub(r"\1\2", word)))
+            if not word.isalpha():
+                word = straightened(_VARIANT.sub("", _HTK_QUOTING.sub(r"\1\2", word)))
             rows.setdefault(lower_case(word), []).append((word, cells))
         if not rows and self.content.strip():
             raise PhonekitError("The dictionary has no line with a word and its phones.")
@@ -74,6 +76,16 @@ def dictionary_lines(word: str, pronunciations: Sequence[Pronunciation]) -> str:
         weight = "" if probability == 1 else f"{probability:.4f}\t"
         lines.append(f"{word}\t{weight}{' '.join(phones)}\n")
     return "".join(lines)
+
+
+def _has_phones(cells: list[str]) -> bool:
+    """Whether a line ends in phones, and has only numbers or HTK's output before them."""
+    if not cells or _ORDINARY_WORD.fullmatch(cells[-1].split()[-1]):
+        return False
+    if len(cells) == 1:
+        return True
+    others = [x for x in cells[:-1] if not (_NUMBER.fullmatch(x) or x.isdecimal() or x[0] == "[")]
+    return not others or not any(" " in cell for cell in cells)  # or a phone in each cell
 
 
 def _pronunciation(cells: list[str]) -> Pronunciation:

@@ -18,6 +18,7 @@ from phonekit_segmenters.phonetics import split_ipa, without_prosody
 
 _REWRITE = regex.compile(r"(\S+)\s*->\s*(\S+)\s*/\s*(\S*)\s*_\s*(\S*)")
 _AS_OURS = str.maketrans("g:", "ɡː", "\u0361\u035c")
+_JAMO = regex.compile("[\u1100-\u1112\u1161-\u1175\u11a8-\u11c2]")
 _NOT_IPA = regex.compile(r"[^\p{Latin}\p{Common}\p{Inherited}βθχ]")
 
 
@@ -43,12 +44,18 @@ def epitran_map(name: str) -> Callable[[str], tuple[str, ...]]:
     before, after = _cascade(f"pre/{name}.txt"), _cascade(f"post/{name}.txt")
 
     def phones(word: str) -> tuple[str, ...]:
-        spelt = before(unicodedata.normalize("NFD", word).translate(ignored))
+        spelt = _JAMO.sub(_hangul_letter, unicodedata.normalize("NFD", word))
+        spelt = before(spelt.translate(ignored))
         ipa = after(letters.sub(lambda match: table[match[0]], spelt))
         ipa = _NOT_IPA.sub(lambda left: anyascii(left[0]).lower(), ipa).replace("'", "")
         return tuple(phone.translate(_AS_OURS) for phone in split_ipa(ipa))
 
     return phones
+
+
+def _hangul_letter(jamo: "regex.Match[str]") -> str:
+    """Return the free-standing letter for a part of a Hangul syllable, as the Korean map has it."""
+    return unicodedata.lookup(f"HANGUL LETTER {unicodedata.name(jamo[0]).split()[-1]}")
 
 
 def _cascade(file: str) -> Callable[[str], str]:

@@ -37,7 +37,9 @@ _COMMON_WORDS = {
     "vie": "và của là không có một tôi này được cho những người đã với thì anh đi trong rồi mà",
 }
 FOREIGN_WORDS = frozenset(" ".join(_COMMON_WORDS.values()).split()) - frozenset(
-    regex.findall(r"\w+", "a an i in is on to no go by as do at die met mint pour till pro ale van")
+    regex.findall(
+        r"\w+", "um a an i in is on to no go by as do at die met mint pour till pro ale van"
+    )
 )
 """Words that CMUdict may have, but that are commoner in other languages."""
 # The least share of running words that are a language's common ones, and of those that occur.

@@ -142,7 +142,8 @@ class Rules(Pronouncer):
 
     @cached_property
     def _rules(self) -> list[Rule]:
-        if rules := parse_rules(self.content):
+        rules = parse_rules(self.content)
+        if any(way.phones for rule in rules for way in rule.ways):
             return rules
         raise PhonekitError("The rules have no line with letters and their phones.")
 

@@ -28,7 +28,6 @@ _EPITRAN_SCRIPTS = {
     "Hangul": "kor-Hang",
     "Hiragana": "jpn-Hira",
     "Katakana": "jpn-Kana",
-    "Khmer": "khm-Khmr",
     "Lao": "lao-Laoo",
     "Myanmar": "mya-Mymr",
     "Sinhala": "sin-Sinh",

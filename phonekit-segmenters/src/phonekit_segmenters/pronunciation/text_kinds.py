@@ -9,8 +9,8 @@ import regex
 from phonekit_segmenters.phonetics import (
     alphabet_of,
     is_pause,
+    is_vowel,
     split_ipa,
-    to_ipa,
     without_prosody,
 )
 from phonekit_segmenters.pronunciation.english import cmudict
@@ -21,7 +21,7 @@ Reading = Literal["phones", "ipa", "english", "spelling"]
 
 _ENCLOSED = regex.compile(r"/([^/]+)/|\[([^\[\]]*(?:\s.\s|[^\0-\x7f])[^\[\]]*)\]")
 _LANGUAGE_FLAG = regex.compile(r"\([a-z]{2,3}(-[a-z]+)*\)")
-_MARKS = regex.compile(r"[|‖‿.;!…\-–—]+")
+_MARKS = regex.compile(r"[|‖‿.;!…\-–—\"'“”‘’«»♪]+")
 _LONG_SYMBOL = regex.compile(
     r"[bdgptk]cl|ax-h|axr|eng|spn|<.*>|\[.*\]|\+.*\+|.+_[BIES]|\p{L}{1,4}\d|.*[\u0361\u035c].*",
     regex.IGNORECASE,
@@ -34,6 +34,9 @@ _ENGLISH_ONLY = regex.compile(
     "the|and|of|you|that|it|this|with|have|what|they|she|his|are|from|your|would|there|were|i'm"
     "|it's|don't|not|but|yes|how|who|which|when|been|has|had|then|them|their|said|could|should|about"
     "|any|some|into|than|out|up|one|i'll|we're|just|like|know|think|yeah|because|people|very|only"
+)
+_SHORT_ENGLISH = regex.compile(  # and no phone of any alphabet
+    "am|as|at|be|by|do|go|he|hi|if|is|it|me|my|no|of|oh|ok|or|so|to|up|us|we|um|OK"
 )
 _ENGLISH_LOOK = regex.compile("th|wh|gh|ee|oo|ea|ow|ck|(ing|ed|y|ss)$")
 _MOST_WORDS = 0.2  # the share of symbols that may look like words in a transcript of phones
@@ -113,11 +116,16 @@ def _word_count(text: str, symbols: Sequence[str]) -> int:
         return len(symbols)
     if len(symbols) < _PLAINLY_PHONES and any(regex.fullmatch(r"\p{Ll}{6,}", x) for x in symbols):
         return len(symbols)
-    # Such as "no" or "it is": English, and no phone of any alphabet.
-    pairs = [x.lower() for x in symbols if len(x) == 2 and to_ipa(x, "timit") == x.lower()]
-    if 2 * len(pairs) >= len(symbols) and all(x.lower() in cmudict() for x in symbols):
+    short = sum(bool(_SHORT_ENGLISH.fullmatch(x)) for x in symbols)
+    if 2 * short >= len(symbols) or "the" in symbols:
         return len(symbols)
+    if len(symbols) == 1 and alphabet_of(symbols) == "ipa" and _is_syllable(symbols[0]):
+        return 1
     return sum(map(_is_word, symbols))
+
+
+def _is_syllable(symbol: str) -> bool:
+    return not is_pause(symbol) and len({is_vowel(x, "ipa") for x in split_ipa(symbol)}) > 1
 
 
 @lru_cache(maxsize=65536)
@@ -155,7 +163,7 @@ def _english(text: str) -> float:
     """
     evidence = 0.0
     for token, kind in tokenise(text):
-        if kind != "word" or token.endswith("-"):
+        if kind != "word" or token.endswith("-") or regex.search(r"\d", token):
             continue
         for word in regex.findall(r"\p{L}[\p{L}\p{M}']*", straightened(token)):
             spelt = word.lower()
@@ -167,5 +175,5 @@ def _english(text: str) -> float:
                 evidence += min(max(len(spelt) - 2, 1), 6) / 4
                 evidence += 1 if _ENGLISH_LOOK.search(spelt) else 0
             else:
-                evidence -= 1 if word.istitle() and word.isascii() else 2
+                evidence -= 1 if word[0].isupper() and word.isascii() else 2
     return evidence

@@ -4,10 +4,11 @@ import csv
 import re
 import unicodedata
 
-_COMMENT = re.compile(r"^(;;;|#(?!\S*\t)|%\s|sep=.$).*|\s#\s\S*[a-z]{4}.*")
-_HEADER = re.compile(
-    r"(word|spelling|orth|graph|letter)\w*\W(.*\W)?(pronun|phon|ipa|transcr|sound)", re.IGNORECASE
-)
+_COMMENT = re.compile(r"^(;;;|#(?!\S*\t)|%\s|sep=.$).*|\s#\s[^_]*[A-Za-z]{3}[^_]*$")
+_COLUMNS = [
+    re.compile(names, re.IGNORECASE)
+    for names in (r"word|spelling|orth|graph|letter", "prob", "pronun|phon|ipa|transcr|sound")
+]
 _SPREADSHEET = re.compile(r'("[^"]*"|[^\s,;]*) ?(?P<delimiter>[,;])')
 _TITLE_LINES = 10
 
@@ -29,10 +30,11 @@ def table_rows(content: str) -> list[tuple[int, list[str]]]:
     delimiter = max(marks, key=marks.count) if 2 * len(marks) > len(sample) else "\t"
     rows = [(number, _cells(line, delimiter)) for number, line in lines]
     for index, (_, cells) in enumerate(rows[:_TITLE_LINES]):
-        if _HEADER.match(" ".join(cells)):
-            columns = [i for i, name in enumerate(cells) if i == 0 or _HEADER.match(f"word {name}")]
-            others = [i for i, name in enumerate(cells) if "prob" in name.lower()]
-            used = [0, *others, *columns[1:2]]
+        columns = [
+            next((i for i, x in enumerate(cells) if name.match(x)), None) for name in _COLUMNS
+        ]
+        if columns[0] is not None and columns[-1] is not None:
+            used = [column for column in columns if column is not None]
             rows = [(n, [row[i] for i in used if i < len(row)]) for n, row in rows[index + 1 :]]
             break
     return [(number, kept) for number, cells in rows if (kept := [c for c in cells if c])]
