@@ -1,6 +1,7 @@
 """`phonekit align` as users run it. The demo speech is synthetic, so its true times are known."""
 
 import csv
+import runpy
 import shutil
 from pathlib import Path
 
@@ -14,7 +15,9 @@ from phonekit import Tier
 from phonekit_app.cli.output import SOME_FAILED
 from phonekit_app.formats.output_folder import read_outputs
 
-TEXTS = (Path(__file__).parents[2] / "tools" / "demo_sentences.txt").read_text().splitlines()
+TOOLS = Path(__file__).parents[2] / "tools"
+FIGURES = runpy.run_path(str(TOOLS / "measure_align_command.py"))
+TEXTS = (TOOLS / "demo_sentences.txt").read_text().splitlines()
 SENTENCES = {f"s{number:02}": TEXTS[number - 1] for number in (1, 5, 9)}
 
 
@@ -116,12 +119,12 @@ def test_unknown_words_go_back_in_as_a_dictionary(align, folder, out, tmp_path):
     assert "unknown-words.txt lists 1 word" in align().err
     listed = out / "unknown-words.txt"
     assert listed.read_text().split()[0] == "blorfen"
-    listed.write_text("blorfen\tB AA1 K S\n")
+    listed.write_text("blorfen\tV OY2 AH0 JH\n")
     again = align("--dictionary", listed)
-    assert ("kept 2" in again.out, listed.read_text()) == (True, "blorfen\tB AA1 K S\n")
+    assert ("kept 2" in again.out, listed.read_text()) == (True, "blorfen\tV OY2 AH0 JH\n")
     align("--dictionary", listed, out=tmp_path / "mended")
     phones = tiers_of(tmp_path / "mended" / "s01.TextGrid")["phones"]
-    assert spoken(phones)[-4:] == ["B", "AA1", "K", "S"]
+    assert spoken(phones)[-4:] == ["V", "OY2", "AH0", "JH"]
 
 
 def test_the_users_rules_and_language_count(align, folder, out, tmp_path):
@@ -315,3 +318,17 @@ def test_real_speech(data, recipe, corpus, include, floor):
     results = phonekit.run(recipe, corpus=data / corpus, overrides=only, jobs=1)
     assert results.rows[0].metrics["within_20ms"] > floor
     assert results.baselines[0].metrics["within_20ms"] < 0.4
+
+
+def test_two_real_speakers_from_one_command(data, tmp_path):
+    assert min(FIGURES["two_speakers"](data / "spontaneous", tmp_path).values()) > 0.75
+
+
+def test_spoiled_field_transcripts_rank_worst(data, tmp_path):
+    ranks, flagged = FIGURES["spoiled_griko"](data / "griko", tmp_path, 20, 3)
+    assert (max(ranks) <= 5, flagged <= 2) == (True, True)
+
+
+@pytest.mark.parametrize("language", ["ar", "ja", "ka", "th", "zh-CN"])
+def test_any_script_is_aligned_with_no_option(data, tmp_path, language):
+    assert FIGURES["common_voice"](data / "common-voice" / language, tmp_path, 2)[:2] == (2, 2)

@@ -6,7 +6,8 @@ from typing import Any
 from phonekit import hookimpl, hookspec
 
 GROUPS = {
-    "Label recordings": ("align", "transcribe", "review", "measure", "segment", "classify", "features"),
+    "Label recordings": ("align", "transcribe", "segment", "classify", "features"),
+    "Use the labels": ("review", "measure"),
     "Run experiments": ("run", "train", "score", "compare"),
     "Look after a corpus": ("check", "convert", "plot"),
     "Extend": ("list", "new-plugin"),

@@ -14,19 +14,20 @@ from phonekit import (
     Tier,
     Utterance,
     counted,
-    digest_of,
     load_model,
 )
-from phonekit.host import check_writable, file_digest, registry
-from phonekit_app.commands import corrections, options
+from phonekit.host import check_writable, registry
+from phonekit_app.commands import options
 from phonekit_app.commands.batch import Batch, labels_digest
 from phonekit_app.commands.batch_tables import own_name
+from phonekit_app.commands.corrections import Corrections, realigned
 from phonekit_app.commands.label_task import label_task, suffix_of
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
 from phonekit_app.commands.speaker_parts import Spelling, Transcribed, transcribed
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.output_folder import Labelling
+from phonekit_segmenters.pronunciation import Pronounced
 
 
 @command
@@ -68,42 +69,26 @@ def align(
     in_place = corrected is not None and corrected.resolve() == out.resolve()
     batch = Batch(paths, out, channel, jobs, scheduler, progress, suffix_of(to), renew=in_place)
     _check_options(aligner, corrected, save_model)
-    fixes = {} if corrected is None else corrections.find_corrections(corrected, batch.recordings)
-    others = corrections.other_recordings(fixes, batch.recordings) if fixes else []
-    spelling, failed = Spelling(language, dictionary, rules, pronouncer), batch.failed
-    # The key leaves out the batch, so that mending one transcript keeps the other outputs.
-    fixed = sorted(file_digest(file) for each in fixes.values() for file in each.labels)
-    signature = f"align {aligner.digest} {digest_of(fixed)}"
+    fixes = Corrections.find(corrected, batch.recordings)
+    spelling = Spelling(language, dictionary, rules, pronouncer)
     with batch.running(aligner.system):
-        everything, text = transcribed(
-            [*batch.recordings, *others], spelling, within, channel, failed
-        )
-        if corrected is not None:
-            everything = corrections.with_references(everything, fixes, failed)
-        done_by_user = {file for each in fixes.values() for file in each.labels}
-        wanted = {f.id for f in batch.recordings if batch.file_of(f).absolute() not in done_by_user}
-        recordings = [found for found in everything if found.id in wanted]
+        sources = [*batch.recordings, *fixes.other_recordings(batch.recordings)]
+        read, text = transcribed(sources, spelling, within, channel, batch.failed)
+        read = fixes.applied(read, batch.failed)
+        wanted = {found.id for found in batch.recordings if not fixes.holds(batch.file_of(found))}
+        recordings = [found for found in read if found.id in wanted]
+        # It leaves out the batch, so that mending one transcript keeps the other outputs.
+        signature = f"align {aligner.digest} {fixes.digest}"
+        missing = not all(batch.file_of(found).exists() for found in recordings)
         notes = list(text.notices)
-        due = (
-            save_model or in_place or not all(batch.file_of(found).exists() for found in recordings)
-        )
-        if everything and due and aligner.training is None:
-            aligner = fitted(
-                aligner, [u for each in everything for u in each.utterances(aligner.rate)]
-            )
+        if read and aligner.training is None and (missing or in_place or save_model):
+            aligner = fitted(aligner, [u for found in read for u in found.utterances(aligner.rate)])
             notes += aligner.system.summary().get("notes", [])
-        if everything and save_model is not None:
+        if read and save_model is not None:
             aligner.save(save_model, replace=False)
         task = label_task(partial(_aligned, aligner, spelling), signature, batch)
         done = batch.run(replace(task, inputs=_inputs), recordings)
-    name = own_name(batch.journal, "unknown-words", ".txt")
-    batch.journal.write(name, "unknown-words", text.unknown_words.encode())
-    if text.unknown:
-        count = counted(len(text.unknown), "word")
-        notes.append(
-            f"{out / name} lists {count} that had to be guessed. Mend it for --dictionary."
-        )
-    return replace(done, notes=[*notes, *done.notes])
+    return replace(done, notes=[*notes, *_write_unknown_words(batch, text), *done.notes])
 
 
 def align_text(
@@ -124,8 +109,8 @@ def align_text(
     ['words', 'phones']
     """
     sound = audio if isinstance(audio, Recording) else AudioFile(audio, channel)
-    files = (None if file is None else Path(file) for file in (dictionary, rules))
-    (transcript,) = Spelling(language, *files).pronounce([text]).transcripts
+    listed, table = (None if file is None else Path(file) for file in (dictionary, rules))
+    (transcript,) = Spelling(language, listed, table).pronounce([text]).transcripts
     aligner = load_aligner(model)
     sound = sound.at(aligner.rate)
     if aligner.training is None:
@@ -163,6 +148,14 @@ def _check_options(aligner: Model, corrected: Path | None, save: Path | None) ->
         check_writable(save.parent)
 
 
+def _write_unknown_words(batch: Batch, text: Pronounced) -> list[str]:
+    """Write the list of unknown words, and return a note if it has any."""
+    name = own_name(batch.journal, "unknown-words", ".txt")
+    batch.journal.write(name, "unknown-words", text.unknown_words.encode())
+    note = f"{batch.out / name} lists {counted(len(text.unknown), 'word')} to check."
+    return [f"{note} Mend it, and give it back as --dictionary."] if text.unknown else []
+
+
 def _inputs(found: Transcribed) -> list[str]:
     return [*labels_digest(found), *(part.digest for part in found.parts)]
 
@@ -171,8 +164,6 @@ def _aligned(
     aligner: Model, spelling: Spelling, found: Transcribed, audio: AudioFile, tiers: list[Tier]
 ) -> list[Labelling]:
     return [
-        part.aligned(aligner)
-        if part.reference is None
-        else corrections.realigned(part, aligner, spelling)
+        part.aligned(aligner) if part.reference is None else realigned(part, aligner, spelling)
         for part in found.parts
     ]

@@ -1,13 +1,16 @@
 """The files that a user has corrected, for `phonekit align --corrected`."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
-from phonekit import Model, PhonekitError, Problem, Tier, Turn
+from phonekit import Model, PhonekitError, Problem, Tier, Turn, digest_of
+from phonekit.host import file_digest
 from phonekit_app.commands.speaker_parts import Part, Spelling, Transcribed
 from phonekit_app.corpus.discovery import find_labels, find_recordings
 from phonekit_app.corpus.found import Found, Labelled
@@ -20,56 +23,79 @@ _COMPLETE = 0.7
 """A tier with fewer labels than this share of the transcript's was corrected only in part."""
 
 
-def find_corrections(folder: Path, recordings: Sequence[Found]) -> dict[Path, Labelled]:
-    """Return the corrected labels in a folder, by their audio.
+@dataclass(frozen=True)
+class Corrections:
+    """The corrected `labels` in a `folder`, by the resolved path of their audio."""
 
-    Labels belong to the recording of their name, or else to the audio that the folder remembers
-    or has beside them. Outputs that are as phonekit wrote them are no corrections.
-    """
-    outputs = {output.file.absolute(): output for output in read_outputs(folder)}
-    untouched = {
-        file for file, output in outputs.items() if not (output.edited or output.corrected)
-    }
-    by_id = {found.id: found.audio for found in recordings}
-    by_name: dict[str, list[Path]] = {}
-    for found in recordings:
-        by_name.setdefault(found.id.rpartition("/")[2], []).append(found.audio)
-    corrections = {}
-    for each in find_labels(folder)[0]:
-        files = tuple(file for file in each.labels if file not in untouched)
-        alike = by_name.get(each.id.rpartition("/")[2], [])
-        known = [outputs[file].audio for file in files if file in outputs]
-        owners = [by_id.get(each.id), *known, each.audio, *(alike if len(alike) == 1 else [])]
-        if files and (audio := next((path for path in owners if path and path.exists()), None)):
-            corrections[audio.resolve()] = replace(each, labels=files, listings=())
-    return corrections
+    folder: Path | None
+    labels: Mapping[Path, Labelled]
 
+    @classmethod
+    def find(cls, folder: Path | None, recordings: Sequence[Found]) -> Self:
+        """Return those in a folder, if one is given. Untouched outputs are no corrections.
 
-def other_recordings(corrections: dict[Path, Labelled], recordings: Sequence[Found]) -> list[Found]:
-    """Return the corrected recordings that are not among those to align."""
-    others = sorted(corrections.keys() - {found.audio.resolve() for found in recordings})
-    return [replace(found, id=f"corrected/{found.id}") for found in find_recordings(others)]
+        Labels belong to the audio that the folder remembers, or else to the recording of their
+        name or the audio beside them.
+        """
+        if folder is None:
+            return cls(None, {})
+        outputs = {output.file.absolute(): output for output in read_outputs(folder)}
+        untouched = {file for file, each in outputs.items() if not (each.edited or each.corrected)}
+        by_id = {found.id: found.audio for found in recordings}
+        by_name: dict[str, list[Path]] = {}
+        for found in recordings:
+            by_name.setdefault(found.id.rpartition("/")[2], []).append(found.audio)
+        labels = {}
+        for each in find_labels(folder)[0]:
+            files = tuple(file for file in each.labels if file not in untouched)
+            alike = by_name.get(each.id.rpartition("/")[2], [])
+            known = [outputs[file].audio for file in files if file in outputs]
+            owners = [*known, by_id.get(each.id), each.audio, *(alike if len(alike) == 1 else [])]
+            if files and (audio := next((path for path in owners if path and path.exists()), None)):
+                labels[audio.resolve()] = replace(each, labels=files, listings=())
+        return cls(folder, labels)
 
+    @cached_property
+    def files(self) -> set[Path]:
+        """The corrected files."""
+        return {file.resolve() for each in self.labels.values() for file in each.labels}
 
-def with_references(
-    recordings: Sequence[Transcribed], corrections: dict[Path, Labelled], failed: list[Problem]
-) -> list[Transcribed]:
-    """Return the recordings with each corrected part's reference. Bad files join `failed`."""
-    done, before = [], len(failed)
-    for found in recordings:
-        tiers = []
-        if labels := corrections.get(found.audio.resolve()):
-            try:
-                tiers = read_tiers(labels, found.parts[0].audio)
-            except PhonekitError as error:
-                failed.append(Problem(labels.label_file, str(error)))
-        parts = (replace(part, reference=_reference(tiers, part.speaker)) for part in found.parts)
-        done.append(replace(found, parts=tuple(parts)))
-    if not any(part.reference for found in done for part in found.parts):
-        cure = "Correct the tiers of words or phones in an earlier output, and give its folder."
-        reasons = [f"--corrected holds no corrected labels of these recordings. {cure}"]
-        raise PhonekitError("\n".join([*reasons, *map(str, failed[before:][:3])]))
-    return done
+    @property
+    def digest(self) -> str:
+        """A hash of their content."""
+        return digest_of(sorted(map(file_digest, self.files)))
+
+    def holds(self, file: Path) -> bool:
+        """Return whether a file is one of them."""
+        return bool(self.files) and file.resolve() in self.files
+
+    def other_recordings(self, recordings: Sequence[Found]) -> list[Found]:
+        """Return the corrected recordings that are not among the given ones."""
+        given = {found.audio.resolve() for found in recordings if self.labels}
+        others = find_recordings(sorted(self.labels.keys() - given))
+        return [replace(found, id=f"/{found.id}") for found in others]  # an id of no other
+
+    def applied(self, recordings: list[Transcribed], failed: list[Problem]) -> list[Transcribed]:
+        """Return the recordings with each corrected part's reference. Bad files join `failed`."""
+        if self.folder is None:
+            return recordings
+        done = []
+        for found in recordings:
+            tiers = []
+            if labels := self.labels.get(found.audio.resolve()):
+                try:
+                    tiers = read_tiers(labels, found.parts[0].audio)
+                except PhonekitError as error:
+                    failed.append(Problem(labels.label_file, str(error)))
+            parts = (replace(p, reference=_reference(tiers, p.speaker)) for p in found.parts)
+            done.append(replace(found, parts=tuple(parts)))
+        if not any(part.reference for found in done for part in found.parts):
+            reason = (
+                f"{self.folder} holds no corrected labels of these recordings. Correct the words "
+                "or phones of an earlier output, and give its folder."
+            )
+            raise PhonekitError("\n".join([reason, *map(str, failed[:3])]))
+        return done
 
 
 def realigned(part: Part, model: Model, spelling: Spelling) -> Labelling:
