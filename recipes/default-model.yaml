@@ -4,12 +4,12 @@ name: default
 segmenter:
   acoustic-net:
     pretrained: false
-    steps: 12000
+    steps: 18000
     batch_size: 24
     learning_rate: 0.004
     muon: true
     bfloat16: true
-    dropout: 0
+    dropout: 0.05
     tempo: 1.35
     held_out: 0.005
     threshold: 0.17  # set on people's labels, since the held-out ones are a model's

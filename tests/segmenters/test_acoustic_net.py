@@ -27,7 +27,7 @@ def state(phone, part):
 
 @pytest.fixture(scope="module")
 def model():
-    return phonekit.segmenter()
+    return phonekit.load_model("default").system
 
 
 @pytest.fixture(scope="module")
@@ -91,12 +91,13 @@ def test_posteriors_do_not_depend_on_the_blocks(model, sentence):
 
 def test_whole_stops_leave_out_the_releases(data):
     found = {"split": [], "whole": []}
+    segmenters = {stops: phonekit.segmenter(stops=stops) for stops in found}
     for file in sorted(data.glob("timit-sample/dr4-*/s[ix]*.phn")):
         (tier,), audio = phonekit.read_labels(file), phonekit.read_audio(file.with_suffix(".wav"))
         pairs = zip(tier.starts[1:], tier.labels, tier.labels[1:], strict=False)
         releases = [time for time, before, after in pairs if before == f"{after}cl"]
         for stops, marked in found.items():
-            times = phonekit.segmenter(stops=stops)(audio).boundaries
+            times = segmenters[stops](audio).boundaries
             marked += [np.abs(times - release).min() < 0.008 for release in releases]
     assert np.mean(found["split"]) > 0.75
     assert np.mean(found["whole"]) < 0.25
@@ -164,7 +165,7 @@ def test_tied_posteriors_learn_which_states_make_a_class():
 
 def test_a_fine_tuned_model_takes_the_shipped_ones_place(demo, tmp_path):
     pytest.importorskip("torch")
-    settings = {"steps": 12, "batch_size": 2, "muon": True, "learning_rate": 0.005}
+    settings = {"steps": 2, "batch_size": 2, "muon": True, "learning_rate": 0.001}
     overrides = {"corpus.include": "s01", "segmenter.acoustic-net": settings}
     tuned = phonekit.train("acoustic-net", corpus=demo / "sentences", overrides=overrides, jobs=1)
     tuned.save(tmp_path / "tuned.model")

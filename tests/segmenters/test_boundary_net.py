@@ -1,5 +1,6 @@
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from phonekit_segmenters.network.pseudo_labels import agreement
 from phonekit_segmenters.network.runtime import NETWORK_REACH, Runtime
 
 RATE = 16000
+STORED = Path(__file__).parent / "stored/format-1-boundary-net.model"
 
 
 @pytest.fixture
@@ -40,7 +42,7 @@ def test_frames_are_interpolated_and_held_at_the_ends():
 def test_crops_keep_targets_and_both_inputs_in_step():
     clock = np.arange(2000, dtype=np.float32)[:, None]
     states = np.where(clock[:, 0] < 900, 7, 8)
-    source = Example(clock, clock, states, np.array([899.5]), np.array([899.5]))
+    source = Example(clock, clock[::2] + 0.5, states, np.array([899.5]), np.array([899.5]))
     batch = Crops([source], tempo=1.2, augment=False, rng=np.random.default_rng(0)).batch(8)
     at = batch.curves[..., :2].reshape(8, -1).argmax(axis=1)
     assert batch.power[range(8), at, 0] == pytest.approx(899.5, abs=0.6)
@@ -88,7 +90,7 @@ def test_the_network_sees_no_further_than_its_declared_reach(torch):
 
 
 @pytest.mark.parametrize(
-    "settings", [{}, {"pretrained": False, "features": ["mfcc", "standardise"]}]
+    "settings", [{"batch_size": 3}, {"pretrained": False, "features": ["mfcc", "standardise"]}]
 )
 def test_it_learns_a_new_rule_for_boundaries(torch, settings):
     net = phonekit.segmenter("boundary-net", steps=40, learning_rate=0.01, **settings)
@@ -111,15 +113,13 @@ def test_a_trained_model_is_repeatable_and_can_be_trained_on(torch, demo, tmp_pa
     curve = first.system.curve(audio).values
     assert np.array_equal(phonekit.load_model(path).system.curve(audio).values, curve)
 
-    from phonekit_segmenters.network.export import weights_of
-
     resumed = trained(start=path, learning_rate=1e-9)
-    heads = [weights_of(model.system.graph_)["head.weight"] for model in (first, resumed)]
+    heads = [model.system.weights_["head.weight"] for model in (first, resumed)]
     np.testing.assert_allclose(*heads, atol=1e-7)
 
 
 def test_one_short_utterance_trains_with_a_note(torch):
-    net = phonekit.segmenter("boundary-net", steps=1).fit([melody(0, notes=4)])
+    net = phonekit.segmenter("boundary-net", steps=1, start=STORED).fit([melody(0, notes=4)])
     assert "too little speech" in net.summary()["notes"][0]
 
 
@@ -138,3 +138,32 @@ def test_training_without_torch_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(PhonekitError, match=r"pip install.*neural"):
         phonekit.segmenter("boundary-net").fit([melody(0)])
+
+
+def test_a_model_of_the_first_release_gives_what_it_gave(demo):
+    tier = phonekit.load_model(STORED).system(phonekit.read_audio(demo / "sentences/slt/s61.flac"))
+    assert len(tier) == 29
+    first = [0.23421, 0.27943, 0.34142, 0.50443, 0.54734, 0.58961, 0.65832, 0.77486]
+    assert tier.boundaries[:8] == pytest.approx(first, abs=2e-5)
+
+
+def test_a_model_of_the_first_release_can_be_fine_tuned_but_scores_no_phones(torch):
+    from phonekit_segmenters.network.export import weights_of
+
+    net = phonekit.segmenter("boundary-net", start=STORED, steps=1, learning_rate=1e-9)
+    graphs = net.fit([melody(0)]).graph_, phonekit.load_model(STORED).system.graph_
+    np.testing.assert_allclose(*(weights_of(g)["blocks.5.0.weight"] for g in graphs), atol=1e-7)
+    with pytest.raises(PhonekitError, match="holds no acoustic-net"):
+        phonekit.segmenter("acoustic-net", start=STORED).fit([melody(0)])
+
+
+def test_boundaries_without_phones_cannot_train_an_acoustic_model(torch):
+    with pytest.raises(PhonekitError, match=r"no phones.*boundary-net"):
+        phonekit.segmenter("acoustic-net").fit([melody(0)])
+
+
+def test_muon_evens_out_the_singular_values(torch):
+    from phonekit_segmenters.network.muon import orthogonalised
+
+    values = orthogonalised(torch.diag(torch.tensor([5.0, 1.0, 0.1]))).diagonal()
+    assert values.tolist() == pytest.approx([1, 1, 1], abs=0.33)

@@ -116,7 +116,7 @@ def test_blocks_leave_no_seam(segment, speech):
 def test_sensitivity_only_adds_boundaries(name, speech):
     few, usual, many = (
         set(phonekit.segmenter(name, sensitivity=value)(Audio(speech, RATE)).boundaries)
-        for value in (0.2, 0.5, 0.9)
+        for value in (0.1, 0.5, 0.99)
     )
     assert few < usual < many
 

@@ -17,10 +17,8 @@ from phonekit_segmenters.pronunciation.english import cmudict
 Group = list[tuple[Path, Transcript]]
 """Recordings of one language, which are aligned together."""
 
-HELD_OUT = ("el", "eu", "id", "lv")
-"""Languages of Common Voice that are kept for testing."""
-
-# Its other languages have no rules here that give their phones well enough to learn from.
+# Of Common Voice. el, eu, id and lv are kept for testing, and the spelling of the others does not
+# give their phones well enough to learn from.
 LANGUAGES = """as ca cnh cs cv cy de en eo es et fa fi fr ga-IE hi hu ia it ka lg lt mt nl or
     pa-IN pl pt ro ru rw sah sl sv-SE ta tr tt vi zh-CN zh-TW"""
 TEXTS = {  # where each English corpus keeps them, and what a line looks like

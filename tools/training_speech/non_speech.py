@@ -26,13 +26,14 @@ DRUMS = 9  # the channel
 
 
 def clips(rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Yield 50 minutes of clips, each over a steady background."""
+    """Yield 53 minutes of clips, each over a steady background."""
     sounds = [*played([music(rng) for _ in range(180)] + [effects(rng) for _ in range(120)])]
     for event, count in ((click, 60), (cough, 50), (breath, 40), (laugh, 70), (beep, 20)):
         sounds += [scattered(event, rng) for _ in range(count)]
     for sound in sounds:
         yield sound + background(rng) * np.abs(sound).max() * 10 ** rng.uniform(-3.5, -1.5)
     yield from (background(rng) for _ in range(55))
+    yield from (buzz(rng) + background(rng) * 10 ** rng.uniform(-4, -1) for _ in range(40))
     yield from (np.zeros(LENGTH) for _ in range(5))
 
 
@@ -109,6 +110,13 @@ def background(rng):
         hum = (np.sin(harmonics * phases) / harmonics ** rng.uniform(0.5, 2)).sum(axis=0)
         noise += hum * noise.std() * 10 ** rng.uniform(-0.5, 2)
     return noise / noise.std()
+
+
+def buzz(rng):
+    """Return a sawtooth or a train of pulses at one low pitch, as from a motor or a dimmer."""
+    phase = rng.choice([50, 60, 100, 120]) * rng.uniform(0.9, 1.1) * times(SECONDS) % 1
+    wave = phase if rng.random() < 0.6 else (phase < rng.uniform(0.02, 0.5)).astype(float)
+    return (wave - wave.mean()) / wave.std()
 
 
 def click(rng):

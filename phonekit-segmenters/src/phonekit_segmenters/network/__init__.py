@@ -1,4 +1,9 @@
-"""The shipped network, and how it is trained."""
+"""The shipped acoustic network, and how it is trained.
+
+`acoustic_model` is what aligners and recognisers use. `acoustic_net` and `boundary_net` are the
+components, which run the network through `runtime`. Training reads `examples`, varies them by
+`augmentation`, fits the torch `module`, and ends in `export` and `quantisation`.
+"""
 
 from pathlib import Path
 from typing import Any

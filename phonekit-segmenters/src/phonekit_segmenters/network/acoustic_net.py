@@ -11,6 +11,7 @@ from phonekit import (
     FloatArray,
     Frames,
     FrameStream,
+    PhonekitError,
     Recording,
     Utterance,
 )
@@ -28,7 +29,7 @@ _UNHEARD_CLOSURE = 3  # frames; chosen on VoxAngeles' languages a to e
 
 
 class AcousticNet(BoundaryNet, AcousticModel):
-    """The shipped kind of network, which learns phones too. Fitting it needs the extra `neural`."""
+    """A network that learns phones, non-speech and boundaries. Fitting needs the extra `neural`."""
 
     _scores_phones: ClassVar[bool] = True
 
@@ -68,7 +69,13 @@ class AcousticNet(BoundaryNet, AcousticModel):
         silence = {label for each in utterances for label in each.tier.silence}
         spoken = {label for label in labels - silence if not is_pause(label)}
         alphabet = alphabet_of(spoken)
-        return {label: to_ipa(label, alphabet) if label in spoken else "" for label in labels}
+        ipa = {label: to_ipa(label, alphabet) for label in spoken}
+        if not any(all(states_of(phone)) for phone in ipa.values()):
+            raise PhonekitError(
+                "The training labels hold no phones in IPA, ARPAbet or X-SAMPA. Check the corpus's "
+                "tier, or train boundary-net, which needs only the boundaries."
+            )
+        return dict.fromkeys(labels, "") | ipa
 
 
 def _with_closures(curve: FloatArray, states: FloatArray) -> FloatArray:
@@ -79,4 +86,5 @@ def _with_closures(curve: FloatArray, states: FloatArray) -> FloatArray:
     onsets = np.zeros(len(states), dtype=bool)
     onsets[2:-1] = states[:-3, NON_SPEECH] * states[3:, _RELEASES].sum(axis=1) > 0.3
     moved = np.where(moving_max(onsets, reach=2).repeat(STRIDE)[: len(curve)], curve, 0)
-    return np.maximum(curve - moved, np.pad(moved, (0, _UNHEARD_CLOSURE))[_UNHEARD_CLOSURE:])
+    earlier = np.pad(moved, (0, _UNHEARD_CLOSURE))[_UNHEARD_CLOSURE:]
+    return np.asarray(np.maximum(curve - moved, earlier))

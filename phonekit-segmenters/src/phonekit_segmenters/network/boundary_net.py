@@ -11,6 +11,7 @@ from annotated_types import Ge, Interval
 
 from phonekit import (
     BLOCK_SECONDS,
+    Array,
     BlockStream,
     Chain,
     CurveSegmenter,
@@ -45,7 +46,7 @@ _HANGOVER = 40  # frames; the network has learned to be quiet in noise
 
 
 class BoundaryNet(CurveSegmenter):
-    """A small convolutional network on a mel spectrogram. Fitting it needs the extra `neural`."""
+    """A convolutional network that learns boundaries alone. Fitting needs the extra `neural`."""
 
     _scores_phones: ClassVar[bool] = False
 
@@ -55,8 +56,7 @@ class BoundaryNet(CurveSegmenter):
     ] = None
     pretrained: Annotated[bool, "Fine-tune trained weights, and do not start from scratch."] = True
     start: Annotated[
-        Path | None,
-        "The model whose network to fine-tune; by default the shipped one.",
+        Path | None, "The model whose network to fine-tune; by default the shipped one."
     ] = None
     steps: Annotated[int, Ge(1), "Training steps."] = 400
     batch_size: Annotated[int, Interval(ge=1, le=1024), "Crops of 2.56 s in each step."] = 8
@@ -93,7 +93,8 @@ class BoundaryNet(CurveSegmenter):
             raise missing_extra("Training a network", "neural")
         from phonekit_segmenters.network import examples, export, training
 
-        start, acoustic = {}, self._scores_phones
+        start: dict[str, Array] = {}
+        acoustic = self._scores_phones
         if self.pretrained:
             first = self._starting_point()
             start = first.get_state().get("weights_") or export.weights_of(first.graph_)
@@ -180,7 +181,7 @@ class BoundaryNet(CurveSegmenter):
 
     def _starting_point(self) -> "BoundaryNet":
         system = Pretrained(file=self.start).model.system
-        if not isinstance(system, BoundaryNet) or self._scores_phones > system._scores_phones:
+        if not isinstance(system, type(self) if self._scores_phones else BoundaryNet):
             wanted = "acoustic-net" if self._scores_phones else "boundary-net"
             raise PhonekitError(f"{self.start} holds no {wanted}. Change 'start'.")
         return system

@@ -36,7 +36,7 @@ class Example:
     power: FloatArray
     """(frames, bands), with 1 as the loudest frame's mean."""
     extra: FloatArray | None
-    """(frames, dimensions)"""
+    """(steps, dimensions)"""
     states: IntArray
     """(frames,)"""
     boundaries: FloatArray
@@ -54,6 +54,13 @@ class Batch(NamedTuple):
     curves: FloatArray
     """(crops, steps, 2 * STRIDE): 1 at a boundary, falling off as a Gaussian; split, then whole."""
 
+    def cut(self, parts: int) -> "Batch":
+        """Return the batch with each crop cut into so many shorter ones."""
+        return Batch._make(
+            None if each is None else each.reshape(len(each) * parts, -1, *each.shape[2:])
+            for each in self
+        )
+
 
 def example(features: Chain | None, ipa: Mapping[str, str], utterance: Utterance) -> Example:
     """Return a recording's inputs and targets.
@@ -64,7 +71,8 @@ def example(features: Chain | None, ipa: Mapping[str, str], utterance: Utterance
         utterance: With a timed reference.
     """
     power, tier = spectrogram(utterance.audio), utterance.tier
-    times, grid = power.times, power.grid
+    grid = power.grid.part(0, power.grid.count + -power.grid.count % STRIDE)  # whole steps
+    times = grid.times
     phones = [ipa.get(label, "?") for label in tier.labels]
     table = [[part[0] if part else UNLABELLED for part in states_of(each)] for each in phones]
     intervals = np.maximum(np.searchsorted(tier.starts, times, side="right") - 1, 0)
@@ -77,8 +85,8 @@ def example(features: Chain | None, ipa: Mapping[str, str], utterance: Utterance
         if UNRELEASED in before and RELEASE_ONLY in after and before[0] == after[0]
     ]
     return Example(
-        power.values / power.values.mean(axis=1).max(),
-        None if features is None else sampled(features(utterance.audio), times),
+        sampled(power, times) / power.values.mean(axis=1).max(),
+        None if features is None else sampled(features(utterance.audio), step_times(times)),
         states.astype(np.int16),
         (tier.boundaries - grid.origin) / grid.hop,
         (np.setdiff1d(tier.boundaries, releases) - grid.origin) / grid.hop,
@@ -132,7 +140,7 @@ class Crops:
             for crop, pauses in zip(power, states.repeat(STRIDE, 1) == NON_SPEECH, strict=True):
                 self._fade(crop, pauses)
                 self._add_non_speech(crop, pauses)
-        extra = None if self._extra is None else interpolated(self._extra, steps)
+        extra = None if self._extra is None else interpolated(self._extra, (steps - 0.5) / STRIDE)
         return Batch(power, extra, states, np.concatenate(curves, axis=2, dtype=np.float32))
 
     def _positions(self, pace: float) -> FloatArray:

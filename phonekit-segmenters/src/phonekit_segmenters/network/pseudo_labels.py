@@ -1,4 +1,4 @@
-"""Better training labels from a forced aligner's.
+"""The corpus step that sharpens a forced aligner's boundaries for use as training labels.
 
 An aligner knows how many phones there are but not quite where; a blind segmenter knows where the
 sound changes but not which changes count. Each mends the other's errors.
@@ -35,7 +35,7 @@ _AGREEMENT_TOLERANCE = 0.025
 
 
 def snapped(times: FloatArray, peaks: Peaks, *, reach: FloatArray) -> FloatArray:
-    """Ascending times, of which each has stayed or moved to a peak of its own within its reach.
+    """Return ascending times, each kept or moved to a peak of its own within its reach.
 
     The moves are those with the greatest sum of gains. A gain grows with the peak's odds, and
     falls to nothing at the reach.
@@ -53,7 +53,7 @@ def snapped(times: FloatArray, peaks: Peaks, *, reach: FloatArray) -> FloatArray
 
 
 def missed(times: FloatArray, peaks: Peaks, *, least: FloatArray) -> FloatArray:
-    """Each interval's strongest peak clear of its edges, if above that interval's `least`."""
+    """Return each interval's strongest peak clear of its edges, if above its `least`."""
     intervals = np.searchsorted(times, peaks.times)
     clear = np.abs(nearest_errors(peaks.times, times)) > _CLEAR_GAP
     strongest = least.copy()
@@ -63,7 +63,7 @@ def missed(times: FloatArray, peaks: Peaks, *, least: FloatArray) -> FloatArray:
 
 
 def agreement(first: FloatArray, second: FloatArray) -> float:
-    """The F1 between two sets of boundaries."""
+    """Return the F1 between two sets of boundaries."""
     pairs, _ = match(first, second, tolerance=_AGREEMENT_TOLERANCE)
     return 2 * len(pairs) / max(len(first) + len(second), 1)
 
@@ -125,7 +125,7 @@ class SnapLabels(CorpusStep):
 
 
 def _phones(tier: Tier) -> tuple[FloatArray, list[str], BoolArray]:
-    """The inner boundaries, labels and silences of a tier, with a run of pauses as one."""
+    """Return the inner boundaries, labels and silences of a tier, with a run of pauses as one."""
     silent = tier.silent
     firsts = np.flatnonzero(~(silent & np.r_[False, silent[:-1]]))
     return tier.starts[firsts[1:]], [tier.labels[index] for index in firsts], silent[firsts]

@@ -13,7 +13,7 @@ _HIDDEN_LAYERS = "blocks."
 
 
 def quantised(graph: bytes, samples: Iterable[dict[str, FloatArray]]) -> bytes:
-    """Return a graph from `to_onnx` with integer hidden layers, scaled to fit some sample inputs."""
+    """Return a graph from `to_onnx` with integer hidden layers, scaled to fit the samples."""
     with TemporaryDirectory() as folder:
         given, folded, result = (Path(folder, f"{index}.onnx") for index in range(3))
         given.write_bytes(graph)

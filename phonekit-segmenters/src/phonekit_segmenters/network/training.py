@@ -24,6 +24,7 @@ _WEIGHT_DECAY = 0.05
 _WARM_UP_STEPS = 30
 _DECAYING_SHARE = 0.7  # of the steps, over which the rate falls to zero
 _STATE_WEIGHT = 0.3  # of the states' loss beside the curves'
+_CUTS = (1, 1, 1, 2, 1, 1, 1, 4, 1, 1, 2, 1, 1, 8)  # some steps see files as short as one word
 _SAMPLE_CROPS = 32  # that set the range of the integers
 
 
@@ -63,10 +64,11 @@ def train(
     dimensions, losses, counts = 0 if extra is None else extra.shape[1], [], np.ones(STATES)
     precision = torch.autocast(torch.device(device).type, torch.bfloat16, enabled=bfloat16)
 
-    def drawn(size: int) -> tuple[FloatArray, Batch]:
+    def drawn(size: int, parts: int = 1) -> tuple[FloatArray, Batch]:
         batch = crops.batch(size)
         power = augmented(batch.power, rng) if augment else batch.power
-        return compressed(np.stack([crop / speech_level(crop) for crop in power])), batch
+        batch = batch._replace(power=power).cut(parts)
+        return compressed(np.stack([crop / speech_level(crop) for crop in batch.power])), batch
 
     with one_torch_thread(), torch.random.fork_rng([]), progress_bar("Training", steps) as advance:
         torch.manual_seed(seed)
@@ -75,7 +77,7 @@ def train(
         network.to(device, memory_format=torch.channels_last)
         optimisers = _optimisers(network, muon=muon)
         for step in range(steps):
-            bands, batch = drawn(batch_size)
+            bands, batch = drawn(batch_size, _CUTS[step % len(_CUTS)] if augment else 1)
             with precision:
                 curves, states = network(_image(bands, device), _image(batch.extra, device))
             loss = _loss(curves, states, batch)
