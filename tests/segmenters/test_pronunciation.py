@@ -381,7 +381,7 @@ def test_field_words_and_their_phones_are_known_for_what_they_are(data):
     [
         ("cmudict", "Dail impend", "D EY1 L | IH2 M P EH1 N D"),
         ("english_us_mfa", "Cuthbert blorck", "kʰ ɐ θ b ɚ t | b l ɔ ɹ k"),
-        ("turkish_cv", "İçimde Ilımlı", "i tʃ i m d e | ɯ l ɯ m l ɯ"),
+        ("turkish_cv", "İçimde Işık", "i tʃ i m d e | ɯ ʃ ɯ k"),
         ("vietnamese_mfa", "Khám", "x aː m"),
     ],
 )
