@@ -140,6 +140,14 @@ def test_each_speakers_tier_is_measured_and_anothers_turn_is_no_pause(tmp_path):
     assert [row["label"] for row in words] == ["ah", "ooh", "ee"]
 
 
+def test_a_diarisers_names_are_not_pooled_across_recordings(tmp_path):
+    for name in "ab":
+        tiers = {"SPEAKER_00 - phones": ["ɑ", ""], "eve - phones": ["", "i"]}
+        record(tmp_path / f"{name}.wav", [vowel(MAN["ɑ"], 110), vowel(WOMAN["i"], 210)], **tiers)
+    rows = phonekit_app.measure(tmp_path, out=tmp_path / "m.csv").value
+    assert [row["speaker"] for row in rows] == ["a/SPEAKER_00", "eve", "b/SPEAKER_00", "eve"]
+
+
 def test_labels_apart_from_their_audio(sentence, tmp_path, cli):
     (tmp_path / "grids").mkdir()
     shutil.move(sentence / "anna/a.TextGrid", tmp_path / "grids")
@@ -154,6 +162,8 @@ def test_an_output_folder_brings_its_audio_and_confidences(scratch):
     rows = phonekit_app.measure("aligned", out="m.csv", vowels=True, speaker="slt").value
     assert all(0 <= row["confidence"] <= 1 for row in rows)
     assert 150 < np.median([row["f0"] for row in rows if row["f0"]]) < 250
+    phonekit_app.align("recordings", within="words", out="in-words")
+    assert all(row["word"] for row in phonekit_app.measure("in-words", out="w.csv").value)
 
 
 def test_bad_recordings_are_listed_and_the_rest_measured(sentence, tmp_path, cli):

@@ -1,7 +1,7 @@
 """The tiers to measure, each with its speaker and its audio."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -18,9 +18,11 @@ from phonekit_app.corpus.tiers import chosen_tier, read_tiers
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.output_folder import Output, read_outputs
 from phonekit_app.formats.suffixes import MEDIA_SUFFIXES
-from phonekit_app.formats.tier_names import holds, unit_named, words_above
+from phonekit_app.formats.tier_names import holds, speaker_of, unit_named, words_above
 from phonekit_segmenters.phonetics import Alphabet, alphabet_of, is_pause, is_vowel
 
+# Diarisers and telephone corpora give these names to other people in each recording.
+_NUMBERED = re.compile(r"SPEAKER_\d+|Speaker \d|channel \w|[AB]")
 _OVERRUN_SECONDS = 0.5  # labels that end later than this past the audio belong to other audio
 
 
@@ -93,7 +95,7 @@ def find_speech(
             f"{counted(nameless, 'recording')} name no speaker, so each counts as its own. Give "
             "each speaker a folder, list them in speakers.csv, or name the only one with --speaker."
         )
-    return _with_alphabets(speech), notes
+    return _with_alphabets(_with_numbered_speakers_apart(speech)), notes
 
 
 @dataclass(frozen=True)
@@ -164,8 +166,11 @@ def _speech_of(
             )
         name = owner or job.speaker or speaker or job.id
         heard = channel or (output.channel_of(owner) if output else None)
-        related = replace(tier, parent=tier.parent or words_above(tier, tiers))
-        speech.append(Speech(job.id, name, job.audio, heard, related))
+        if tier.parent is None and not holds(tier, "words"):
+            tier = replace(
+                tier, parent=words_above(tier, read_tiers(job, audio) if is_ours else tiers)
+            )
+        speech.append(Speech(job.id, name, job.audio, heard, tier))
     return speech, audio.channels > 1 and any(each.channel is None for each in speech)
 
 
@@ -182,8 +187,18 @@ def _speakers_tiers(tiers: list[Tier], wanted: str | None, file: str) -> Mapping
 
 def _speaker_of(tier: Tier) -> str | None:
     """Return the name in `anna - phones` or `phones@anna`. `auto-phones` has none."""
-    match = re.fullmatch(r"(.+) - [^ ]+|[^@]+@(.+)", tier.name.strip())
-    return match and (match[1] or match[2])
+    return speaker_of(tier) if re.search(" - |@", tier.name) else None
+
+
+def _with_numbered_speakers_apart(speech: list[Speech]) -> list[Speech]:
+    """Return the speech with its file's name before a `SPEAKER_00` that other files have too."""
+    files = Counter(each.speaker for each in speech if _speaker_of(each.tier))
+    return [
+        replace(each, speaker=f"{each.file}/{each.speaker}")
+        if files[each.speaker] > 1 and _NUMBERED.fullmatch(each.speaker)
+        else each
+        for each in speech
+    ]
 
 
 def _with_alphabets(speech: list[Speech]) -> list[Speech]:
