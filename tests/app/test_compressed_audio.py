@@ -93,6 +93,12 @@ def test_an_mp3_is_what_praat_shows(options, made, capfd):
     assert capfd.readouterr().err == ""
 
 
+def test_a_cover_picture_does_not_move_an_mp3(made):
+    picture = "-f lavfi -i color=s=64x64:r=1:d=1,noise=alls=99"
+    path = made("cover.mp3", "-map 0 -map 1 -c:v png -t 2", picture)
+    assert lag(phonekit.read_audio(path).samples, parselmouth.Sound(str(path)).values[0]) == 0
+
+
 def test_an_mp3_that_was_cut_out_of_another_is_where_praat_has_it(made, tmp_path):
     options = ["-t", 2, "-c", "copy", "-write_xing", 0, path := tmp_path / "cut.mp3"]
     call("ffmpeg", "-ss", 1, "-i", made("whole.mp3"), *options, cwd=tmp_path)

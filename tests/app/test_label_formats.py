@@ -143,7 +143,8 @@ def test_every_format_beside_audio_of_any_rate_serves_every_command(cli, tmp_pat
         ("a.csv", "start,end,label\n0,140,a\n140,220,b\n", "name the unit in the headings"),
         ("a.csv", "start,end,Anna,Ben\n0,0.5,m,n\n", "any of 'Anna', 'Ben'"),
         ("a.csv", "start,end,f1,f2\n0,0.5,300,900\n", "any of 'f1', 'f2'"),
-        ("a.txt", "1, 2, go", "holds no times"),
+        ("a.csv", "n/a,0.2,a\n0.2,0.4,b\n0.4,0.5,c\n", "line 1: Expected a time"),
+        ("a.txt", "1,000,000 came.", "holds no times"),
         ("a.lab", "0 1000000 a\n1000000 nan b\n", "line 2"),
         ("a.mlf", '#!MLF!#\n"*/a.lab"\n0 1000000 a\n', "truncated"),
         ("a.ctm", "a 1 0.1 s\n", "line 1: Expected: recording"),
@@ -300,6 +301,12 @@ def test_samples_keep_their_times_beside_audio_that_was_resampled(rate, tmp_path
         (tier,) = phonekit.read_labels(put(tmp_path / name, content), audio=audio)
         assert list(tier)[len(tier) // 2] == pytest.approx((0.25, 1.0, "a")), name
         assert "16,000 Hz" in tier.notes[0]
+
+
+def test_words_that_end_with_the_audio_at_another_rate_by_chance_keep_its_own(tmp_path):
+    audio = phonekit.open_audio(sound(tmp_path / "a.wav", samples=tone(seconds=2)))
+    (tier,) = phonekit.read_labels(put(tmp_path / "a.wrd", "0 22050 one\n"), audio=audio)
+    assert tier.ends[0] == 22_050 / 16_000
 
 
 def test_a_rate_in_doubt_is_asked_for_and_a_given_one_wins(tmp_path):

@@ -8,13 +8,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from parselmouth.praat import call
+from test_aligned_files import BUCKEYE, EMU, PARTITUR
 from test_label_formats import SAME_THREE
+from test_turn_files import ROUGH
 
 import phonekit
 from phonekit import PhonekitError, Tier
 from phonekit_app.corpus.reference import covering
 from phonekit_app.formats.labels import read_listings
 from phonekit_app.formats.repairs import Repairs
+from phonekit_app.formats.turns import NoTranscriptError, read_turns
+from phonekit_segmenters.phonetics import is_pause
 
 RATE = 16_000
 quick = settings(max_examples=40)
@@ -51,6 +55,7 @@ def folder(tmp_path_factory):
         (".lab", one_line),
         (".mlf", one_line),
         (".ctm", one_word),
+        (".json", one_line),
     ],
 )
 @quick
@@ -61,6 +66,34 @@ def test_what_is_written_is_read_back(suffix, labels, folder, data):
     (listing,) = read_listings(path, rate=RATE)
     assert listing.name == "a b"
     assert [list(each) for each in listing.tiers(None, Repairs())] == [list(tier)]
+
+
+@pytest.mark.parametrize("suffix", [".eaf", ".srt", ".vtt"])
+@quick
+@given(
+    tier=tiers(
+        one_word.filter(lambda word: not is_pause(word))
+        | st.sampled_from(["<i>", "-->", "&lt;", "{\\an8}", "NOTE"])
+    )
+)
+def test_formats_in_milliseconds_keep_the_words_and_their_span(suffix, tier, folder):
+    phonekit.write_labels(folder / f"a{suffix}", [replace(tier, name="words")])
+    turns = read_turns(folder / f"a{suffix}")
+    assert " ".join(turn.text for turn in turns).split() == list(tier.labels)
+    assert (turns[0].start, turns[-1].end) == pytest.approx((0, tier.end), abs=6e-4)
+
+
+def test_a_long_textgrid_with_odd_lines_is_read_as_praat_reads_it(tmp_path):
+    labels = ["a\nb" if n == 1500 else 'x = "y"' if n % 7 else "" for n in range(2500)]
+    tier = Tier.from_boundaries([n / 3 for n in range(1, 2500)], 900, labels=labels)
+    phonekit.write_labels(tmp_path / "a.TextGrid", [tier, tier])
+    call(
+        parselmouth.read(str(tmp_path / "a.TextGrid")),
+        "Save as short text file",
+        str(tmp_path / "b.TextGrid"),
+    )
+    for name in ("a.TextGrid", "b.TextGrid"):
+        assert [list(each) for each in phonekit.read_labels(tmp_path / name)] == [list(tier)] * 2
 
 
 def as_praat_has_it(grid, number):
@@ -103,7 +136,11 @@ def test_praat_gets_gaps_as_empty_intervals_and_no_interval_without_length(tmp_p
 
 @pytest.fixture(scope="module")
 def originals(folder):
-    files = {name: text.encode() for name, text in SAME_THREE.items()}
+    texts = SAME_THREE | {f"rough-{name}": text for name, text in ROUGH.items()}
+    texts |= {"a_annot.json": EMU, "a.par": PARTITUR, "a.words": f"{BUCKEYE}0.5 122 so; s\n"}
+    files = {name: text.encode() for name, text in texts.items()}
+    phonekit.write_labels(folder / "a.json", [Tier.from_intervals("words", [(0, 1, "a b")])])
+    files["a.json"] = (folder / "a.json").read_bytes()
     grid = call("Create TextGrid", 0, 1, "phones tones", "tones")
     call(grid, "Set interval text", 1, 1, "ʃ")
     for form in ("chronological text", "binary"):
@@ -120,7 +157,7 @@ edits = st.tuples(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=800)
 @given(data=st.data(), changes=st.lists(edits, min_size=1, max_size=3))
 def test_a_damaged_file_gives_sound_tiers_or_our_own_error(folder, originals, data, changes):
     name = data.draw(st.sampled_from(sorted(originals)))
@@ -131,6 +168,9 @@ def test_a_damaged_file_gives_sound_tiers_or_our_own_error(folder, originals, da
     (folder / name).write_bytes(content)
     try:
         read = [t for each in read_listings(folder / name) for t in each.tiers(None, Repairs())]
+        assert all(turn.start <= turn.end and turn.text for turn in read_turns(folder / name))
+    except NoTranscriptError:
+        pass
     except PhonekitError as error:
         assert not isinstance(error, phonekit.PluginError)  # which is how a crash is reported
         assert name in str(error)

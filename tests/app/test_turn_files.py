@@ -2,6 +2,8 @@
 
 import json
 import math
+import time
+from contextlib import suppress
 
 import pytest
 from corpus_trees import grid, put, sound
@@ -163,6 +165,7 @@ def test_other_files_are_no_transcripts(name, content, turns):
     [
         ("a.srt", "1\n00:00:01,000 --> 00:0x:02,000\nHi\n", "line 2: Expected times"),
         ("a.srt", "1\n00:00:03,000 --> 00:00:02,000\nHi\n", "line 2: This cue ends before"),
+        ("a.txt", "[0:00.0 - 0:01.5] Hi\n[0:01.5 - 0:02.0] you", "no layout that phonekit knows"),
         ("a.json", ROUGH["a.json"][:-20], "not valid JSON"),
         ("a.json", ROUGH["a.json"].replace('"end"', '"stop"'), "'end' is missing"),
         (
@@ -171,11 +174,20 @@ def test_other_files_are_no_transcripts(name, content, turns):
             "201 speakers, and the limit is 200",
         ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_transcript_gets_its_cause(name, content, cause, turns):
     with pytest.raises(PhonekitError, match=cause):
         turns(name, content)
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.vtt", "a.tsv", "a.json"])
+@pytest.mark.parametrize("piece", ["\n", "<v ", "{\\", " ", "["])
+def test_long_runs_of_markup_take_no_longer_than_text(name, piece, turns):
+    started = time.process_time()
+    with suppress(PhonekitError):
+        turns(name, ROUGH[name] + piece * 100_000 + "x")
+    assert time.process_time() - started < 5  # a parser that backtracks takes minutes
 
 
 def test_real_tiers_of_turns(data):

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from phonekit import UNNAMED, LabelFile, LabelFormat, Tier, to_number
 from phonekit_app.formats.ticks import in_ticks
 from phonekit_app.formats.units import HTK_TICKS, Unit, bare_unit
-from phonekit_app.formats.xlabel import Xlabel
+from phonekit_app.formats.xlabel import SNIFFED_LINES, Xlabel
 
 _FIELD = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)\1(?!\S)|(\S+)""")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
@@ -31,7 +32,7 @@ class Htk(LabelFormat):
     suffixes = written = (".lab", ".rec")
 
     def recognises(self, file: LabelFile) -> bool:
-        rows = [line.split(maxsplit=3) for _, line in file.lines()]
+        rows = [line.split(maxsplit=3) for _, line in islice(file.lines(), SNIFFED_LINES)]
         if len(rows) == 1 and all(field.isdigit() and len(field) < 5 for field in rows[0][:2]):
             # Digits or SAMPA's 2 and 9 may begin a transcript. One label starts at zero.
             return len(rows[0]) == 3 and rows[0][0] == "0" and not rows[0][2].isdigit()

@@ -3,8 +3,8 @@
 import math
 import re
 import struct
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import NoReturn
 
 from phonekit import LabelFile, PhonekitError, to_number
@@ -17,22 +17,25 @@ _VALUE = re.compile(
         ( [^ \t\n"!]++ | "[^"]*+(?:""[^"]*+)*+"? | \Z )""",
     re.VERBOSE,
 )
+_TEXT_LINE = re.compile(r'(?:\s*\w+ ?=)?\s*"((?:[^"]++|"")*+)"\s*')
+_BATCH = 1_000
+_ROOM = 100  # characters by which the average entry may be longer than the first
 _CURE = "Correct it, or save the TextGrid again from Praat."
 
 Entry = tuple[float, float, str]
+Entries = tuple[Sequence[float], Sequence[float], Sequence[str]]
+"""The starts, ends and labels of a tier."""
 
 
 class TextValues:
     """The values of a text file, long or short."""
 
     def __init__(self, file: LabelFile) -> None:
-        self._file = file
-        self._values: list[str] = [*filter(None, _VALUE.findall(file.text)), ""]
-        self._at = -1
+        self._file, self._text = file, file.text
+        self._value, self._at = "", 0  # the value that was read last, and where it ends
 
     def time(self) -> float:
-        self._at += 1
-        if (value := to_number(self._values[self._at])) is None:
+        if (value := to_number(self._next())) is None:
             raise self.unexpected("a number")
         return value
 
@@ -42,51 +45,83 @@ class TextValues:
         return int(value)
 
     def text(self) -> str:
-        self._at += 1
-        value = self._values[self._at]
-        if not _is_text(value):
+        if not (value := self._next()).startswith('"') or value.count('"') % 2:
             raise self.unexpected("a text in quotes")
         return value[1:-1].replace('""', '"')
 
     name = text
 
-    def entries(self, count: int, *, points: bool) -> list[Entry]:
-        """Return the next entries: all at once, or one by one to find the place of a fault."""
-        width = 2 if points else 3
-        block = self._values[self._at + 1 : self._at + 1 + width * count]
-        texts = block[width - 1 :: width]
-        with suppress(ValueError):
-            starts, ends = (list(map(float, block[n::width])) for n in (0, width - 2))
-            labels = {text: text[1:-1].replace('""', '"') for text in set(texts)}
-            if (
-                len(texts) == count
-                and all(map(_is_text, labels))
-                and math.isfinite(sum(starts + ends))
-            ):
-                self._at += len(block)
-                return list(zip(starts, ends, map(labels.__getitem__, texts), strict=True))
-        return [entry(self, points=points) for _ in range(count)]
+    def entries(self, count: int, *, points: bool) -> Entries:
+        """Return the next entries, which are read in batches that fit a processor's cache."""
+        starts: list[float] = []
+        ends: list[float] = []
+        labels: list[str] = []
+        for done in range(0, count, _BATCH):
+            batch = self._batch(min(_BATCH, count - done), points=points)
+            starts += batch[0]
+            ends += batch[1]
+            labels += batch[2]
+        return starts, ends, labels
 
     def exists(self) -> bool:
-        self._at += 1
-        if self._values[self._at] not in ("<exists>", "<absent>"):
+        if self._next() not in ("<exists>", "<absent>"):
             raise self.unexpected("<exists>")
-        return self._values[self._at] == "<exists>"
+        return self._value == "<exists>"
 
     def remain(self) -> bool:
-        return bool(self._values[self._at + 1])
+        return bool(next(_VALUE.finditer(self._text, self._at))[1])
 
     def refuse_rest(self) -> NoReturn:
-        self._at += 1
+        self._next()
         raise self.unexpected("the end of the file, by the sizes that it states")
 
     def unexpected(self, wanted: str) -> PhonekitError:
         """Return the error for the value that was read last."""
-        text, found = self._file.text, self._values[self._at]
-        match = next(islice(_VALUE.finditer(text), self._at, None))
-        line = text.count("\n", 0, match.start(1)) + 1
+        found = self._value
+        line = self._text.count("\n", 0, self._at - len(found)) + 1
         instead = f"not {found[:40]!r}" if found else "but the file ends: it is truncated"
         return self._file.error(f"Expected {wanted}, {instead}. {_CURE}", line)
+
+    def _next(self) -> str:
+        found = next(_VALUE.finditer(self._text, self._at))
+        self._value, self._at = found[1], found.end()
+        return self._value
+
+    def _batch(self, count: int, *, points: bool) -> Entries:
+        """Return the next entries: by columns, or else one by one, which finds a fault's place."""
+        if count > 1:
+            start = self._at
+            entry(self, points=points)
+            first, self._at = self._text[start : self._at], start
+            with suppress(ValueError):
+                return self._by_columns(count, first, points=points)
+        return as_columns([entry(self, points=points) for _ in range(count)])
+
+    def _by_columns(self, count: int, first: str, *, points: bool) -> Entries:
+        """Return entries that all have a value to a line, as the `first` has, or raise ValueError.
+
+        The starts, the ends and the labels are then slices of the lines.
+        """
+        step, width = first.count("\n"), 2 if points else 3
+        block = self._text[self._at : self._at + count * (len(first) + _ROOM)]
+        lines = block.split("\n", step * count + 1)
+        if step not in (width, width + 1) or len(lines) != step * count + 2:
+            raise ValueError
+        *times, texts = (lines[step - n : -1 : step] for n in reversed(range(width)))
+        starts, ends = _numbers(times[0]), _numbers(times[-1])
+        labels = {line: _TEXT_LINE.fullmatch(line) for line in set(texts)}
+        plain = {line: found[1].replace('""', '"') for line, found in labels.items() if found}
+        if not len(starts) == len(ends) == count or len(plain) < len(labels):
+            raise ValueError
+        if starts[1:] == ends[:-1]:  # as is usual, so that each time is converted once
+            edges = list(map(float, [starts[0], *ends]))
+            columns = edges[:-1], edges[1:]
+        else:
+            columns = list(map(float, starts)), list(map(float, ends))
+        if not math.isfinite(sum(map(sum, columns))):
+            raise ValueError
+        self._at += len(block) - len(lines[-1]) - 1
+        return *columns, list(map(plain.__getitem__, texts))
 
 
 class BinaryValues:
@@ -117,8 +152,8 @@ class BinaryValues:
                 units.append(self._take(2))
         return b"".join(units).decode("utf-16-be", errors="replace")
 
-    def entries(self, count: int, *, points: bool) -> list[Entry]:
-        return [entry(self, points=points) for _ in range(count)]
+    def entries(self, count: int, *, points: bool) -> Entries:
+        return as_columns([entry(self, points=points) for _ in range(count)])
 
     def exists(self) -> bool:
         return self._take(1) != b"\0"
@@ -148,5 +183,13 @@ def entry(values: Values, *, points: bool) -> Entry:
     return start, start if points else values.time(), values.text()
 
 
-def _is_text(value: str) -> bool:
-    return value.startswith('"') and value.count('"') % 2 == 0
+def as_columns(entries: Sequence[Entry]) -> Entries:
+    """Return entries as their starts, their ends and their labels."""
+    starts, ends, labels = tuple(zip(*entries, strict=True)) or ((), (), ())
+    return starts, ends, labels
+
+
+def _numbers(lines: list[str]) -> list[str]:
+    """Return what follows the keyword on lines that all have the first one's."""
+    keyword = lines[0][: lines[0].find("=") + 1]
+    return "".join(lines).split(keyword)[1:] if keyword else lines

@@ -17,7 +17,7 @@ _TIMES = re.compile(rf"{_TIME}\s*-+>\s*{_TIME}(?:\s.*)?")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 # Only the formats' own tags go, so that an event such as <laugh> stays.
 _MARKUP = re.compile(
-    r"<rt>[^<]*|</?(?:[bcisuv]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}|\u2060",
+    r"<rt>[^<]*|</?(?:[bcisuv]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}",
     re.IGNORECASE,
 )
 _NAMED = re.compile(r"(?:\[([^\[\]]{1,60})\]|([^\W\d][^:,?!]{0,40})): (.*)")
@@ -81,7 +81,7 @@ class WebVtt(SubRip):
 
     def write(self, tiers: Sequence[Tier], rate: int | None) -> str:
         def escaped(text: str) -> str:
-            return html.escape(" ".join(text.split()), quote=False)
+            return html.escape(" ".join(text.split()), quote=False).replace("{\\", "&#123;\\")
 
         cues = ["WEBVTT\n\n"]
         for speaker, words in _in_cues(tiers):
@@ -107,12 +107,12 @@ def _cues(file: LabelFile) -> Iterator[tuple[float, float, list[str]]]:
         body = lines[at + 1 : following]
         if following < len(lines) and body and (body[-1].isdigit() or body[-2:-1] == [""]):
             body.pop()  # the next cue's number or name
-        text = re.split(r"\n\n+(?:NOTE|STYLE|REGION)\b", "\n".join(["", *body]))[0]
+        text = re.split(r"\n\n(?:NOTE|STYLE|REGION)\b", "\n".join(["", *body]))[0]
         yield start, end, [line for line in text.split("\n") if line]
 
 
 def _plain(text: str) -> str:
-    return " ".join(html.unescape(_MARKUP.sub("", text)).split())
+    return " ".join(html.unescape(_MARKUP.sub("", text)).replace("\u2060", "").split())
 
 
 def _with_named_speakers(turns: list[Turn]) -> list[Turn]:

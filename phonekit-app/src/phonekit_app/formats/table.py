@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -20,9 +20,11 @@ from phonekit_app.formats.trigraphs import as_praat_shows
 from phonekit_app.formats.units import Unit, bare_unit, sample_unit
 
 HEADER = ("file", "speaker", "tier", "label", "start", "end", "duration", "word", "confidence")
-WHISPER_HEADER = re.compile(r"\s*start\tend\ttext\s*\n")
+WHISPER_HEADER = re.compile(r'\s*"?start"? ?\t ?"?end"? ?\t ?"?text"?\s*\n', re.IGNORECASE)
 """How Whisper's TSV begins. Its times are milliseconds."""
 _WITHOUT_HEADER = {"start": Column(0), "end": Column(1), "label": Column(2)}
+_TWO_TIMES = re.compile(r'"?-?[\d.,]{1,30}(?:[eE][-+]?\d+)?"?[\t;,] ?"?-?[\d.]')
+_SNIFFED_ROWS = 30
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 
 Columns = dict[str, Column]
@@ -42,8 +44,10 @@ class Table(LabelFormat):
         first = next(file.lines(), (0, ""))[1]
         if rows_from(file, _is_header) or elan_columns(first.split("\t")):
             return True
-        # With tabs these are Audacity's labels, and "1, 2, go" alone is a transcript.
-        plain = "\t" not in first and ("." in first or "\n" in file.text.strip())
+        # With tabs these are Audacity's labels, and "1,000,000 came." alone is a transcript.
+        plain = "\t" not in first and (
+            bool(re.search(r"\d\.\d", first)) or "\n" in file.text.strip()
+        )
         return plain and _headless_rows(file) is not None
 
     def read_many(self, file: LabelFile) -> dict[str, list[Tier]]:
@@ -112,8 +116,9 @@ def _body(file: LabelFile) -> tuple[Columns, list[Row]]:
 
 
 def _headless_rows(file: LabelFile) -> Iterator[Row] | None:
-    first = next(file.lines(), (0, ""))[1]
-    return rows_from(file, lambda cells: _is_interval(cells) and cells[0].strip() in first)
+    """Return the rows from the first with a time, if most lines start with two."""
+    timed = [bool(_TWO_TIMES.match(line)) for _, line in islice(file.lines(), _SNIFFED_ROWS)]
+    return rows_from(file, _is_interval) if 2 * sum(timed) > len(timed) else None
 
 
 def _without_summaries(columns: Columns, rows: list[Row]) -> list[Row]:
@@ -170,7 +175,8 @@ def _unit(file: LabelFile, columns: Columns, rows: list[Row], entries: dict[str,
     on_clock = (CLOCK.fullmatch(cells[timing[0].index].strip()) for _, cells in rows[-1:])
     if any(column.unit for column in timing) or any(on_clock):
         return Unit(1)
-    if WHISPER_HEADER.match(file.text) and all(a % 1 == b % 1 == 0 for a, b, _ in intervals):
+    whole = all(a % 1 == b % 1 == 0 and not 0 < b - a < 10 for a, b, _ in intervals)
+    if whole and WHISPER_HEADER.match(file.text):  # whose steps are 10 ms or more
         return Unit(1000)
     return bare_unit(file, intervals, "name the unit in the headings, as in start_ms or start_s")
 
@@ -180,7 +186,8 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _is_interval(cells: list[str]) -> bool:
-    return len(cells) == 3 and None not in map(to_number, cells[:2])
+    three = len(cells) >= 3 and not any(cells[3:])
+    return three and any(to_number(cell) is not None for cell in cells[:2])
 
 
 def _by_role(columns: Columns, cells: list[str]) -> dict[str, str]:

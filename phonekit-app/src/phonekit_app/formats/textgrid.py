@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import chain, count, starmap
+
+import numpy as np
 
 from phonekit import LabelFile, LabelFormat, PhonekitError, Tier
 from phonekit_app.formats.praat_values import (
     BINARY_MARK,
     BinaryValues,
+    Entries,
     Entry,
     TextValues,
     Values,
+    as_columns,
     entry,
 )
 from phonekit_app.formats.trigraphs import as_praat_shows
@@ -52,11 +56,11 @@ class TextGrid(LabelFormat):
             f"xmin = {float(start)} \nxmax = {float(end)} \n"
             f"tiers? <exists> \nsize = {len(tiers)} \nitem []: \n"
         )
-        return head + "".join(_tier_text(number, tier) for number, tier in enumerate(tiers, 1))
+        return "".join(chain([head], *starmap(_tier_text, enumerate(tiers, 1))))
 
 
 class _Draft:
-    """A tier whose intervals are still being read."""
+    """What a file says of a tier before its intervals."""
 
     def __init__(self, values: Values) -> None:
         kind = values.name()
@@ -64,14 +68,14 @@ class _Draft:
             raise values.unexpected('"IntervalTier" or "TextTier"')
         self.points = kind == "TextTier"
         self.name, self.start, self.end = values.text(), values.time(), values.time()
-        self.intervals: list[Entry] = []
 
-    def tier(self) -> Tier:
-        blank = [] if self.points else [(self.start, self.end, "")]  # as Praat fills an empty tier
-        tier = Tier.from_intervals(self.name, self.intervals or blank)
-        start = float(tier.starts.min(initial=self.start))
-        end = float(tier.ends.max(initial=self.end))
-        return as_praat_shows(replace(tier, start=start, end=end, points=self.points))
+    def tier(self, entries: Entries) -> Tier:
+        if not entries[2] and not self.points:  # Praat fills an empty tier
+            entries = [self.start], [self.end], [""]
+        starts, ends = np.array(entries[0], dtype=float), np.array(entries[1], dtype=float)
+        start, end = float(starts.min(initial=self.start)), float(ends.max(initial=self.end))
+        tier = Tier(self.name, starts, ends, tuple(entries[2]), start, end, points=self.points)
+        return as_praat_shows(tier)
 
 
 def _tier_by_tier(values: Values) -> list[Tier]:
@@ -79,8 +83,7 @@ def _tier_by_tier(values: Values) -> list[Tier]:
     tiers = []
     for _ in range(values.count() if values.exists() else 0):
         draft = _Draft(values)
-        draft.intervals = values.entries(values.count(), points=draft.points)
-        tiers.append(draft.tier())
+        tiers.append(draft.tier(values.entries(values.count(), points=draft.points)))
     if values.remain():
         values.refuse_rest()
     return tiers
@@ -89,42 +92,41 @@ def _tier_by_tier(values: Values) -> list[Tier]:
 def _chronological(values: Values) -> list[Tier]:
     values.time(), values.time()
     drafts = [_Draft(values) for _ in range(values.count())]
+    entries: list[list[Entry]] = [[] for _ in drafts]
     while values.remain():
         if not 1 <= (number := values.count()) <= len(drafts):
             raise values.unexpected("the number of a tier")
-        draft = drafts[number - 1]
-        draft.intervals.append(entry(values, points=draft.points))
-    return [draft.tier() for draft in drafts]
+        entries[number - 1].append(entry(values, points=drafts[number - 1].points))
+    return [draft.tier(as_columns(own)) for draft, own in zip(drafts, entries, strict=True)]
 
 
-def _tier_text(number: int, tier: Tier) -> str:
+def _tier_text(number: int, tier: Tier) -> list[str]:
     kind, unit = ("TextTier", "points") if tier.points else ("IntervalTier", "intervals")
     times, labels = (tier.starts.tolist(), tier.labels) if tier.points else _without_gaps(tier)
-    shown, quoted = list(map(str, times)), {label: _quoted(label) for label in set(labels)}
-    if tier.points:
-        entries = [
-            f"        points [{n + 1}]:\n"
-            f"            number = {shown[n]} \n"
-            f"            mark = {quoted[label]} \n"
-            for n, label in enumerate(labels)
-        ]
-    else:
-        entries = [
-            f"        intervals [{n + 1}]:\n"
-            f"            xmin = {shown[n]} \n"
-            f"            xmax = {shown[n + 1]} \n"
-            f"            text = {quoted[label]} \n"
-            for n, label in enumerate(labels)
-        ]
-    return (
+    shown, quoted = list(map(repr, times)), {label: _quoted(label) for label in set(labels)}
+    rows = zip(count(1), shown, shown if tier.points else shown[1:], map(quoted.get, labels))
+    head = (
         f'    item [{number}]:\n        class = "{kind}" \n        name = {_quoted(tier.name)} \n'
         f"        xmin = {float(tier.start)} \n        xmax = {float(tier.end)} \n"
-        f"        {unit}: size = {len(entries)} \n"
-    ) + "".join(entries)
+        f"        {unit}: size = {len(labels)} \n"
+    )
+    if tier.points:
+        return [head] + [
+            f"        points [{n}]:\n            number = {at} \n            mark = {text} \n"
+            for n, at, _, text in rows
+        ]
+    return [head] + [
+        f"        intervals [{n}]:\n"
+        f"            xmin = {start} \n            xmax = {end} \n            text = {text} \n"
+        for n, start, end, text in rows
+    ]
 
 
 def _without_gaps(tier: Tier) -> tuple[list[float], Sequence[str]]:
     """Return the edges and labels of intervals that fill the tier, as Praat expects."""
+    all_edges = np.append(tier.starts, tier.end)
+    if all_edges[0] == tier.start and np.array_equal(all_edges[1:], tier.ends):
+        return all_edges.tolist(), tier.labels
     edges, labels = [float(tier.start)], []
     for start, end, label in zip(
         tier.starts.tolist(), tier.ends.tolist(), tier.labels, strict=True

@@ -18,7 +18,7 @@ def as_praat_shows(tier: Tier) -> Tier:
     >>> as_praat_shows(Tier.from_intervals("phones", [(0, 1, r"\sw\:f")])).labels
     ('əː',)
     """
-    used = set(_TRIGRAPH.findall("\n".join(tier.labels)))
+    used = set(_TRIGRAPH.findall("\n".join(set(tier.labels))))
     if not used or not used <= _table().keys():
         return tier
     shown = (_TRIGRAPH.sub(lambda found: _table()[found[0]], label) for label in tier.labels)

@@ -25,7 +25,8 @@ TRANSCRIPT_SUFFIXES = (
 """The suffixes of transcripts, those that say the most first."""
 MAX_SPEAKERS = 200
 
-_TIMIT = re.compile(r"0 +\d{4,9} +(\S.*)")
+_TIMIT = re.compile(r"0\s+\d{4,9}\s+(\S.*)")
+_TWO_TIMES = re.compile(r"\d[.:]\d{1,9}\W{1,6}\d{1,9}[.:]\d")
 # What people, Toolbox, FLEx and BAS call tiers of speech, and tiers that are about the speech.
 _SPEECH = re.compile(
     r"(utterance|transcript|transcription|text|sentence|turn|phrase|subtitle|label)s?"
@@ -108,7 +109,10 @@ def _untimed(file: LabelFile) -> list[Turn]:
     if suffix == ".par":
         text = partitur_text(file)
     elif suffix in (".lab", ".txt"):
-        text = file.text.strip()
+        text, timed = file.text.strip(), [bool(_TWO_TIMES.search(x)) for _, x in file.lines()]
+        if 2 * sum(timed) > len(timed) > 1:  # they would be read out as numbers
+            cure = "Remove them, or make it a table with the columns start, end and text."
+            raise file.error(f"Its lines have times, in no layout that phonekit knows. {cure}")
     timit = _TIMIT.fullmatch(text)
     return [Turn(timit[1] if timit else text)] if text else []
 

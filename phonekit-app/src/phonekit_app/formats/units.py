@@ -12,7 +12,7 @@ from phonekit_segmenters.phonetics import is_pause
 TIMIT_RATE = 16_000
 HTK_TICKS = 10_000_000
 _RATES = (TIMIT_RATE, 8_000, 10_000, 11_025, 20_000, 22_050, 24_000, 32_000, 44_100, 48_000, 96_000)
-_SAME_END = 0.002  # seconds, for a resampler's padding
+_SAME_END = 0.005  # seconds, for a resampler's padding
 _PAUSE_END = 0.2  # seconds by which a closing pause may fall short, as some of TIMIT's do
 _MOST_OF_IT = 0.75
 _LONG_SECONDS = 20  # a usual interval that is longer than this is not speech in seconds
@@ -49,6 +49,9 @@ def sample_unit(file: LabelFile, intervals: Intervals) -> Unit:
     # A closing pause runs to the end. Speech need not, so only an exact fit says anything.
     least, most = (-MAX_OVERRUN, _PAUSE_END) if is_pause(label) else (-_SAME_END, _SAME_END)
     fitting = [rate for rate in short if least <= short[rate] <= most]
+    if short[file.rate] >= -MAX_OVERRUN:  # among so many rates, one may fit by chance
+        closed = [rate for rate in fitting if is_pause(label) and abs(short[rate]) <= _SAME_END]
+        fitting = [rate for rate in fitting if rate in (file.rate, TIMIT_RATE, *closed)]
     if fitting and file.rate not in fitting:
         rate = min(fitting, key=lambda rate: (rate != TIMIT_RATE, abs(short[rate])))
         note = f"Times in samples are taken to be at {rate:,} Hz, at which they end with the audio."
@@ -58,7 +61,7 @@ def sample_unit(file: LabelFile, intervals: Intervals) -> Unit:
         raise file.error(
             f"At the audio's {file.rate:,} Hz the labels end at {last / file.rate:.3f} s of its "
             f"{file.duration:.3f} s, and at {TIMIT_RATE:,} Hz they would fit it better. "
-            "Say which they are in: convert them with --rate."
+            "Say which with --rate."
         )
     return Unit(file.rate)
 

@@ -1,7 +1,11 @@
 """ESPS xlabel files, as Festival and Buckeye have them: an end time, a colour and a label."""
 
+from itertools import islice
+
 from phonekit import UNNAMED, LabelFile, LabelFormat, Tier, to_number
 
+SNIFFED_LINES = 200
+"""How many lines are enough to tell this format from HTK's."""
 _NAMES = {".phones": "phones", ".words": "words"}
 
 
@@ -11,7 +15,7 @@ class Xlabel(LabelFormat):
     suffixes = (".lab", ".segs", ".il", ".phones", ".words")
 
     def recognises(self, file: LabelFile) -> bool:
-        rows = [line.split(maxsplit=2) for _, line in file.lines()]
+        rows = [line.split(maxsplit=2) for _, line in islice(file.lines(), SNIFFED_LINES)]
         if ["#"] in rows[:-1]:
             return to_number(rows[rows.index(["#"]) + 1][0]) is not None
         # Without a header, what tells it from HTK's is that the second column never changes.
