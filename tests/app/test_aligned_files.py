@@ -84,6 +84,15 @@ def test_an_eaf_keeps_all_of_the_users_own(tmp_path):
     assert int(dict(after.properties).get("lastUsedAnnotationId", 99)) >= 16
 
 
+def test_phones_go_under_the_users_own_words(tmp_path):
+    phones, source, path = MADE[0], tmp_path / "a.eaf", tmp_path / "b.eaf"
+    phonekit.write_labels(source, [phones.parent])
+    put(path, label_text({"a": [phones.parent, phones]}, path, source=source))
+    eaf = pympi.Eaf(str(path))
+    assert eaf.get_parameters_for_tier("anna - phones")["PARENT_REF"] == "anna - words"
+    assert len(eaf.timeslots) == 6 + 1  # the three words' own, and one inside the first
+
+
 def test_phones_that_do_not_fill_their_words_stand_alone(tmp_path):
     words = Tier.from_intervals("words", [(0, 1, "a\0")])
     phones = Tier.from_intervals("phones", [(0, 0.4, "x"), (0.5, 1, "y")])

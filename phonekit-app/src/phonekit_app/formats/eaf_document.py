@@ -57,13 +57,8 @@ class EafDocument:
         for name, tier in sorted(named, key=lambda each: words_above(each[1], tiers) is not None):
             annotations, participant = self._annotations(tier), speaker_of(tier)
             if (old := own.get(name)) is not None:
-                values = old.findall("ANNOTATION/*")
-                if not any(map(str.strip, tier.labels)) and len(tier) <= max(len(values), 1):
-                    continue
-                if any(
-                    "".join(v.itertext()).strip() or v.get("ANNOTATION_ID") in referred
-                    for v in values
-                ):
+                if not _fills(tier, old, referred):
+                    added[tier.name] = name, *self._timed(old)
                     continue
                 self._root.remove(old)
                 participant = old.get("PARTICIPANT", participant)
@@ -105,6 +100,18 @@ class EafDocument:
             if end > (start := max(start, annotations[-1][1] if annotations else 0)):
                 annotations.append((start, end, label))
         return annotations
+
+    def _timed(self, tier: Element) -> tuple[list[Annotation], list[dict[int, str]]]:
+        """Return those annotations of the user's tier that have times, and their slots by time."""
+        values = {slot.get("TIME_SLOT_ID"): slot.get("TIME_VALUE", "") for slot in self._slots}
+        annotations, slots = [], []
+        for each in tier.iter("ALIGNABLE_ANNOTATION"):
+            first, last = each.get("TIME_SLOT_REF1", ""), each.get("TIME_SLOT_REF2", "")
+            with suppress(KeyError, ValueError):
+                start, end = int(values[first]), int(values[last])
+                annotations.append((start, end, ""))
+                slots.append({start: first, end: last})
+        return annotations, slots
 
     def _annotate(self, tier: Element, annotation: Annotation, slots: dict[int, str]) -> None:
         start, end, label = annotation
@@ -158,6 +165,16 @@ def _point(link: Element, file: Path, folder: Path) -> None:
     with suppress(ValueError):  # there is no way from one drive to another
         way = Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve())).as_posix()
         link.set("RELATIVE_MEDIA_URL", way if way.startswith("../") else f"./{way}")
+
+
+def _fills(tier: Tier, own: Element, referred: set[str | None]) -> bool:
+    """Return whether a tier says more than the user's of its name, which is blank and childless."""
+    values = own.findall("ANNOTATION/*")
+    used = (
+        e for e in values if "".join(e.itertext()).strip() or e.get("ANNOTATION_ID") in referred
+    )
+    says_more = any(map(str.strip, tier.labels)) or len(tier) > max(len(values), 1)
+    return says_more and next(used, None) is None
 
 
 def _owners(parts: list[Annotation], wholes: list[Annotation]) -> list[int]:
