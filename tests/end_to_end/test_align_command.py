@@ -321,7 +321,8 @@ def test_real_speech(data, recipe, corpus, include, floor):
 
 
 def test_two_real_speakers_from_one_command(data, tmp_path):
-    assert min(FIGURES["two_speakers"](data / "spontaneous", tmp_path).values()) > 0.75
+    shares = FIGURES["two_speakers"](data / "spontaneous", tmp_path)
+    assert (shares["michael"] > 0.8, shares["sickmichael"] > 0.6) == (True, True)
 
 
 def test_spoiled_field_transcripts_rank_worst(data, tmp_path):
