@@ -50,7 +50,8 @@ def test_synthetic_vowels_are_measured_within_five_percent(tmp_path, source, rat
     for name, vowels, f0 in (("ben", MAN, 110), ("anna", WOMAN, 200)):
         sounds = [vowel(each, f0, rate=rate, source=source) for each in vowels.values()]
         record(tmp_path / name / "a.wav", sounds, rate, phones=list(vowels))
-    rows = phonekit_app.measure(tmp_path, out=tmp_path / "v.csv").value
+    rows = phonekit_app.measure([tmp_path / "anna", tmp_path / "ben"], out=tmp_path / "v.csv").value
+    assert {(row["file"], row["speaker"]) for row in rows} == {("anna/a", "anna"), ("ben/a", "ben")}
     measured = [(row["f0"], row["f1"], row["f2"]) for row in rows]
     truth = [(f0, *x[:2]) for vowels, f0 in ((WOMAN, 200), (MAN, 110)) for x in vowels.values()]
     assert np.array(measured) == pytest.approx(np.array(truth), rel=0.05)

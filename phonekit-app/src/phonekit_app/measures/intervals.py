@@ -41,8 +41,8 @@ def interval_rows(speech: Speech, meter: Meter, *, vowels: bool) -> list[Row]:
 def with_lobanov(rows: list[Row]) -> list[Row]:
     """Return vowels' rows with their formants as z-scores within each speaker (Lobanov, 1971).
 
-    All points of a vowel are scaled as its middle is. A speaker with one vowel quality has no
-    vowel space to scale, and gets none.
+    All points of a vowel are scaled as its middle is. A speaker with one vowel quality, or only two
+    tokens, has no vowel space to scale.
     """
     by_speaker = defaultdict(list)
     for row in rows:
@@ -52,7 +52,7 @@ def with_lobanov(rows: list[Row]) -> list[Row]:
         for speaker, own in by_speaker.items()
         for formant in ("f1", "f2", "f3")
         if len({row["phone"] for row in own}) > 1
-        and len(set(known := [row[formant] for row in own if row[formant]])) > 1
+        and len(set(known := [row[formant] for row in own if row[formant]])) > 2
     }
     names = [name for name in rows[0] if name.partition("_")[0] in ("f1", "f2", "f3")]
 

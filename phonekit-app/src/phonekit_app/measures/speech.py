@@ -12,7 +12,7 @@ import numpy as np
 from phonekit import BoolArray, PhonekitError, Problem, Tier, counted, normalised
 from phonekit_app.corpus.discovery import find_labels, find_recordings
 from phonekit_app.corpus.found import Labelled, read_each
-from phonekit_app.corpus.names import NameIndex
+from phonekit_app.corpus.names import NameIndex, names_a_speaker
 from phonekit_app.corpus.speakers import with_speakers
 from phonekit_app.corpus.tiers import chosen_tier, read_tiers
 from phonekit_app.formats.audio import AudioFile
@@ -72,6 +72,8 @@ def find_speech(
     found: dict[tuple[object, ...], Labelled] = {}
     for path in paths:
         for each in _labelled(path, outputs, failed):
+            if len(paths) > 1 and path.is_dir() and names_a_speaker([name := path.resolve().name]):
+                each = replace(each, speaker=each.speaker or speaker or name)
             found.setdefault((each.audio, *each.labels, *(x.name for x in each.listings)), each)
     recordings = _distinct(list(found.values()))
     if audio is not None:

@@ -15,7 +15,7 @@ from matplotlib.patheffects import withStroke
 
 from phonekit import FloatArray
 from phonekit.host import creating
-from phonekit_app.report.style import figure_style, label_text, shortened
+from phonekit_app.report.style import figure_style, shortened
 
 Token = tuple[str, str, float, float]
 """A vowel's speaker, its phone, and its F1 and F2 in Hz."""
@@ -75,7 +75,7 @@ def _draw(axes: Axes, vowels: Mapping[str, FloatArray], colours: Mapping[str, An
             style = {"facecolor": (colour, 0.1), "edgecolor": (colour, 0.7), "linewidth": 0.8}
             axes.add_artist(Ellipse(tuple(mean), width, height, angle=angle, **style))
         axes.annotate(
-            label_text(phone),
+            shortened(phone, 12),
             tuple(mean),
             color=colour,
             size="large",

@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import regex
@@ -12,6 +13,8 @@ from phonekit import PhonekitError, Pronunciation
 from phonekit_segmenters.pronunciation.pronouncer import Entries, Pronouncer, concatenated, ranked
 from phonekit_segmenters.pronunciation.tokens import lower_case, straightened
 from phonekit_segmenters.pronunciation.user_files import table_rows
+
+TABLES = Path(__file__).parent / "tables"
 
 _FRONT = "eiyéèêëíìîïēėęěī"
 _VOWELS = _FRONT + "aouáàâãäåæóòôõöøœúùûüāăąōőūůűıəɛɔаеёиоуыэюяєіїәөүӑӗӳαεηιουωάέήίόύώ"
@@ -61,6 +64,12 @@ def parse_rules(content: str) -> list[Rule]:
             pattern = f"(?<={before}){regex.escape(letters)}(?={after})"
             rules.append(Rule(letters, ways, pattern, bool(context)))
     return sorted(rules, key=lambda x: (x.letters != "", -len(x.letters), not x.has_context))
+
+
+@cache
+def bundled_rules(name: str) -> list[Rule]:
+    """Return the rules of one of our tables, named for a script or a language."""
+    return parse_rules((TABLES / f"{name}.txt").read_text(encoding="utf-8"))
 
 
 class LetterTable:
@@ -118,8 +127,6 @@ class Rules(Pronouncer):
     takes_compounds = True
 
     def pronounce(self, words: Sequence[str], language: str | None) -> Entries:
-        from phonekit_segmenters.pronunciation.letters import bundled_rules
-
         table = LetterTable(self._rules, bundled_rules("Latin"))
         spelt = {word: self._in_its_case(word, language) for word in words}
         return {

@@ -4,20 +4,18 @@ import itertools
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
 
 import regex
 from anyascii import anyascii
 
 from phonekit import Pronunciation
 from phonekit_segmenters.pronunciation.epitran_maps import epitran_map, epitran_names
-from phonekit_segmenters.pronunciation.letter_table import LetterTable, Rule, parse_rules
+from phonekit_segmenters.pronunciation.letter_table import TABLES, LetterTable, bundled_rules
 from phonekit_segmenters.pronunciation.pronouncer import Entries, Pronouncer, concatenated, ranked
 from phonekit_segmenters.pronunciation.tokens import lower_case
 
 Reader = Callable[[str], Sequence[Pronunciation]]
 
-_TABLES = Path(__file__).parent / "tables"
 _OTHER_LANGUAGE = 0.1  # the probability that a word does not follow a guessed language: an estimate
 _DRAVIDIAN = ("Oriya", "Tamil", "Telugu", "Kannada", "Malayalam")  # and Odia, which is read alike
 _INDIC = ("Bengali", "Gurmukhi", "Gujarati", *_DRAVIDIAN)
@@ -108,12 +106,6 @@ def read_letters(word: str, language: str | None = None) -> tuple[Pronunciation,
 
 
 @cache
-def bundled_rules(name: str) -> list[Rule]:
-    """Return the rules of one of our tables, named for a script or a language."""
-    return parse_rules((_TABLES / f"{name}.txt").read_text(encoding="utf-8"))
-
-
-@cache
 def _script_reader(script: str) -> Reader:
     if script in _EPITRAN_SCRIPTS:
         return _epitran_reader(_EPITRAN_SCRIPTS[script])
@@ -131,7 +123,7 @@ def _script_reader(script: str) -> Reader:
 
 def _language_reader(language: str, word: str) -> Reader | None:
     """Return what reads a language in the script of `word`, if anything does."""
-    if (_TABLES / f"{language}.txt").exists():
+    if (TABLES / f"{language}.txt").exists():
         return _table_reader(language, "Latin") if regex.search(r"\p{Latin}", word) else None
     for name in epitran_names(language):
         if regex.fullmatch(rf"[\p{{{name[4:8]}}}\p{{Common}}\p{{M}}]+", word):
