@@ -187,7 +187,11 @@ def test_a_sweeps_headline_is_the_row_chosen_on_the_development_part():
 def test_the_headline_states_its_tolerance():
     found = results([row("own", details={"tolerance_ms": {"f1": 12.5}})])
     assert headline_tiles(found)[0].name == "f1 within ±12.5 ms"
-    assert "The tolerance is ±12.5 ms for f1." in remarks(found)
+    assert remarks(found) == ["The tolerance is ±12.5 ms."]
+    found.rows.append(row("b", others={"error": 1}, details={"tolerance_ms": {"f1": 20}}))
+    assert remarks(found) == [
+        *("The tolerance is ±12.5 ms in own.", "The tolerance is ±20 ms for f1 in b.")
+    ]
 
 
 def test_the_histogram_shows_and_states_the_errors_beyond_it():

@@ -117,14 +117,7 @@ def label_table(row: Row) -> Table:
 
 def remarks(results: Results) -> list[str]:
     """Return the sentences that go under the tables."""
-    found = []
-    for ms in sorted({ms for row in results.rows for ms in tolerances(row).values()}):
-        rows = [row for row in results.rows if ms in tolerances(row).values()]
-        scores = ", ".join(name for name, each in tolerances(rows[0]).items() if each == ms)
-        whose = (
-            "" if len(rows) == len(results.rows) else f" of {'; '.join(r.variant for r in rows)}"
-        )
-        found.append(f"The tolerance is ±{ms:g} ms for {scores}{whose}.")
+    found = _tolerance_remarks(results.rows)
     if any(row.against_best for row in results.rows):
         found.append(
             "'vs best' is the paired difference from the best system on the test part: "
@@ -141,6 +134,18 @@ def remarks(results: Results) -> list[str]:
     if results.skipped:
         found.append(f"Skipped {counted(len(results.skipped), 'file')}.")
     return [*found, *results.notes]
+
+
+def _tolerance_remarks(rows: list[Row]) -> list[str]:
+    """Return a sentence for each tolerance, naming the scores and rows unless it is for all."""
+    found = []
+    for ms in sorted({ms for row in rows for ms in tolerances(row).values()}):
+        users = [row for row in rows if ms in tolerances(row).values()]
+        scores = [name for name, each in tolerances(users[0]).items() if each == ms]
+        which = "" if set(scores) >= set(users[0].metrics) else f" for {', '.join(scores)}"
+        whose = "" if len(users) == len(rows) else f" in {'; '.join(r.variant for r in users)}"
+        found.append(f"The tolerance is ±{ms:g} ms{which}{whose}.")
+    return found
 
 
 def _one_system(results: Results, row: Row) -> Table:
