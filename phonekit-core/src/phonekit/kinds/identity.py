@@ -1,5 +1,6 @@
 """A component's identity: a hash that changes whenever its output might."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -35,4 +36,5 @@ def _setting(value: Any) -> Any:
         return sorted(map(repr, value))
     if isinstance(value, Path) and value.is_file():
         return file_digest(value)
-    return value.tobytes() if hasattr(value, "tobytes") else value
+    content = value.tobytes() if hasattr(value, "tobytes") else value
+    return hashlib.sha256(content).digest() if isinstance(content, bytes) else value
