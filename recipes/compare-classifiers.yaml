@@ -1,11 +1,16 @@
-description: The classifiers of all four papers on isolated phones, from best to worst
+description: Every classifier of isolated phones, from best to worst
 corpus: {exclude: ["sa[12]"], fold: timit-39}
 metrics: [accuracy]
+conditions:
+  10 dB: [{noise: {colour: pink, snr_db: 10}}]
 ranked: true
+timed: true
+optional: true
 name: GMM-HMM on PLP
 system: hmm-front-ends
 variants:
   GMM-HMM for small corpora: {system: hmm-front-ends/small-corpus}
+  wav2vec 2.0: {system: best-classifier}
   GMM-HMM on WP-ERB: {system: mix/wp-erb-hmm}
   SRC on PLP: {system: mix/plp-src}
   k-NN on PLP: {system: mix/plp-src, classifier: knn}

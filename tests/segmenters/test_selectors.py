@@ -46,6 +46,7 @@ def test_match_rate_on_paper():
     assert metric.details(counts)["tolerance"]["match"] == [1 / 3] * 7 + [2 / 3] * 2
     assert metric.marks(reference, predicted)["misses"].tolist() == [2.5]
     assert {"omission", "omission_20ms"} <= metric.lower_is_better
+    assert MatchRate(insertions_of="points").values(counts)["paper_insertion"] == (4 - 3 - 2) / 4
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,11 @@ class Pool(Adapter):
     ] = "thirds"
     frames: Annotated[int, Interval(ge=1, le=1000), "That length, for zero-pad and linear."] = 20
     duration: Annotated[bool, "Append the log of the token's length to its vector."] = False
+    duration_weight: Annotated[
+        float,
+        Interval(gt=0, le=1000),
+        "A factor on that log, for a classifier that does not scale.",
+    ] = 1.0
 
     def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
         X = np.asarray(validate_data(self, X, skip_check_array=True))
@@ -88,5 +93,7 @@ class Pool(Adapter):
             pooled = part_means(X, lengths, parts=3 if self.method == "thirds" else 1)
         pooled = pooled.reshape(len(lengths), -1)
         if self.duration:
-            return np.column_stack([pooled, np.log(lengths).astype(X.dtype)])
+            return np.column_stack(
+                [pooled, (self.duration_weight * np.log(lengths)).astype(X.dtype)]
+            )
         return pooled
