@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import soundfile
-from training_speech import corpora, non_speech, phone_tiers
+from training_speech import corpora, non_speech, phone_tiers, vowels
 
 import phonekit
 from phonekit import Tier, Utterance
@@ -64,6 +64,8 @@ def prepare(folders: list[Path], labels: Path, aligner: str) -> None:
         with TemporaryDirectory() as scratch:
             group = corpora.synthetic(usual, Path(scratch), np.random.default_rng(0))
             label(group, labels / "flite", aligner, english=True)
+    if not (labels / "vowels").exists():
+        write(vowels.clips(np.random.default_rng(0)), labels / "vowels")
     if not (labels / "non-speech").exists():
         pause = Tier.from_boundaries([], non_speech.SECONDS, name="phones")
         clips = non_speech.clips(np.random.default_rng(0))

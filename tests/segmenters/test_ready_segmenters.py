@@ -114,6 +114,7 @@ def test_blocks_leave_no_seam(segment, speech):
 
 
 def test_sensitivity_only_adds_boundaries(name, speech):
+    speech = speech + noise(len(speech)) * speech.std() / 3  # so that some are doubtful
     few, usual, many = (
         set(phonekit.segmenter(name, sensitivity=value)(Audio(speech, RATE)).boundaries)
         for value in (0.1, 0.5, 0.99)

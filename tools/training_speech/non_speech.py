@@ -114,7 +114,7 @@ def background(rng):
 
 def buzz(rng):
     """Return a sawtooth or a train of pulses at one low pitch, as from a motor or a dimmer."""
-    phase = rng.choice([50, 60, 100, 120]) * rng.uniform(0.9, 1.1) * times(SECONDS) % 1
+    phase = rng.choice([50, 60]) * rng.uniform(0.9, 1.1) * times(SECONDS) % 1
     wave = phase if rng.random() < 0.6 else (phase < rng.uniform(0.02, 0.5)).astype(float)
     return (wave - wave.mean()) / wave.std()
 

@@ -23,7 +23,8 @@ CROP_FRAMES = 512
 _TARGET_DEVIATION = 1.5  # frames: about how well two labellers agree
 # The shares of the crops that are non-speech, have it behind or between speech, or hold a phone.
 _NON_SPEECH_ONLY, _BACKGROUND, _INTERRUPTED, _HELD = 0.07, 0.1, 0.15, 0.15
-_FADED = 0.2  # the share whose phrases fade out, as they do less in read speech than in talk
+_FADED = 0.2  # the share whose phrases fade out, and in: read speech does so less than talk
+_MURMURED = 0.4  # of those, the share where all beyond one pause is soft instead
 _SLOW, _SLOW_PACE = 0.1, 0.65  # the share that is as slow as words said alone
 _HOLDABLE = [states_of(phone)[1][0] for phone in (*VOWELS, "m", "n")]
 _LEAST_HELD_FRAMES = 5  # of a phone's middle part
@@ -139,6 +140,7 @@ class Crops:
         if self._augment:
             for crop, pauses in zip(power, states.repeat(STRIDE, 1) == NON_SPEECH, strict=True):
                 self._fade(crop, pauses)
+                self._fade(crop[::-1], pauses[::-1])
                 self._add_non_speech(crop, pauses)
         extra = None if self._extra is None else interpolated(self._extra, (steps - 0.5) / STRIDE)
         return Batch(power, extra, states, np.concatenate(curves, axis=2, dtype=np.float32))
@@ -154,18 +156,21 @@ class Crops:
             first, count = rng.choice(self._middles)
             half = math.exp(rng.uniform(math.log(15), math.log(CROP_FRAMES / 2)))
             held, reach = offsets.clip(-half, half), (count - 1) / 2
-            sway = reach * np.sin((held + half) * rng.uniform(0.1, 1.5) / reach)
+            swing = rng.uniform(1, reach)
+            sway = swing * np.sin((held + half) * rng.uniform(0.1, 1.5) / swing)
             return np.asarray(first + reach + sway + pace * (offsets - held))
         return np.asarray(rng.choice(self._boundaries) + pace * offsets)
 
     def _fade(self, power: FloatArray, pauses: BoolArray) -> None:
-        """Sometimes let the speech before each pause die away toward the background."""
+        """Sometimes let speech sink toward the background: before each pause, or after one."""
         rng, ends = self._rng, np.flatnonzero(pauses[1:] & ~pauses[:-1])
         if rng.random() > _FADED or not len(ends):
             return
         frames = np.arange(CROP_FRAMES)
         ahead = np.append(ends, np.inf)[np.searchsorted(ends, frames)] - frames
         depth = np.where(pauses, 1, np.maximum(1 - ahead / rng.uniform(15, 80), 0))
+        if rng.random() < _MURMURED:
+            depth = np.where(frames > rng.choice(ends), 1, 0)
         floor = np.minimum(power, 2 * np.median(power[pauses], axis=0))
         power[:] = floor + (power - floor) * 10 ** (-rng.uniform(0.5, 2.2) * depth[:, None])
 
@@ -180,5 +185,5 @@ class Crops:
         if draw < _BACKGROUND:
             power += added * 10 ** rng.uniform(-3, -1)
         else:
-            clear = ~moving_max(~pauses, reach=int(rng.integers(8, 40)))
+            clear = ~moving_max(~pauses, reach=int(rng.integers(20, 60)))
             power[clear] += added[clear] * 10 ** rng.uniform(-2.5, 0.5)
