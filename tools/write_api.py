@@ -63,10 +63,16 @@ def help_text(node: ast.stmt) -> str:
     return ""
 
 
+def is_field(node: ast.stmt) -> bool:
+    return isinstance(node, ast.AnnAssign) and not node.target.id.startswith("_")
+
+
 def signature(name: str, node: ast.stmt) -> str:
-    """Return a name with its parameters and their defaults, or with its base classes."""
+    """Return a name with its parameters and their defaults, its fields, or its base classes."""
     if isinstance(node, ast.ClassDef):
         bases = ", ".join(map(ast.unparse, node.bases))
+        if (node.decorator_list and not bases) or bases == "NamedTuple":
+            bases = ", ".join(each.target.id for each in node.body if is_field(each))
         return f"class {name}({bases})" if bases else f"class {name}"
     if not isinstance(node, ast.FunctionDef) or "property" in "".join(
         map(ast.unparse, node.decorator_list)

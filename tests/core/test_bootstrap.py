@@ -3,9 +3,9 @@ import pytest
 from scipy import stats
 
 from phonekit import ItemMetric
-from phonekit.evaluate.outcome import TEST
 from phonekit.evaluate.rows import pair_with_best, score_row
 from phonekit.evaluate.tally import Tally
+from phonekit.evaluate.trial_result import TEST
 
 
 class Share(ItemMetric):

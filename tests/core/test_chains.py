@@ -164,7 +164,7 @@ def test_an_edit_to_what_a_plugin_uses_never_gets_old_features(
     own_registry, computed, tmp_path, monkeypatch, top, inside, value
 ):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     Path("plugin.py").write_text(DEPENDENT.format(top=top, inside=inside, value=value))
     for level in (1, 2, 2):

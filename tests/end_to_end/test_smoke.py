@@ -1,12 +1,14 @@
 """Each command and each library once, quickly. `test-oldest` runs this on the oldest versions."""
 
 import csv
+import re
 from pathlib import Path
 
 import av
 import pytest
 
 import phonekit
+from phonekit_segmenters.pronunciation import pronounce
 
 pytestmark = pytest.mark.usefixtures("scratch")
 FRONT_ENDS = ["mfcc", "plp", "wp-erb", "wavelet-rms"]
@@ -29,10 +31,12 @@ def test_from_a_phones_recording_and_a_sentence_to_measurements_and_a_page(cli):
 
 
 @pytest.mark.parametrize(
-    ("language", "text"), [("tr", "Beş 2 kaz"), ("ja", "ごわの がちょう"), (None, "пять гусей")]
+    ("language", "text", "phones"),
+    [("tr", "Beş 2", "b . ʃ . k ."), ("ja", "かさ", "k . s ."), (None, "мама", "m . m .")],
 )
-def test_other_languages_get_phones(language, text):
-    assert any(phonekit.align("a.wav", text, language=language)["phones"].labels)
+def test_other_languages_get_phones(language, text, phones):
+    (transcript,) = pronounce([text], language=language).transcripts
+    assert re.fullmatch(phones, " ".join(transcript.labels))  # the vowels depend on eSpeak NG
 
 
 def test_recordings_are_labelled_and_scored(cli):

@@ -1,1 +1,1 @@
-"""Running feature steps: in chains, in blocks and through the cache."""
+"""Components made of components: a chain of feature steps, and a pipeline that classifies."""

@@ -61,7 +61,7 @@ class Tier:
     silence: frozenset[str] = frozenset({""})
     """The labels that stand for pauses."""
     points: bool = False
-    """Whether this is a point tier, where `starts` equals `ends`."""
+    """Whether it holds points, as `Tier(name, times, times, labels, start, end, points=True)`."""
     notes: tuple[str, ...] = ()
     """What the user should check, in the words of the segmenter that made it."""
     parent: "Tier | None" = None

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from phonekit.data import Tier, Transcript, Utterance
 from phonekit.evaluate.corpora import counts, counts_phrase, speech_digests
-from phonekit.evaluate.outcome import TEST, Outcome, marks, metric_counts
 from phonekit.evaluate.results import Prediction, Results
 from phonekit.evaluate.rows import intervals_sentence, score_row
 from phonekit.evaluate.runner import versions
 from phonekit.evaluate.tally import values
+from phonekit.evaluate.trial_result import TEST, TrialResult, marks, metric_counts
 from phonekit.kinds import TierBaseline, TierMetric
 from phonekit.plugins import build
 from phonekit.plugins.registry import registry
@@ -23,7 +23,7 @@ def score_tiers(
     baseline = build(TierBaseline, trivial)
     utterances = [utterance for utterance, _ in pairs]
     labels = Counter(label for each in utterances for label in each.tier.labels)
-    outcome = Outcome()
+    outcome = TrialResult()
     for utterance, predicted in pairs:
         for span in utterance.labelled_spans() or [(0.0, 0.0)]:
             reference, tier = utterance.tier.excerpt(*span), predicted.excerpt(*span)

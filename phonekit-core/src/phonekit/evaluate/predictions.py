@@ -8,7 +8,7 @@ from phonekit import parallel
 from phonekit.data import Tier, Utterance
 from phonekit.errors import PhonekitError
 from phonekit.evaluate.datasets import transcript_of
-from phonekit.evaluate.outcome import metric_counts
+from phonekit.evaluate.trial_result import metric_counts
 from phonekit.kinds import Counts, ItemBaseline, ItemMetric, Metric, Segmenter, TierBaseline
 from phonekit.plugins import build
 from phonekit.plugins.registry import registry

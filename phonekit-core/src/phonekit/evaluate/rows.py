@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from phonekit.errors import PhonekitError
-from phonekit.evaluate.outcome import DEVELOPMENT, TEST
 from phonekit.evaluate.results import Row, Scores
 from phonekit.evaluate.tally import SAMPLES, Tally, details, interval, values
+from phonekit.evaluate.trial_result import DEVELOPMENT, TEST
 from phonekit.kinds import Metric
 from phonekit.recipe.patterns import matches
 

@@ -9,12 +9,12 @@ from importlib.metadata import PackageNotFoundError, version
 from phonekit import parallel
 from phonekit.data import Cache, Utterance
 from phonekit.evaluate.corpora import Corpora
-from phonekit.evaluate.outcome import TEST, Outcome
 from phonekit.evaluate.plan import Plan, plan
 from phonekit.evaluate.predictions import baseline_name
 from phonekit.evaluate.results import Results, Row
 from phonekit.evaluate.rows import Scored, intervals_sentence, pair_with_best, score_row
 from phonekit.evaluate.schedule import Checkpoints, execute
+from phonekit.evaluate.trial_result import TEST, TrialResult
 from phonekit.kinds import ItemMetric, ratio
 from phonekit.kinds.identity import identity
 from phonekit.plugins.registry import registry
@@ -58,7 +58,7 @@ def run_recipe(
         trials = [trial for each in plans.values() for trial in each.trials]
         checkpoints = Checkpoints(trials, Cache().folder)
         finished = iter(execute(trials, checkpoints))
-        outcomes = {key: Outcome() for key in plans}
+        outcomes = {key: TrialResult() for key in plans}
         for key, each in plans.items():
             for _ in each.trials:
                 outcomes[key].update(next(finished))
@@ -88,7 +88,7 @@ def _key(variant: Variant) -> str:
 
 
 def _results(
-    recipe: Recipe, corpora: Corpora, plans: Sequence[Plan], outcomes: Sequence[Outcome]
+    recipe: Recipe, corpora: Corpora, plans: Sequence[Plan], outcomes: Sequence[TrialResult]
 ) -> Results:
     scored, baselines = zip(*map(_rows, recipe.variants, plans, outcomes), strict=True)
     rows = [each.row for each in scored]
@@ -125,7 +125,7 @@ def _results(
     )
 
 
-def _rows(variant: Variant, planned: Plan, outcome: Outcome) -> tuple[Scored, Row]:
+def _rows(variant: Variant, planned: Plan, outcome: TrialResult) -> tuple[Scored, Row]:
     metrics, groups = planned.protocol.metrics, planned.protocol.groups
     scored = score_row(variant.name, outcome.tallies, metrics, groups)
     scored.row.published, scored.row.sweep = variant.published, variant.sweep

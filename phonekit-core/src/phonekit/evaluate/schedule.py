@@ -14,8 +14,8 @@ from phonekit.compose.chain import Chain
 from phonekit.data import Recording, digest_of
 from phonekit.errors import PhonekitError
 from phonekit.evaluate.datasets import test_side, training_side
-from phonekit.evaluate.outcome import Outcome
 from phonekit.evaluate.trial import Trial
+from phonekit.evaluate.trial_result import TrialResult
 from phonekit.kinds.identity import identity
 from phonekit.parallel.context import progress_bar
 
@@ -26,15 +26,15 @@ class Checkpoints:
     def __init__(self, trials: Sequence[Trial], folder: Path) -> None:
         self._paths = [folder / f"{_key(trial)}.trial" for trial in trials]
 
-    def load(self, index: int) -> Outcome | None:
+    def load(self, index: int) -> TrialResult | None:
         with suppress(Exception), self._paths[index].open("rb") as file:
             # A pickle is code: in a cache that others share, trust only this user's.
             if not hasattr(os, "getuid") or os.fstat(file.fileno()).st_uid == os.getuid():
-                outcome: Outcome = pickle.load(file)
+                outcome: TrialResult = pickle.load(file)
                 return outcome
         return None
 
-    def save(self, index: int, outcome: Outcome) -> None:
+    def save(self, index: int, outcome: TrialResult) -> None:
         with suppress(OSError, TypeError), replacing(self._paths[index]) as partial:
             partial.touch(0o600)
             partial.write_bytes(cloudpickle.dumps(outcome))
@@ -45,7 +45,7 @@ class Checkpoints:
                 path.unlink()
 
 
-def execute(trials: Sequence[Trial], checkpoints: Checkpoints) -> list[Outcome]:
+def execute(trials: Sequence[Trial], checkpoints: Checkpoints) -> list[TrialResult]:
     """Return each trial's outcome, running those that have no checkpoint."""
     done = {index: kept for index in range(len(trials)) if (kept := checkpoints.load(index))}
     due = [index for index in range(len(trials)) if index not in done]

@@ -10,10 +10,10 @@ from typing import Any
 from phonekit.data import Tier, Utterance
 from phonekit.errors import PhonekitError
 from phonekit.evaluate.datasets import Origins, test_side, training_side
-from phonekit.evaluate.outcome import DEVELOPMENT, TEST, Outcome, marks
 from phonekit.evaluate.predictions import predict
 from phonekit.evaluate.results import Prediction
 from phonekit.evaluate.tally import values
+from phonekit.evaluate.trial_result import DEVELOPMENT, TEST, TrialResult, marks
 from phonekit.kinds import Component, Segmenter
 from phonekit.parallel import Context
 from phonekit.plugins import Spec
@@ -37,17 +37,17 @@ class Trial:
     def built(self) -> tuple[Any, Protocol]:
         return self.system.build(self.seed), self.protocol.build(self.seed)
 
-    def run(self) -> Outcome:
+    def run(self) -> TrialResult:
         """Fit the system, and test it under each condition."""
         system, protocol = self.built()
         started = time.perf_counter()
         labels = self._fit(system, protocol)
         fitted = time.perf_counter()
-        outcome = Outcome(system=system if self.keeps_system else None)
+        outcome = TrialResult(system=system if self.keeps_system else None)
         for column, utterances, origins in self._columns(protocol):
             counted = predict(system, utterances, protocol.metrics, labels)
-            for utterance, (own, trivial, _) in zip(utterances, counted, strict=True):
-                outcome.add(column, origins.get(utterance.id, [utterance])[0], own, trivial)
+            for utterance, (own, baseline_counts, _) in zip(utterances, counted, strict=True):
+                outcome.add(column, origins.get(utterance.id, [utterance])[0], own, baseline_counts)
             if column == TEST and self.keeps_predictions:
                 tiers = zip(utterances, (tier for *_, tier in counted), strict=True)
                 outcome.predictions = _predictions(system, protocol, outcome, tiers, origins)
@@ -111,7 +111,7 @@ def summaries(whole: Component) -> dict[str, dict[str, Any]]:
 def _predictions(
     system: Any,
     protocol: Protocol,
-    outcome: Outcome,
+    outcome: TrialResult,
     tiers: Iterator[tuple[Utterance, Tier]],
     origins: Origins,
 ) -> list[Prediction]:

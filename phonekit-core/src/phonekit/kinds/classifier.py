@@ -10,8 +10,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit.data import Array, FloatArray, IntArray
 from phonekit.errors import PhonekitError
+from phonekit.kinds.code_digest import class_digest
 from phonekit.kinds.component import Component
-from phonekit.kinds.source import class_digest
 
 
 class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[misc]

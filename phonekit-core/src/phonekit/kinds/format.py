@@ -29,7 +29,7 @@ class LabelFile:
         rate: The sample rate in Hz of its recording, where that is known.
         duration: Likewise, the recording's length in seconds.
         recording: Likewise, the recording's file.
-        rate_is_given: Whether `rate` is the user's word for the labels, and not the audio's rate.
+        rate_is_given: Whether the user set `rate`, with `--rate`. It then wins over any guess.
 
     >>> list(LabelFile(Path("a.lab"), b"0 1 k\\r\\n").lines())
     [(1, '0 1 k')]
@@ -130,6 +130,7 @@ class LabelFormat(Component):
         raise NotImplementedError
 
     def write_many(self, recordings: Mapping[str, Sequence[Tier]], rate: int | None) -> str:
+        """Return the text of a file that holds the tiers of several recordings, by name."""
         (tiers,) = recordings.values()
         return self.write(tiers, rate)
 
@@ -139,9 +140,9 @@ class LabelFormat(Component):
         """Return a file's text, for a format that links to its recording or keeps other content.
 
         Args:
-            file: The file that is to be, with no data.
-            recordings: Return the tiers of each recording, by its name.
-            source: The user's file of which it is to be a copy with more tiers, if any.
+            file: The path to be written and its recording. Its `data` is empty.
+            recordings: The tiers of each recording, by its name.
+            source: The user's own label file, if the new one is to keep its content.
         """
         return self.write_many(recordings, file.rate)
 

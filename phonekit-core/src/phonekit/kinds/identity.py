@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from phonekit.data import digest_of, file_digest
+from phonekit.kinds.code_digest import class_digest
 from phonekit.kinds.component import Component
-from phonekit.kinds.source import class_digest
 
 
 def identity(component: Component) -> str:

@@ -65,7 +65,7 @@ class Metric(Component):
 
     kind: ClassVar[str] = "metric"
     lower_is_better: ClassVar[frozenset[str]] = frozenset()
-    """The names of its values that are errors."""
+    """The names of its values that are errors, as in `frozenset({"error"})`."""
 
     def values(self, counts: Counts) -> dict[str, float]:
         """Return named scores of summed counts, with the same names whatever the counts."""

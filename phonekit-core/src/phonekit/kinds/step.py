@@ -14,7 +14,7 @@ from phonekit.kinds.learner import untrained_parts
 
 
 class Step(Component):
-    """One link of a chain."""
+    """One link of a chain: a `SignalStep`, a `FrontEnd` or a `Transform`."""
 
     kind: ClassVar[str] = "feature"
 

@@ -1,4 +1,4 @@
-"""Overrides for a model or recipe that is used on recordings, not run."""
+"""`--set` for a model that labels recordings, where only its system can be changed."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -95,6 +95,8 @@ class Registry:
             return
         if path in self.files:  # as on a cluster's worker, which outlives a command
             self._entries = [entry for entry in self._entries if entry.package != path.name]
+        if str(path.parent) not in sys.path:  # so that it can import the modules beside it
+            sys.path.append(str(path.parent))
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         try:
             # Not through cached bytecode, which misses an edit made within the same second.

@@ -19,7 +19,7 @@ from phonekit.recipe.system import (
 MAX_EXTENDS = 20
 Source = str | Path | Mapping[str, Any]
 
-_BORROWED = (*SYSTEM_KEYS, "augment")
+_BORROWED = (*SYSTEM_KEYS, "augment")  # what `system: NAME` takes from the other recipe
 _NAMED_BY_USER = ("variants", "sweep", "conditions", "groups", "published")
 
 
@@ -38,7 +38,10 @@ def locate(name: str | Path, what: str = "recipe") -> Path:
 
 
 def flattened(source: Source, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
-    """Return a recipe with all that it builds on written into it."""
+    """Return a recipe with all that it builds on written into it.
+
+    `trail` is the recipes that led here by `extends` or `system`, to catch a circle.
+    """
     from phonekit.recipe.yaml_text import read_yaml  # a saved model loads sooner without YAML
 
     if isinstance(source, Mapping):
@@ -59,6 +62,9 @@ def overridden(
     base: Mapping[str, Any], override: Mapping[str, Any], trail: tuple[Path, ...] = ()
 ) -> dict[str, Any]:
     """Return a recipe with an override, whose keys may be paths such as `split.folds`.
+
+    `extends` replaces the base, and `system` its system. The keys of a pipeline go into the
+    segmenter if that holds one. A new classifier replaces a segmenter that holds none.
 
     >>> overridden({"split": {"folds": 4}}, {"split.folds": 2})
     {'split': {'folds': 2}}

@@ -30,12 +30,12 @@ def class_digest(cls: type) -> str:
     packages = {"phonekit"} | {base.__module__.partition(".")[0] for base in cls.__mro__[:-1]}
     sources = [_package_digest(sys.modules.get(package)) for package in sorted(packages)]
     try:
-        return digest_of(cls.__module__, cls.__qualname__, sources, _Reach().of(cls))
+        return digest_of(cls.__module__, cls.__qualname__, sources, _Describer().of(cls))
     except Exception:  # it leads to something that cannot be described, so nothing is reused
         return uuid.uuid4().hex
 
 
-class _Reach:
+class _Describer:
     """Describes a value as plain data, with all the editable code and globals that it leads to."""
 
     def __init__(self) -> None:
@@ -59,9 +59,9 @@ class _Reach:
         if isinstance(value, ModuleType):
             used = [vars(value)[name] for name in names if name in vars(value)]
             file = Path(vars(value).get("__file__") or "")
-            return _edition(value) or [self.of(each, names) for each in (file, *used)]
+            return _library_version(value) or [self.of(each, names) for each in (file, *used)]
         if isinstance(value, type | FunctionType):
-            return _edition(sys.modules.get(value.__module__)) or self._code(value)
+            return _library_version(sys.modules.get(value.__module__)) or self._code(value)
         return self._object(value)
 
     def _code(self, value: type | FunctionType) -> object:
@@ -116,8 +116,8 @@ def _imported(codes: list[CodeType], function: FunctionType) -> Iterator[object]
                     yield importlib.import_module(full)
 
 
-def _edition(module: ModuleType | None) -> object:
-    """What stands for all of a library or one of our packages; None for code that is followed."""
+def _library_version(module: ModuleType | None) -> object:
+    """Return a stamp that changes with a library or one of our packages; None for other code."""
     package = sys.modules.get(module.__name__.partition(".")[0]) if module else None
     if package is None or package.__name__ == "__main__":
         return None

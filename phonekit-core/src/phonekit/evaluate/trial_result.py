@@ -1,4 +1,4 @@
-"""The outcome of testing a system: counts for it and its baseline, and its predictions."""
+"""The result of testing a system: counts for it and its baseline, and its predictions."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ def _tallies() -> defaultdict[str, Tally]:
 
 
 @dataclass
-class Outcome:
+class TrialResult:
     """All that one trial found, or several trials of one row pooled."""
 
     tallies: defaultdict[str, Tally] = field(default_factory=_tallies)
@@ -32,13 +32,17 @@ class Outcome:
     timings: dict[str, float] = field(default_factory=dict)
 
     def add(
-        self, column: str, utterance: Utterance, own: Sequence[Counts], trivial: Sequence[Counts]
+        self,
+        column: str,
+        utterance: Utterance,
+        own: Sequence[Counts],
+        baseline_counts: Sequence[Counts],
     ) -> None:
         """Add the system's and the baseline's counts for one utterance."""
         self.tallies[column].add(utterance.id, utterance.speaker, own)
-        self.baselines[column].add(utterance.id, utterance.speaker, trivial)
+        self.baselines[column].add(utterance.id, utterance.speaker, baseline_counts)
 
-    def update(self, other: "Outcome") -> None:
+    def update(self, other: "TrialResult") -> None:
         """Pool with another fold or repeat."""
         for column in other.tallies:
             self.tallies[column].update(other.tallies[column])
