@@ -149,6 +149,12 @@ def test_a_diarisers_names_are_not_pooled_across_recordings(tmp_path):
     assert [row["speaker"] for row in rows] == ["a/SPEAKER_00", "eve", "b/SPEAKER_00", "eve"]
 
 
+def test_one_speakers_files_may_differ_in_alphabet(sentence, tmp_path):
+    record(sentence / "anna/b.wav", [vowel(x, 110) for x in MAN.values()], phones=list(MAN))
+    rows = phonekit_app.measure(sentence, out=tmp_path / "v.csv", vowels=True).value
+    assert [row["phone"] for row in rows] == ["IY", "AA", "UW", "EH", *MAN]
+
+
 def test_labels_apart_from_their_audio(sentence, tmp_path, cli):
     (tmp_path / "grids").mkdir()
     shutil.move(sentence / "anna/a.TextGrid", tmp_path / "grids")

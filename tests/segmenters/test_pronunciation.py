@@ -275,6 +275,11 @@ def test_any_script_is_read_by_its_letters(word, expected):
     assert phones(word) == expected
 
 
+def test_cantonese_is_told_from_mandarin():
+    assert phones("我是人") == "w ɔ | ʂ ɨ | ʐ ə n"
+    assert phones("我唔係人") == "ŋ ɔː | m̩ | h ɐ i̯ | j ɐ n"
+
+
 def test_the_audio_may_choose_an_ambiguous_letters_value():
     assert list(ways("chàri")) == ["tʃ a r i", "k a r i", "x a r i"]
 
@@ -314,6 +319,8 @@ def test_each_kind_of_text_is_told_alone_and_in_a_batch(reading, texts):
 def test_a_doubtful_text_goes_with_its_batch_and_a_plain_one_does_not():
     texts = ["e jinèka ène kapàce", "ste plònni", "a me", "DH AH0", "This is what they said."]
     assert pronounce(texts).readings == ("spelling", "spelling", "spelling", "phones", "english")
+    mostly_english = [*["This is what they said."] * 4, *texts[:2], "fòrsi egguìkane"]
+    assert pronounce(mostly_english).readings[-1] == "spelling"
     assert pronounce(["That was all that they had.", "Kowalczykowa"]).readings == ("english",) * 2
 
 

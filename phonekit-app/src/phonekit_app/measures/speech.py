@@ -1,7 +1,7 @@
 """The tiers to measure, each with its speaker and its audio."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -35,12 +35,16 @@ class Speech:
     audio: Path
     channel: int | None
     tier: Tier
-    alphabet: Alphabet = "ipa"
 
     @cached_property
     def symbols(self) -> list[str]:
         """Each interval's label, without Kaldi's mark for its place in the word."""
         return [re.sub("(?<=.)_[BIES]$", "", normalised(label)) for label in self.tier.labels]
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        """That of its labels. One speaker may have English in ARPAbet and the rest in IPA."""
+        return alphabet_of(self.symbols)
 
     @cached_property
     def spoken(self) -> BoolArray:
@@ -97,7 +101,7 @@ def find_speech(
             f"{counted(nameless, 'recording')} name no speaker, so each counts as its own. Give "
             "each speaker a folder, list them in speakers.csv, or name the only one with --speaker."
         )
-    return _with_alphabets(_with_numbered_speakers_apart(speech)), notes
+    return _with_numbered_speakers_apart(speech), notes
 
 
 @dataclass(frozen=True)
@@ -201,12 +205,3 @@ def _with_numbered_speakers_apart(speech: list[Speech]) -> list[Speech]:
         else each
         for each in speech
     ]
-
-
-def _with_alphabets(speech: list[Speech]) -> list[Speech]:
-    """Return the speech with the alphabet of all its speaker's labels: one file may not tell it."""
-    symbols = defaultdict(set)
-    for each in speech:
-        symbols[each.speaker].update(each.symbols)
-    alphabets = {speaker: alphabet_of(used) for speaker, used in symbols.items()}
-    return [replace(each, alphabet=alphabets[each.speaker]) for each in speech]

@@ -34,8 +34,9 @@ from phonekit_segmenters.pronunciation.tokens import (
     tokenise,
 )
 
-# eSpeak NG names a kanji instead of reading it, and gives poor IPA for the others.
-_NOT_BY_ESPEAK = ("jpn", "tha", "cmn", "vie", "kir")
+# eSpeak NG names a kanji instead of reading it. For the others it gives poor IPA, or phones that
+# fit Common Voice's audio worse than ours.
+_NOT_BY_ESPEAK = ("jpn", "ara", "cmn", "kir", "mlt", "por", "tha", "vie", "yue")
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def _primary() -> dict[str, str]:
 
 def _phones(line: str) -> tuple[str, ...]:
     # Some voices leak their own names for phones, which are like SAMPA's, and a third tone as ɜ.
-    symbols = re.split(r"[_\s]+", without_prosody(line).replace("nɡ", "_ŋ"))
+    symbols = re.split(r"[_\s]+", without_prosody(line))
     symbols = [re.sub(r"(?<=.)ɜ$|[\d\u200d\u0361\"^.+\[#-]", "", symbol) for symbol in symbols]
     in_ipa = (re.sub("[A-Z@?:]", lambda x: to_ipa(x[0], "x-sampa"), symbol) for symbol in symbols)
     return tuple(symbol for symbol in in_ipa if split_ipa(symbol))

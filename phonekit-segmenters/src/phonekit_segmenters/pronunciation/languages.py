@@ -25,6 +25,7 @@ _COMMON_WORDS = {
     "hun": "az hogy nem és egy is meg volt csak már még ez azt mint van én vagy aki kell",
     "ita": "il di che è della per un una non gli del le nel sono con anche alla più dei delle fu",
     "mlt": "li ta' u fuq hemm dan din għal biex jiena kien tal fil aħna hija huwa minn għandu",
+    "mon": "нь юм гэж байна би ч энэ тэр нэг их бол байгаа дээр хүн минь л шиг хоёр гэдэг",
     "nld": "de het een van en is dat niet op zijn voor met ik te aan er ook maar heeft naar wordt",
     "pol": "się nie na w z że to jest jak ale po tak od przez już jego był tylko czy mnie",
     "por": "o os um uma não que do da em para com é está você no na as dos ao foi eu são",
@@ -36,6 +37,7 @@ _COMMON_WORDS = {
     "ukr": "і в не на що з я це та до як для він але його від у був є вона ми",
     "vie": "và của là không có một tôi này được cho những người đã với thì anh đi trong rồi mà",
 }
+_CANTONESE = regex.compile("[嘅咗唔喺冇佢啲嘢哋咁嚟㗎乜睇]")
 FOREIGN_WORDS = frozenset(" ".join(_COMMON_WORDS.values()).split()) - frozenset(
     regex.findall(
         r"\w+", "um a an i in is on to no go by as do at die met mint pour till pro ale van"
@@ -84,7 +86,8 @@ def likely_language(words: Iterable[str]) -> str | None:
     han = len(regex.findall(r"\p{Han}", text))
     kana = len(regex.findall(r"[\p{Hiragana}\p{Katakana}]", text))
     if 2 * (han + kana) > len(text):
-        return "jpn" if 10 * kana > han else "cmn"
+        cantonese = sum(count for word, count in counts.items() if _CANTONESE.search(word))
+        return "jpn" if 10 * kana > han else "yue" if 100 * cantonese > counts.total() else "cmn"
     shares = {}
     for language, listed in _COMMON_WORDS.items():
         common = [counts[word] for word in listed.split()]

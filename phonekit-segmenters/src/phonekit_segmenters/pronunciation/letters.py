@@ -9,6 +9,7 @@ import regex
 from anyascii import anyascii
 
 from phonekit import Pronunciation
+from phonekit_segmenters.phonetics import split_ipa
 from phonekit_segmenters.pronunciation.epitran_maps import epitran_map, epitran_names
 from phonekit_segmenters.pronunciation.letter_table import TABLES, LetterTable, bundled_rules
 from phonekit_segmenters.pronunciation.pronouncer import Entries, Pronouncer, concatenated, ranked
@@ -32,6 +33,14 @@ _EPITRAN_SCRIPTS = {
     "Syriac": "aii-Syrc",
     "Thai": "tha-Thai",
 }
+# Epitran writes the vowels of zi and er as syllabic consonants, and glides as vowels.
+_MANDARIN = {"z̩": "ɨ", "ɻ̩": "ɚ", "i̯": "j", "u̯": "w", "ʊ̯": "w", "y̯": "ɥ", "ä": "a"}
+_UNVOCALISED = (
+    "ara",
+    "fas",
+    "pbu",
+    "urd",
+)  # Epitran gives these no short vowels, and we guess them
 _SCRIPTS = ("Latin", "Cyrillic", "Greek", "Arabic", "Hebrew", "Devanagari", "Han", *_INDIC)
 _RUN = regex.compile(
     "|".join(
@@ -100,6 +109,8 @@ def read_letters(word: str, language: str | None = None) -> tuple[Pronunciation,
         (str(script), "".join(run[0] for run in group))
         for script, group in itertools.groupby(_RUN.finditer(word), lambda run: run.lastgroup)
     ]
+    if language == "yue":
+        runs = [("Cantonese" if script == "Han" else script, run) for script, run in runs]
     if language == "jpn" and any(script == "Han" for script, _ in runs):
         return ()  # a kanji's reading depends on the word, and is seldom like the Mandarin one
     return concatenated(filter(None, (_script_reader(script)(run) for script, run in runs)))
@@ -110,8 +121,9 @@ def _script_reader(script: str) -> Reader:
     if script in _EPITRAN_SCRIPTS:
         return _epitran_reader(_EPITRAN_SCRIPTS[script])
     if script == "Han":
-        pinyin = _epitran_reader("cmn-Latn")
-        return lambda run: concatenated(filter(None, (pinyin(anyascii(x).lower()) for x in run)))
+        return _mandarin
+    if script == "Cantonese":
+        return _cantonese
     if script in _INDIC:
         tables = ("Dravidian", "Devanagari") if script in _DRAVIDIAN else ("Devanagari",)
         devanagari = _table_reader(*tables)
@@ -125,7 +137,7 @@ def _language_reader(language: str, word: str) -> Reader | None:
     """Return what reads a language in the script of `word`, if anything does."""
     if (TABLES / f"{language}.txt").exists():
         return _table_reader(language, "Latin") if regex.search(r"\p{Latin}", word) else None
-    for name in epitran_names(language):
+    for name in [] if language in _UNVOCALISED else epitran_names(language):
         if regex.fullmatch(rf"[\p{{{name[4:8]}}}\p{{Common}}\p{{M}}]+", word):
             return _epitran_reader(name)
     return None
@@ -141,6 +153,20 @@ def _table_reader(*names: str) -> Reader:
 def _epitran_reader(name: str) -> Reader:
     phones = epitran_map(name)
     return lambda word: ranked([Pronunciation(phones(word))])
+
+
+def _mandarin(characters: str) -> Sequence[Pronunciation]:
+    pinyin = _epitran_reader("cmn-Latn")
+    syllables = (way for x in characters for way in pinyin(anyascii(x).lower()))
+    phones = (_MANDARIN.get(phone, phone) for way in syllables for phone in way.phones)
+    return ranked([Pronunciation(tuple(phones))])
+
+
+def _cantonese(characters: str) -> Sequence[Pronunciation]:
+    from ToJyutping import get_ipa_list
+
+    phones = split_ipa(" ".join(ipa or "" for _, ipa in get_ipa_list(characters)))
+    return ranked([Pronunciation(tuple(regex.sub("[\u0361\u031a]", "", x) for x in phones))])
 
 
 def _romanised(letters: "regex.Match[str]") -> str:

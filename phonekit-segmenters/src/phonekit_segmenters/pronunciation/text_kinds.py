@@ -1,5 +1,6 @@
 """Telling whether transcripts are phones, words in IPA, English or other spelling."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
@@ -63,15 +64,17 @@ def readings_of(texts: Sequence[str]) -> list[Reading]:
     ipa = [is_plainly_ipa(text) or (mostly_ipa and not _is_spelling(text)) for text in words]
     evidence = [0.0 if known else _english(text) for text, known in zip(words, ipa, strict=True)]
     votes = [_limited(each) for each in evidence]
-    total = sum(votes)
+    pro, contra = sum(max(vote, 0) for vote in votes), sum(max(-vote, 0) for vote in votes)
 
     def reading(index: int) -> Reading:
         if phones[index]:
             return "phones"
         if ipa[index] and _english(words[index]) < _BATCH_WEIGHT:
             return "ipa"
-        others = _limited(total - votes[index])
-        return "english" if _english(words[index]) + others >= 0 else "spelling"
+        odds = (1 + pro - max(votes[index], 0)) / (1 + contra - max(-votes[index], 0))
+        return (
+            "english" if _english(words[index]) + _limited(2 * math.log(odds)) >= 0 else "spelling"
+        )
 
     return [reading(index) for index in range(len(texts))]
 
