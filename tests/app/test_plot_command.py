@@ -38,7 +38,7 @@ def test_the_suffix_decides_the_format(cli, folder, name, start):
 def test_the_labels_beside_the_audio_are_drawn_as_text(cli, folder):
     cli("plot", "a.wav", "--out", "x.svg", "--start", 0.25, "--end", 1.5)
     drawn = texts(folder / "x.svg")
-    assert {"words", "phones", "سلام", "$x$", "=1+1", "<b>"} <= set(drawn)
+    assert {"words", "phones", "سلام", "$x$", "=1+1", "&lt;b&gt;"} <= set(drawn)
     assert AWKWARD[0] not in drawn
 
 

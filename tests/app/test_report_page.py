@@ -1,3 +1,4 @@
+import base64
 import re
 import warnings
 from dataclasses import replace
@@ -20,6 +21,7 @@ from phonekit_app.report.figures.confusion import confusable_order
 from phonekit_app.report.figures.systems import Sweep
 from phonekit_app.report.gallery import save_figures
 from phonekit_app.report.headline import headline_tiles
+from phonekit_app.report.media import samples_base64
 from phonekit_app.report.page import write_report
 from phonekit_app.report.score_tables import remarks
 from phonekit_app.report.style import figure_style, text_inches
@@ -153,6 +155,14 @@ def test_a_tone_is_drawn_at_its_time_and_frequency():
         assert columns[loud][[0, -1]] == pytest.approx([34, 36], abs=0.03)
     hertz = np.linspace(0, 8000, len(view.spectrogram))
     assert hertz[view.spectrogram.sum(axis=1).argmax()] == 2000
+
+
+def test_faint_speech_over_loud_rumble_can_be_heard():
+    times = np.arange(16000) / 16000
+    speech, rumble = (np.sin(2 * np.pi * hertz * times) for hertz in (200, 5))
+    view = view_of(Audio(0.01 * speech + 0.5 * rumble + 0.1, 16000), [], 0, 1)
+    samples = np.frombuffer(base64.b64decode(samples_base64(view)), "<i2") / 2**15
+    assert samples == pytest.approx(0.8 * speech, abs=0.01)
 
 
 def test_wrong_labels_on_paper():

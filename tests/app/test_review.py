@@ -59,6 +59,11 @@ def test_a_long_recording_gets_a_place_a_minute_before_the_next_has_one(tmp_path
     ]
 
 
+def test_sure_words_do_not_fill_the_page(tmp_path):
+    write_outputs(tmp_path, {"a.TextGrid": (tmp_path / "a.wav", aligned(60, 0.9, weak=50))})
+    assert places(tmp_path) == [("a", 25, "")]
+
+
 def test_only_the_places_that_the_user_has_corrected_are_dropped(tmp_path):
     flags = [(time, time + 1, "mismatch", "") for time in (10, 40)]
     write_outputs(tmp_path, {"a.TextGrid": (tmp_path / "a.wav", aligned(60, 0.1, flags))})

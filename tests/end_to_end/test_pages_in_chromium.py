@@ -127,6 +127,7 @@ def test_the_keyboard_plays_a_segment_or_from_a_point_and_stops(browser, review)
             for key in keys:
                 page.keyboard.press(key)
 
+        assert "Esc stop" in page.locator(".keys").inner_text()
         press("n", "Enter")
         assert last_played(page) == (2, 6)  # the suspect
         press("ArrowDown", "ArrowRight", "Enter")
@@ -149,6 +150,7 @@ def test_the_keyboard_plays_a_segment_or_from_a_point_and_stops(browser, review)
 def test_a_finger_plays_scrolls_and_zooms(browser, review):
     with opened(browser, review, **PHONE) as page:
         card = page.locator("#place-1")
+        assert "pinch to zoom" in page.locator(".keys").inner_text()
         card.locator(".segment", has_text="w40").tap()
         assert last_played(page) == (2, 0.5)
         box, touch = card.locator(".window").bounding_box(), page.context.new_cdp_session(page)

@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 from phonekit_app.report.media import samples_base64, spectrogram_url
 from phonekit_app.report.plain_text import printable
 from phonekit_app.report.score_tables import number
+from phonekit_app.report.view import UNSURE
 
 # Only backticks around whole words count: in X-SAMPA, t` and d` are phones.
 _CODE_SPAN = re.compile(r"(?<![^\s(])`([^`\s][^`]*)`(?!\w)")
@@ -74,4 +75,5 @@ def _environment() -> Environment:
     environment.filters |= {"with_code": with_code, "praat": praat_string, "clock": clock}
     functions = (number, samples_base64, spectrogram_url)
     environment.globals |= {function.__name__: function for function in functions}
+    environment.globals["unsure"] = UNSURE
     return environment

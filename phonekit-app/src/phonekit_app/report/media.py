@@ -8,6 +8,8 @@ import numpy as np
 from phonekit_app.report.view import View
 
 _PEAK = 0.8  # of full scale, so that a faint recording can be heard; viewer.js counts on it
+_FAINTEST = 1e-6  # below this, only rounding errors would be made loud
+_RUMBLE_HZ = (20, 50)  # the slope of a high-pass filter
 
 
 def data_url(media_type: str, content: bytes) -> str:
@@ -20,7 +22,10 @@ def samples_base64(view: View) -> str:
     if not view.audible:
         return ""
     samples = view.audio.loaded().samples
-    scaled = samples * (_PEAK * 2**15 / np.abs(samples).max())
+    # Rumble cannot be heard, but it would set the level and leave the speech faint.
+    spectrum, hertz = np.fft.rfft(samples), np.fft.rfftfreq(len(samples), 1 / view.audio.rate)
+    samples = np.fft.irfft(spectrum * np.interp(hertz, _RUMBLE_HZ, (0, 1)), len(samples))
+    scaled = samples * (_PEAK * 2**15 / max(np.abs(samples).max(), _FAINTEST))
     return base64.b64encode(scaled.round().astype("<i2").tobytes()).decode()
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from phonekit import Tier
 from phonekit_app.formats.output_folder import Output, Suspect
-from phonekit_app.report.view import LONGEST_SECONDS
+from phonekit_app.report.view import LONGEST_SECONDS, UNSURE
 
 _CONTEXT_SECONDS = 2.0  # on each side of a suspect
 _BOUNDARY_SECONDS = 0.02  # on each side of a boundary
@@ -31,7 +31,7 @@ class Place(NamedTuple):
 
 
 def sureness(output: Output) -> float | None:
-    """Return its fit or, if it was not aligned, the mean confidence of its boundaries."""
+    """Return its fit or, if it was not aligned, its mean confidence."""
     return output.confidence if output.fit is None else output.fit
 
 
@@ -97,7 +97,10 @@ def _in_turns(
 
 
 def _least_sure(output: Output, count: int) -> list[Suspect]:
-    """Return its least sure words or phones or, if they have no scores, boundaries."""
+    """Return its least sure word or phone, and any others that are unsure, up to `count`.
+
+    Where labels have no scores, the suspects are boundaries.
+    """
     found: list[tuple[float, Suspect]] = []
     for tier in output.tiers():
         if tier.parent is not None:
@@ -115,7 +118,9 @@ def _least_sure(output: Output, count: int) -> list[Suspect]:
                 (score, Suspect(start, end, "", "", speaker))
                 for (start, end), score in zip(edges.tolist(), tier.confidences, strict=True)
             ]
-    return [suspect for _, suspect in sorted(found, key=lambda each: each[0])[:count]]
+    found.sort(key=lambda each: each[0])
+    unsure = sum(1 for score, _ in found if score < UNSURE)
+    return [suspect for _, suspect in found[: min(max(unsure, 1), count)]]
 
 
 def _around(output: Output, suspect: Suspect) -> Place:

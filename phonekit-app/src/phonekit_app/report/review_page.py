@@ -15,7 +15,7 @@ from phonekit_app.report.view import View, view_of
 from phonekit_segmenters.alignment import FLAGS
 
 MOST_PLACES = 100
-"""The most places in a page. Each adds up to 0.5 MB."""
+"""The most places in a page. Each adds up to 0.6 MB."""
 _BINS = 20
 _LENGTH_TOLERANCE = 0.1  # seconds
 

@@ -10,6 +10,8 @@ from phonekit import BLOCK_SECONDS, BoolArray, Flag, FloatArray, Recording, Tier
 MARKS = ("hits", "misses", "insertions")
 LONGEST_SECONDS = 8.0
 """The most that a page shows of one recording at a time."""
+UNSURE = 0.5
+"""The confidence below which a label or a boundary is marked."""
 _RATES = (8000, 16000)  # browsers play nothing slower
 _COLUMN_SECONDS, _MOST_COLUMNS = 0.0015, 4000
 _WINDOW_SECONDS = 0.008  # wide-band: formants and bursts show, and harmonics do not
@@ -57,6 +59,11 @@ class View:
     def audible(self) -> bool:
         """Whether there is sound. There is none where labels were scored without their audio."""
         return bool(self.envelope.any())
+
+    @property
+    def rated(self) -> bool:
+        """Whether any label or boundary has a confidence."""
+        return any(np.isfinite([lane.scores, lane.onsets]).any() for lane in self.lanes)
 
     @property
     def boundaries(self) -> FloatArray:
