@@ -141,6 +141,18 @@ def test_each_speakers_tier_is_measured_and_anothers_turn_is_no_pause(tmp_path):
     assert [row["label"] for row in words] == ["ah", "ooh", "ee"]
 
 
+def test_speakers_who_overlap_are_measured_on_their_own_channels(tmp_path):
+    ben, eve, quiet = vowel(MAN["ɑ"], 110), vowel(WOMAN["i"], 200), np.zeros(4800)
+    stereo = [np.column_stack(pair) for pair in [(quiet, ben), (eve, ben), (eve, quiet)]]
+    record(
+        tmp_path / "a.wav",
+        stereo,
+        **{"ben - phones": ["ɑ", "ɑ", ""], "eve - phones": ["", "i", "i"]},
+    )
+    rows = phonekit_app.measure(tmp_path, out=tmp_path / "m.csv").value
+    assert [row["f2"] for row in rows] == pytest.approx([1090, 1090, 2790, 2790], rel=0.05)
+
+
 def test_a_diarisers_names_are_not_pooled_across_recordings(tmp_path):
     for name in "ab":
         tiers = {"SPEAKER_00 - phones": ["ɑ", ""], "eve - phones": ["", "i"]}

@@ -31,6 +31,12 @@ def test_a_long_recordings_pitch_is_that_of_the_whole():
     assert pitch(audio).values == pytest.approx(pitch.compute(audio).values, abs=0.01)
 
 
+def test_f2_does_not_stand_in_for_a_missing_f1():
+    sound = Audio(vowel((1700, 2500, 3000), 110, source="flat"), 16000)
+    f1, f2, _ = phonekit.feature("formants", ceiling_hz=5000)(sound).values[10]
+    assert f1 < 1200 and f2 == pytest.approx(1700, rel=0.05)
+
+
 def test_a_pitch_range_must_be_one():
     with pytest.raises(PhonekitError, match="below its ceiling"):
         phonekit.feature("pitch", floor_hz=300, ceiling_hz=200)

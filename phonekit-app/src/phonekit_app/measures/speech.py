@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,10 +12,11 @@ import numpy as np
 
 from phonekit import BoolArray, PhonekitError, Problem, Tier, counted, normalised
 from phonekit_app.corpus.discovery import find_labels, find_recordings
-from phonekit_app.corpus.found import Labelled, read_each
+from phonekit_app.corpus.found import Found, Labelled, read_each
 from phonekit_app.corpus.names import NameIndex, names_a_speaker
 from phonekit_app.corpus.speakers import with_speakers
 from phonekit_app.corpus.tiers import chosen_tier, read_tiers
+from phonekit_app.corpus.transcript import read_turns
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.output_folder import Output, read_outputs
 from phonekit_app.formats.suffixes import MEDIA_SUFFIXES
@@ -163,15 +165,21 @@ def _speech_of(
     made = output.tiers() if output else []
     is_ours = any(wanted in (None, each.name, unit_named(each.name)) for each in made)
     tiers = made if is_ours else read_tiers(job, audio)
-    speech = []
-    for owner, tier in _speakers_tiers(tiers, wanted, job.label_file).items():
+    owned, speech = _speakers_tiers(tiers, wanted, job.label_file), []
+    channels = {owner: output.channel_of(owner) for owner in owned} if output else {}
+    if not (output or channel) and min(audio.channels, len(owned)) > 1:
+        found = Found(job.id, job.audio, job.labels, job.listings)
+        with suppress(PhonekitError):  # without turns, the channels are mixed, and a note says so
+            turns = read_turns(found, audio, within=[tier.name for tier in owned.values()])
+            channels = {turn.speaker: turn.channel for turn in turns}
+    for owner, tier in owned.items():
         ends = [end for _, end, label in tier if not is_pause(label.strip())]
         if max(ends, default=0) > audio.duration + _OVERRUN_SECONDS:
             raise PhonekitError(
                 f"Its labels end at {max(ends):g} s, but {job.audio} lasts {audio.duration:g} s."
             )
         name = owner or job.speaker or speaker or job.id
-        heard = channel or (output.channel_of(owner) if output else None)
+        heard = channel or channels.get(owner)
         if tier.parent is None and not holds(tier, "words"):
             tier = replace(
                 tier, parent=words_above(tier, read_tiers(job, audio) if is_ours else tiers)

@@ -61,15 +61,23 @@ def vowel_spaces(tokens: Sequence[Token]) -> Figure:
     return figure
 
 
+def _without_outliers(points: FloatArray) -> FloatArray:
+    """Return the tokens within three robust deviations of the median: (tokens, 2) -> (fewer, 2)."""
+    distances = np.abs(points - np.median(points, axis=0))
+    near = (distances <= 3 * 1.4826 * np.median(distances, axis=0)).all(axis=1)
+    return points[near] if near.any() else points
+
+
 def _draw(axes: Axes, vowels: Mapping[str, FloatArray], colours: Mapping[str, Any]) -> None:
     everything = np.concatenate(list(vowels.values()))
+    typical = {phone: _without_outliers(points) for phone, points in vowels.items()}
     halo = [withStroke(linewidth=3, foreground="white")]
     for phone, points in vowels.items():
-        colour, mean = colours[phone], points.mean(axis=0)
+        colour, mean = colours[phone], typical[phone].mean(axis=0)
         dots = points[:: math.ceil(len(everything) / _MOST_DOTS)]
         axes.scatter(dots[:, 0], dots[:, 1], s=9, color=colour, alpha=0.35, linewidths=0)
-        if len(points) >= _FEWEST_FOR_ELLIPSE:
-            variances, directions = np.linalg.eigh(np.cov(points.T))
+        if len(typical[phone]) >= _FEWEST_FOR_ELLIPSE:
+            variances, directions = np.linalg.eigh(np.cov(typical[phone].T))
             width, height = 2 * np.sqrt(np.maximum(variances, 0))
             angle = math.degrees(math.atan2(directions[1, 0], directions[0, 0]))
             style = {"facecolor": (colour, 0.1), "edgecolor": (colour, 0.7), "linewidth": 0.8}
@@ -85,7 +93,7 @@ def _draw(axes: Axes, vowels: Mapping[str, FloatArray], colours: Mapping[str, An
             path_effects=halo,
         )
     # A stray token must not shrink the rest, but no vowel with several is left out.
-    means = [points.mean(axis=0) for points in vowels.values() if len(points) > 1]
+    means = [points.mean(axis=0) for points in typical.values() if len(points) > 1]
     span = np.vstack([np.percentile(everything, [1, 99], axis=0, method="nearest"), *means])
     margin = 0.1 * np.ptp(span, axis=0) + 30
     (left, bottom), (right, top) = span.max(axis=0) + margin, span.min(axis=0) - margin

@@ -22,6 +22,8 @@ _FORMANTS = 3
 _PREEMPHASIS_HZ = 50.0
 _EDGE_HZ = 50.0  # a pole this near to zero or the ceiling only shapes the slope
 _WIDEST_HZ = 1000.0  # and so does one with a greater bandwidth
+# The highest F1 as a share of the ceiling, and the highest F2: 1,200 and 3,120 Hz for a man.
+_HIGHEST_F1, _F2_OVER_F1 = 0.24, 2.6
 _WHITE_NOISE = 1e-9  # of a frame's power: it keeps the equations solvable for a pure tone
 _SILENT = 1e-12  # the power of a frame with nothing to measure
 _REWEIGHTINGS = 3
@@ -81,10 +83,13 @@ def reweighted_predictor(
     return coefficients[..., 0], -10 * np.log10(errors) @ taper
 
 
-def resonances(coefficients: FloatArray, ceiling_hz: float) -> tuple[FloatArray, FloatArray]:
+def resonances(
+    coefficients: FloatArray, ceiling_hz: float, *, highest_f1_hz: float
+) -> tuple[FloatArray, FloatArray]:
     """Return the frequencies and bandwidths in Hz of predictors' three lowest formants.
 
-    (frames, order) -> two of (frames, 3), with 0 for a formant that a predictor lacks.
+    (frames, order) -> two of (frames, 3), with 0 for a formant that a predictor lacks. Where no
+    pole is low enough to be F1, as in a faint or nasal vowel, F2 does not take its place.
     """
     companion = np.tile(np.eye(coefficients.shape[1], k=-1), (len(coefficients), 1, 1))
     companion[:, 0] = coefficients
@@ -92,10 +97,15 @@ def resonances(coefficients: FloatArray, ceiling_hz: float) -> tuple[FloatArray,
     frequencies = ceiling_hz / np.pi * np.angle(poles)
     bandwidths = 2 * ceiling_hz / np.pi * np.abs(np.log(np.abs(poles) + _SILENT))
     inside = (frequencies > _EDGE_HZ) & (frequencies < ceiling_hz - _EDGE_HZ)
-    formant = inside & (bandwidths < _WIDEST_HZ)
+    narrow, low = inside & (bandwidths < _WIDEST_HZ), inside & (frequencies < highest_f1_hz)
+    formant = narrow | (low & ~(narrow & low).any(axis=1, keepdims=True))
     lowest = np.argsort(np.where(formant, frequencies, np.inf), axis=1)[:, :_FORMANTS]
-    both = np.where(formant, [frequencies, bandwidths], 0)
-    frequencies, bandwidths = np.take_along_axis(both, lowest[None], axis=2)
+    both = np.take_along_axis(np.where(formant, [frequencies, bandwidths], 0), lowest[None], axis=2)
+    for index, highest in enumerate((highest_f1_hz, _F2_OVER_F1 * highest_f1_hz)):
+        missed = both[0, :, index] > highest
+        both[:, missed, index + 1 :] = both[:, missed, index:-1]
+        both[:, missed, index] = 0
+    frequencies, bandwidths = both
     return frequencies, bandwidths
 
 
@@ -123,7 +133,7 @@ class Formants(Framewise):
             coefficients = predictor(power_spectra(windows), rate, ceiling_hz=top, order=order)
         else:
             coefficients = reweighted_predictor(windows, rate, ceiling_hz=top, order=order)[0]
-        return resonances(coefficients, top)[0]
+        return resonances(coefficients, top, highest_f1_hz=_HIGHEST_F1 * self.ceiling_hz)[0]
 
     def suited_to(self, vowels: FloatArray, rate: int) -> Self:
         """Return a copy with the ceiling and the method that suit one speaker.
@@ -141,7 +151,8 @@ class Formants(Framewise):
         def cost(candidate: Self) -> float:
             top, order = candidate._band(rate)
             coefficients = predictor(spectra, rate, ceiling_hz=top, order=order)
-            frequencies, bandwidths = resonances(coefficients, top)
+            highest = _HIGHEST_F1 * candidate.ceiling_hz
+            frequencies, bandwidths = resonances(coefficients, top, highest_f1_hz=highest)
             tracks = np.log(np.maximum(frequencies, _EDGE_HZ)).reshape(len(vowels), -1, _FORMANTS)
             widths = np.log(np.where(frequencies > 0, np.maximum(bandwidths, 30), 2 * _WIDEST_HZ))
             unusual = math.log(candidate.ceiling_hz / _USUAL_HZ) ** 2

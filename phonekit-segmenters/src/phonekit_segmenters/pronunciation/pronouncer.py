@@ -33,7 +33,8 @@ class Pronouncer(Component):
         """Return the pronunciations, in IPA or upper-case ARPAbet, of the words that it knows.
 
         Args:
-            words: Distinct words as they were spelt, in NFC and with straight apostrophes.
+            words: Distinct words in the case in which they were written, without the punctuation
+                around them, in NFC and with straight apostrophes.
             language: An ISO 639-3 code such as `"eng"`, or None if the language is not known.
         """
         raise NotImplementedError
