@@ -37,7 +37,7 @@ def common_voice(language: Path, scratch: Path, clips: int) -> tuple[int, int, i
 def two_speakers(folder: Path, scratch: Path) -> dict[str, float]:
     """Return each speaker's share of word edges within 50 ms of those in their own recording.
 
-    The two recordings follow each other, a channel each. A word that is missing counts as missed.
+    The two recordings follow each other in one file. A word that is missing counts as missed.
     """
     (file,) = phonekit_app.align(folder / "michaelandsickmichael.flac", out=scratch, jobs=1).value
     tiers = {tier.name: tier for tier in phonekit.read_labels(file)}

@@ -142,3 +142,9 @@ def test_of_two_trains_with_one_out_the_first_model_stays(cli, tones, tmp_path, 
     monkeypatch.setattr(phonekit.Model, "write", overtaken)
     done = cli("train", recipe, "--corpus", tones, "--out", out, "--jobs", 1)
     assert (done.code, "exists" in done.err, out.read_text()) == (1, True, "the other's")
+
+
+def test_the_rate_option_wins_over_the_audios(cli, tmp_path):
+    write_tones(tmp_path / "a.wav").with_suffix(".phn").write_text("0 4000 lo\n4000 8000 hi\n")
+    cli("convert", tmp_path / "a.phn", tmp_path / "out.TextGrid", "--rate", 20_000)
+    assert phonekit.read_labels(tmp_path / "out.TextGrid")[0].ends[:2].tolist() == [0.2, 0.4]

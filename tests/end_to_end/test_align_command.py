@@ -102,6 +102,14 @@ def test_a_stopped_command_goes_on_to_the_same_result(align, out):
     assert {file.name: file.read_bytes() for file in out.glob("[!.]*")} == before
 
 
+@pytest.mark.parametrize("to", ["TextGrid", "csv"])
+def test_outputs_among_the_recordings_are_no_input(align, folder, to):
+    align("--to", to, out=folder / "first")
+    assert "kept 3" in align("--to", to, out=folder / "first").out
+    assert align(out=folder / "second").code == 0
+    assert list(tiers_of(folder / "second" / "s01.TextGrid")) == ["words", "phones"]
+
+
 def test_the_wrong_transcript_is_ranked_first(align, folder, out, cli):
     (folder / "s05.txt").write_text("Seven enormous zebras jumped")
     done = align()
@@ -109,7 +117,7 @@ def test_the_wrong_transcript_is_ranked_first(align, folder, out, cli):
     assert [float(row["fit"]) for row in rows] == sorted(float(row["fit"]) for row in rows)
     assert (rows[0]["file"], rows[0]["problem"].partition(":")[0]) == ("s05.TextGrid", "transcript")
     assert [row["problem"] for row in rows[1:]] == ["", ""]
-    assert (done.code, "s05.flac: The transcript may not fit from " in done.err) == (0, True)
+    assert (done.code, "s05.flac: The transcript may not fit " in done.err) == (0, True)
     assert "3 recordings" in cli("convert", out, out.with_suffix(".csv")).out  # and no table
 
 

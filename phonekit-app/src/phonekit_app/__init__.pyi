@@ -7,6 +7,7 @@ from .commands.features import features as features
 from .commands.list import list as list
 from .commands.measure import measure as measure
 from .commands.new_plugin import new_plugin as new_plugin
+from .commands.options import Recordings as Recordings
 from .commands.outcome import Outcome as Outcome
 from .commands.plot import plot as plot
 from .commands.review import review as review
@@ -18,4 +19,6 @@ from .commands.signature import command as command
 from .commands.train import train as train
 from .commands.transcribe import transcribe as transcribe
 from .corpus.corpus_layout import CorpusLayout as CorpusLayout
+from .corpus.discovery import find_recordings as find_recordings
 from .corpus.found import Found as Found
+from .corpus.found import Labelled as Labelled

@@ -21,10 +21,12 @@ from phonekit_app.commands import options
 from phonekit_app.commands.batch import Batch, labels_digest
 from phonekit_app.commands.batch_tables import own_name
 from phonekit_app.commands.corrections import Corrections, realigned
-from phonekit_app.commands.label_task import label_task, suffix_of
+from phonekit_app.commands.label_task import label_task, opened, suffix_of
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
 from phonekit_app.commands.speaker_parts import Spelling, Transcribed, transcribed
+from phonekit_app.corpus.found import Found
+from phonekit_app.corpus.provenance import our_files, without_files
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.output_folder import Labelling
 from phonekit_segmenters.pronunciation import Pronounced
@@ -73,6 +75,8 @@ def align(
     spelling = Spelling(language, dictionary, rules, pronouncer)
     with batch.running(aligner.system):
         sources = [*batch.recordings, *fixes.other_recordings(batch.recordings)]
+        if not within:
+            sources = _without_earlier_outputs(sources, fixes)
         read, text = transcribed(sources, spelling, within, channel, batch.failed)
         read = fixes.applied(read, batch.failed)
         wanted = {found.id for found in batch.recordings if not fixes.holds(batch.file_of(found))}
@@ -87,7 +91,7 @@ def align(
         if read and save_model is not None:
             aligner.save(save_model, replace=False)
         task = label_task(partial(_aligned, aligner, spelling), signature, batch)
-        done = batch.run(replace(task, inputs=_inputs), recordings)
+        done = batch.run(replace(task, inputs=_inputs, title="Aligning"), recordings)
     return replace(done, notes=[*notes, *_write_unknown_words(batch, text), *done.notes])
 
 
@@ -108,7 +112,7 @@ def align_text(
     >>> list(align_text("a.wav", "Five noisy geese marched across the yard."))
     ['words', 'phones']
     """
-    sound = audio if isinstance(audio, Recording) else AudioFile(audio, channel)
+    sound = opened(audio, channel)
     listed, table = (None if file is None else Path(file) for file in (dictionary, rules))
     (transcript,) = Spelling(language, listed, table).pronounce([text]).transcripts
     aligner = load_aligner(model)
@@ -146,6 +150,16 @@ def _check_options(aligner: Model, corrected: Path | None, save: Path | None) ->
         if save.exists():
             raise PhonekitError(f"{save} exists. Move it, or give another --save-model.")
         check_writable(save.parent)
+
+
+def _without_earlier_outputs(recordings: list[Found], fixes: Corrections) -> list[Found]:
+    """Return the recordings without earlier outputs among their labels, if they have others."""
+    files = {file for found in recordings for file in found.files}
+    outputs = our_files(files) | set(filter(fixes.holds, files))
+    bare = (without_files(found, outputs) for found in recordings)
+    return [
+        new if new.files or new.turns else old for old, new in zip(recordings, bare, strict=True)
+    ]
 
 
 def _write_unknown_words(batch: Batch, text: Pronounced) -> list[str]:

@@ -1,9 +1,10 @@
 """One output for each recording: in parallel, resumable, and never over another file."""
 
+import shlex
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -14,6 +15,7 @@ from phonekit_app.commands.batch_tables import write_boundaries, write_problems,
 from phonekit_app.commands.outcome import Outcome, listed
 from phonekit_app.corpus.discovery import find_recordings
 from phonekit_app.corpus.found import Found, rough_seconds
+from phonekit_app.corpus.provenance import our_files, without_files
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.journal import Journal
 from phonekit_app.formats.output_folder import outputs_in
@@ -52,11 +54,13 @@ class Task(Generic[F]):
         make: Returns a recording's output.
         signature: Changes whenever `make` would give something else for the same input.
         inputs: Returns the hashes of what `make` reads besides the audio.
+        title: Of its progress bar.
     """
 
     make: Callable[[F, AudioFile], Product]
     signature: str
     inputs: Callable[[F], list[str]] = labels_digest
+    title: str = "Working"
 
 
 @dataclass(frozen=True)
@@ -92,15 +96,10 @@ class Batch:
     @cached_property
     def recordings(self) -> list[Found]:
         """The recordings in `paths`. Earlier outputs in `out` do not count as their labels."""
-        folder = self.out.resolve()
-
-        def is_input(file: Path) -> bool:
-            if not self.journal or not (file := file.resolve()).is_relative_to(folder):
-                return True
-            return self.journal.key_of(file.relative_to(folder).as_posix()) is None
-
-        found = find_recordings(self.paths, self.failed)
-        return [replace(each, labels=tuple(filter(is_input, each.labels))) for each in found]
+        recordings, out = find_recordings(self.paths, self.failed), self.out.resolve()
+        files = {file for found in recordings for file in found.files if self.journal}
+        ours = our_files(file for file in files if file.resolve().is_relative_to(out))
+        return [without_files(found, ours) for found in recordings]
 
     def running(self, system: Component) -> AbstractContextManager[object]:
         """Return the context in which `system`'s work goes to the workers."""
@@ -127,7 +126,7 @@ class Batch:
         made, kept, notices = [], [], Counter[str]()
         seconds = [rough_seconds(found.audio) for found, _ in jobs]
         make = partial(_make, task, self.channel, self.renew)
-        for index, result in parallel.attempt(make, jobs, seconds=seconds):
+        for index, result in parallel.attempt(make, jobs, seconds=seconds, title=task.title):
             found, old_key = jobs[index]
             name, file = found.id + self.suffix, self.file_of(found)
             if isinstance(result, PhonekitError):
@@ -157,6 +156,9 @@ class Batch:
         notes = [f"{counted(n, 'recording')}: {text}" for text, n in sorted(notices.items())]
         if ranking := write_recordings(self.journal, outputs):
             notes.append(f"{ranking} ranks the recordings, the worst fit first.")
+            notes.append(
+                f"To see and hear the places to check: phonekit review {shlex.quote(str(self.out))}"
+            )
         if boundaries := write_boundaries(self.journal, outputs):
             notes.append(f"{boundaries} lists the boundaries, the most doubtful first.")
         new = set(made)

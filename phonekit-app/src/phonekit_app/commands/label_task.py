@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from os import PathLike
 from pathlib import Path
 
-from phonekit import Flag, PhonekitError, Tier
+from phonekit import Flag, PhonekitError, Recording, Tier
 from phonekit_app.commands.batch import Batch, F, Product, Task, mixed_notices
 from phonekit_app.corpus.found import Found
 from phonekit_app.corpus.tiers import read_tiers
@@ -30,6 +31,13 @@ def suffix_of(to: str) -> str:
     suffix = f".{to.lstrip('.').lower()}"
     writer_of(Path(f"--to {suffix}"))
     return ".TextGrid" if suffix == ".textgrid" else suffix
+
+
+def opened(audio: str | Path | Recording, channel: int | None) -> Recording:
+    """Return the recording that a caller in Python gave as itself or by its path."""
+    if not isinstance(audio, str | PathLike | Recording):
+        raise PhonekitError("Give the audio as a path, or as phonekit.Audio(samples, rate).")
+    return audio if isinstance(audio, Recording) else AudioFile(audio, channel)
 
 
 def existing_tier(found: Found, tiers: list[Tier], wanted: str | None) -> Tier:
@@ -94,9 +102,9 @@ def _notes(labelling: Labelling) -> list[str]:
     def sentence(flag: Flag) -> str:
         words = f" ({flag.text!r})" if flag.text else ""
         what = FLAGS.get(flag.kind, flag.kind)
-        return (
-            f"The transcript may not fit from {flag.start:.2f} to {flag.end:.2f} s: {what}{words}."
-        )
+        start, end = f"{flag.start:.2f}", f"{flag.end:.2f}"
+        where = f"at {start}" if start == end else f"from {start} to {end}"
+        return f"The transcript may not fit {where} s: {what}{words}."
 
     notes = [*map(sentence, labelling.tier.flags), *labelling.tier.notes]
     return [f"{labelling.speaker}: {note}" if labelling.speaker else note for note in notes]

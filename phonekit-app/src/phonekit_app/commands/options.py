@@ -9,6 +9,7 @@ from annotated_types import Ge
 from phonekit_app.commands.signature import Usage
 
 Recordings = Annotated[Sequence[Path], Usage("PATH"), "Audio or video files, or folders of them."]
+"""The type of a command's `paths`, which `find_recordings` takes."""
 OutFolder = Annotated[Path, Usage("DIR"), "Where the new files go."]
 RecipeName = Annotated[str, Usage("RECIPE"), "A file or a bundled name."]
 Corpus = Annotated[

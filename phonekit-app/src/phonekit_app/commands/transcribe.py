@@ -10,7 +10,7 @@ from phonekit.host import file_digest, registry
 from phonekit_app.commands import options
 from phonekit_app.commands.align import load_aligner
 from phonekit_app.commands.batch import Batch
-from phonekit_app.commands.label_task import label_task, suffix_of
+from phonekit_app.commands.label_task import label_task, opened, suffix_of
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.segment import load_segmenter
 from phonekit_app.commands.signature import Usage, command
@@ -79,7 +79,7 @@ def transcribe_audio(
     'phones'
     """
     recogniser = load_segmenter(model or registry().default("transcribe model"))
-    sound = audio if isinstance(audio, Recording) else AudioFile(audio, channel)
+    sound = opened(audio, channel)
     tier: Tier = recogniser.system(sound.at(recogniser.rate))
     return tier
 

@@ -75,6 +75,9 @@ def find_recordings(paths: Sequence[Path], problems: list[Problem] | None = None
     """Return the recordings in some files and folders, each once and under an id of its own.
 
     The entries of a corpus that cannot be used join `problems`, or else are logged.
+
+    >>> [(found.id, found.labels[0].name) for found in find_recordings([Path("a.wav")])]
+    [('a', 'a.TextGrid')]
     """
     files: dict[Path, list[str]] = defaultdict(list)
     for path in filter(Path.is_file, paths):

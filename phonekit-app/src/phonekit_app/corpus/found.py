@@ -16,7 +16,11 @@ _MAX_OVERSHOOT = 0.5  # in seconds, as Kaldi's extract-segments allows
 
 @dataclass(frozen=True)
 class Labelled:
-    """One recording's labels, whose audio need not be there. The fields are those of `Found`."""
+    """One recording's labels, whose audio need not be there. The fields are those of `Found`.
+
+    >>> Labelled("a", None, (Path("a.TextGrid"),)).label_file
+    'a.TextGrid'
+    """
 
     id: str
     audio: Path | None

@@ -90,7 +90,7 @@ def paired_predictions(
     predictions, problems = find_labels(predicted, settings.label_rate)
     result = Paired(failed=failed + problems)
     if reference.is_dir():
-        references, result.notes = without_our_output(reference, references)
+        references, result.notes = without_our_output(references)
     references, predictions = _at_one_level(references, predictions)
     predictions = [each for each in predictions if each.files]
     references, versions = without_versions([each for each in references if each.files])

@@ -97,7 +97,7 @@ class CorpusSettings(CorpusSection):
     def contents(self, folder: Path, *, for_split: bool = False) -> Contents:
         """Return all that comes of reading a folder. `for_split` is as in `with_speakers`."""
         found = survey(folder, self.label_rate)
-        recordings, notes = without_our_output(folder, utterances_of(found.recordings))
+        recordings, notes = without_our_output(utterances_of(found.recordings))
         found.recordings, doubts = self.select(folder, recordings, for_split=for_split)
         found.strays = [  # a .txt with no audio may be one of the corpus's documents
             replace(each, labels=tuple(f for f in each.labels if f.suffix.lower() != ".txt"))

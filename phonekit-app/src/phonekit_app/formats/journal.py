@@ -62,7 +62,7 @@ class Journal:
 
     def _catch_up(self) -> None:
         """Take in the new lines, also those of another command that writes here at once."""
-        with suppress(FileNotFoundError, NotADirectoryError), self._path.open("rb") as file:
+        with suppress(OSError), self._path.open("rb") as file:
             file.seek(self._offset)
             for line in file:
                 with suppress(ValueError, TypeError):  # a line that was cut short

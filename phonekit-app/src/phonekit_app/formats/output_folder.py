@@ -51,7 +51,7 @@ class Output:
         speaker: The recording's, if the corpus names one.
         made: The names of the tiers that phonekit added.
         fit: From 0 to 1, how well audio and transcript agree. None unless it was aligned.
-        confidence: The mean over its boundaries, if they have any.
+        confidence: The mean over its boundaries or, failing that, over its labels' scores.
         flags: The places to check, the worst first.
         weakest: The word or phone that is least sure to have been said. Its `kind` is empty.
         notes: Anything else to check.
@@ -142,7 +142,7 @@ def remembered(
             0,
             Path(os.path.relpath(audio.parent.resolve(), folder.resolve()), audio.name).as_posix(),
         )
-    rated = np.concatenate([[], *(t.confidences for t in tiers if t.confidences is not None)])
+    rated = np.concatenate([_ratings(tier) for tier in tiers])
     by_fit = sorted(labellings, key=lambda each: 1 if each.tier.fit is None else each.tier.fit)
     facts |= {
         "audio": paths,
@@ -172,6 +172,12 @@ def _output(journal: Journal, name: str, facts: dict[str, Any]) -> Output:
         "weakest": facts["weakest"] and Suspect(*facts["weakest"]),
     }
     return Output(name, journal=journal, **(facts | read))
+
+
+def _ratings(tier: Tier) -> FloatArray:
+    if tier.confidences is not None:
+        return tier.confidences
+    return np.zeros(0) if tier.scores is None else tier.scores[~tier.silent]
 
 
 def _weakest(labelling: Labelling) -> Suspect | None:
