@@ -143,14 +143,11 @@ def test_each_speakers_tier_is_measured_and_anothers_turn_is_no_pause(tmp_path):
 
 def test_speakers_who_overlap_are_measured_on_their_own_channels(tmp_path):
     ben, eve, quiet = vowel(MAN["ɑ"], 110), vowel(WOMAN["i"], 200), np.zeros(4800)
-    stereo = [np.column_stack(pair) for pair in [(quiet, ben), (eve, ben), (eve, quiet)]]
-    record(
-        tmp_path / "a.wav",
-        stereo,
-        **{"ben - phones": ["ɑ", "ɑ", ""], "eve - phones": ["", "i", "i"]},
-    )
+    pairs = [*[(quiet, ben)] * 9, (eve, ben), *[(eve, quiet)] * 9]
+    tiers = {"ben - phones": ["ɑ"] * 10 + [""] * 9, "eve - phones": [""] * 9 + ["i"] * 10}
+    record(tmp_path / "a.wav", list(map(np.column_stack, pairs)), **tiers)
     rows = phonekit_app.measure(tmp_path, out=tmp_path / "m.csv").value
-    assert [row["f2"] for row in rows] == pytest.approx([1090, 1090, 2790, 2790], rel=0.05)
+    assert [row["f2"] for row in rows] == pytest.approx([1090] * 10 + [2790] * 10, rel=0.05)
 
 
 def test_a_diarisers_names_are_not_pooled_across_recordings(tmp_path):
