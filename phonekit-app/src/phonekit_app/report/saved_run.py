@@ -52,7 +52,8 @@ def _results(saved: dict[str, Any], folder: Path) -> Results:
 
 def _row(saved: dict[str, Any]) -> Row:
     conditions = {name: Scores(**_tupled(each)) for name, each in saved["conditions"].items()}
-    return Row(**_tupled(saved) | {"conditions": conditions})
+    fields: dict[str, Any] = _tupled(saved) | {"conditions": conditions}
+    return Row(**fields)
 
 
 def _tupled(scores: dict[str, Any]) -> dict[str, Any]:
