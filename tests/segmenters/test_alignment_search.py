@@ -151,7 +151,7 @@ def test_windows_find_what_one_pass_finds(monkeypatch):
     monkeypatch.setattr(refinement, "_CONTEXT", 30)
     assert aligned(heard, "mas lo " * 20).boundaries == pytest.approx(whole.boundaries, abs=1e-6)
     assert whole.boundaries == pytest.approx(np.arange(1, 120) / 10, abs=0.001)
-    assert whole.confidences.min() > 0.99
+    assert whole.confidences.min() > 0.8
 
 
 def test_there_is_a_path_however_tight_and_wrong_the_transcript():

@@ -5,6 +5,8 @@ from typing import Any
 
 from phonekit import Classes, hookimpl
 
+__all__ = ["FLAGS"]
+
 FLAGS = {
     "untranscribed": "speech that the transcript omits",
     "unspoken": "words that were not said",

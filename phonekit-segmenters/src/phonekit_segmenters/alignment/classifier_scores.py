@@ -50,7 +50,7 @@ class ClassifierScores(StateScores):
             return np.asarray(scores * _SPREAD / max(-np.median(scores, axis=1).mean(), 1e-6))
 
         self.grid = frames.grid
-        self._scores = Spooled(BlockStream(self.grid, BLOCK_SECONDS, block))
+        self._scores = Spooled.of(BlockStream(self.grid, BLOCK_SECONDS, block))
 
     def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
         rows = self._scores.read(start, stop).reshape(stop - start, -1, PARTS)

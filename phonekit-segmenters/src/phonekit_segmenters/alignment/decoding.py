@@ -1,16 +1,22 @@
 """The first pass, which finds what was said and roughly where: the best path of the transcript."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import accumulate
+from dataclasses import dataclass, replace
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from phonekit import FloatArray, PhonekitError, Stretch, Transcript
 from phonekit_segmenters.alignment.expectations import PARTS
 from phonekit_segmenters.alignment.scores import StateScores
-from phonekit_segmenters.alignment.segment import ANY_SPEECH, NO_WORD, SILENCE, Segment, sound_in
+from phonekit_segmenters.alignment.segment import (
+    ANY_SPEECH,
+    SILENCE,
+    Segment,
+    skipped_runs,
+    sound_in,
+)
 from phonekit_segmenters.alignment.transcript_graph import Output, Penalties, TranscriptGraph
 from phonekit_segmenters.alignment.viterbi import best_path
 from phonekit_segmenters.phonetics import Notation, Sound
@@ -18,13 +24,103 @@ from phonekit_segmenters.phonetics import Notation, Sound
 NO_SPEECH = "It holds only silence or steady noise. Check the file and channel."
 
 _ROUGH_SECONDS = 2.0  # how far the edges of a rough stretch may move
-_WORST_SCORE = -10.0  # below a frame's best, so that no click outweighs a phone
+_WORST_SCORE = -8.0  # below a frame's best, so that no click outweighs a phone
 _WORD_EDGE_PAUSE = 40.0  # at the edge of a tier's word: only a plain pause is worth it
+_QUICK_SECONDS = 0.04  # of a phone
+_NEAR = 20  # segments
+_CLEAR = 0.3  # the mean posterior of the likeliest state; chosen on TIMIT's dr1 to dr3 in noise
 
-# The beams, the penalty for each skipped word, and the longest skip that these can see the end of.
-# A longer one may be where the search lost its place, and the next attempt looks further.
-_ATTEMPTS = [((100.0, 150.0), 8.0, 5), ((200.0, 2000.0), 2.0, 60), ((200.0, 2000.0), 0.15, inf)]
-_ONLY_ATTEMPT = (200.0, 400.0), 0.0, inf
+
+class _Attempt(NamedTuple):
+    """How widely to search. A skip past the longest may be where the search lost its place."""
+
+    beams: tuple[float, float]
+    skipped_word: float
+    longest_skip: float
+
+
+_ATTEMPTS = [
+    _Attempt((130.0, 170.0), 8.0, 5),
+    _Attempt((220.0, 2000.0), 2.0, 60),
+    _Attempt((220.0, 2000.0), 0.15, inf),
+]
+_ONLY_ATTEMPT = _Attempt((200.0, 400.0), 0.0, inf)
+
+
+@dataclass(frozen=True)
+class _Search:
+    """Finds the best path for some of a transcript between two times."""
+
+    scores: StateScores
+    notation: Notation
+    penalties: Penalties
+
+    def __call__(
+        self, stretches: Sequence[Stretch], start: float, end: float, first: int
+    ) -> list[Segment]:
+        """Return the path, or nothing if the frames are too few for any.
+
+        `first` is the place of the first word in the transcript.
+        """
+        words = [word for stretch in stretches for word in stretch.words]
+        places, segments = range(first, first + len(words)), []
+        for attempt in _ATTEMPTS if words and self.penalties.skip < inf else [_ONLY_ATTEMPT]:
+            segments = self._path(stretches, start, end, first, attempt)
+            if all(len(run) <= attempt.longest_skip for run, _ in skipped_runs(segments, places)):
+                break
+        for run, gap in reversed(list(skipped_runs(segments, places))):
+            lost = tuple(words[run.start - first : run.stop - first])
+            # Words are put back where there is speech for them. So is a single word where there is
+            # room for it, and any where the model hears too poorly to be believed.
+            anywhere = len(lost) == 1 or self._unclear(segments, gap)
+            heard = [each for each in segments[gap] if anywhere or each.sound == ANY_SPEECH]
+            needed = _QUICK_SECONDS * sum(len(word.phones) for word in lost if not word.optional)
+            if 0 < needed < sum(each.end - each.start for each in heard):
+                start, end = segments[gap][0].start, segments[gap][-1].end
+                insisting = replace(self, penalties=replace(self.penalties, skip=inf, edge_pause=0))
+                found = insisting([Stretch(start, end, (), lost)], start, end, run.start)
+                for each in found:
+                    each.doubted, each.foreign = True, heard[0].foreign
+                    each.fixed &= gap.start == 0
+                segments[gap] = found or segments[gap]
+        return segments
+
+    def _unclear(self, segments: Sequence[Segment], gap: slice) -> bool:
+        near = segments[max(gap.start - _NEAR, 0) : gap.stop + _NEAR]
+        middles = [(each.start + each.end) / 2 for each in near if each.is_phone]
+        frames = self.scores.grid.nearest(np.array(middles)).tolist()
+        return sum(self.scores.clarity(x, x + 1)[0] for x in frames) <= _CLEAR * len(frames)
+
+    def _path(
+        self, stretches: Sequence[Stretch], start: float, end: float, first: int, attempt: _Attempt
+    ) -> list[Segment]:
+        grid, rough = self.scores.grid, not stretches[0].exact
+        penalties = replace(self.penalties, skipped_word=attempt.skipped_word)
+        builder = TranscriptGraph(self.notation, penalties)
+        for stretch in stretches:
+            if stretch.words:
+                builder.add_words(stretch.words, first, turn=rough)
+            else:
+                builder.add_phones(stretch.labels, turn=rough)
+            first += len(stretch.words)
+        graph, sounds = builder.finished(self.scores, turn=rough)
+        (offset,), (count,) = grid.ranges(np.array([start]), np.array([end]))
+        blocks, onset = self._blocks(sounds, offset, offset + count), PARTS * len(sounds)
+        labels, frames = best_path(graph, blocks, frames=count, beams=attempt.beams, onset=onset)
+        outputs = [builder.outputs[label] or Output(SILENCE) for label in labels.tolist()]
+        edges = [start, *(grid.origin + (offset + frames[1:] - 0.5) * grid.hop).tolist(), end]
+        return [
+            Segment(sound, edges[index], edges[index + 1], word, not index, foreign)
+            for index, (sound, word, foreign) in enumerate(outputs)
+        ]
+
+    def _blocks(self, sounds: Sequence[Sound], start: int, stop: int) -> Iterator[FloatArray]:
+        """Yield the scores of the sounds' parts, and in a last column that of a boundary."""
+        for first, last in self.scores.blocks(start, stop):
+            values = self.scores.read(first, last, sounds).reshape(last - first, -1)
+            values = np.maximum(values - values.max(axis=1, keepdims=True), _WORST_SCORE)
+            onsets = np.log(self.scores.gains(first, last), dtype=np.float32)
+            yield np.column_stack([values, onsets])
 
 
 def decoded(
@@ -40,7 +136,7 @@ def decoded(
     stretches = transcript.stretches
     if not stretches:
         whole = Stretch(0.0, duration, transcript.labels, transcript.words)
-        if segments := _searched(scores, [whole], 0.0, duration, 0, notation, penalties):
+        if segments := _Search(scores, notation, penalties)([whole], 0.0, duration, 0):
             return segments
         raise PhonekitError(
             f"Its transcript has {len(transcript.labels):,} phones, which cannot fit into "
@@ -61,7 +157,7 @@ def decoded(
         own = penalties
         if group[0].exact and not group[0].words:
             own = penalties.with_pauses("none")
-        found = _searched(scores, group, start, end, first, notation, own)
+        found = _Search(scores, notation, own)(group, start, end, first)
         segments += found or _evenly(group, start, end, first, notation)
         reached, first = end, first + sum(len(stretch.words) for stretch in group)
     if reached < duration:
@@ -93,55 +189,6 @@ def _regions(
             start, end = start - _ROUGH_SECONDS, min(end + _ROUGH_SECONDS, limit)
         start, reached = max(start, reached), min(end, duration)
         yield start, reached, group
-
-
-def _searched(
-    scores: StateScores,
-    stretches: Sequence[Stretch],
-    start: float,
-    end: float,
-    first: int,
-    notation: Notation,
-    penalties: Penalties,
-) -> list[Segment]:
-    """Return the best path between two times, or nothing if the frames are too few for any.
-
-    `first` is the place of the first word in the transcript.
-    """
-    grid, rough = scores.grid, not stretches[0].exact
-    (offset,), (count,) = grid.ranges(np.array([start]), np.array([end]))
-    places = list(accumulate((len(stretch.words) for stretch in stretches), initial=first))
-    may_skip = places[-1] > first and penalties.skip < inf
-    for beams, skipped_word, longest_skip in _ATTEMPTS if may_skip else [_ONLY_ATTEMPT]:
-        builder = TranscriptGraph(notation, replace(penalties, skipped_word=skipped_word))
-        for stretch, place in zip(stretches, places, strict=False):
-            if stretch.words:
-                builder.add_words(stretch.words, place, turn=rough)
-            else:
-                builder.add_phones(stretch.labels, turn=rough)
-        graph, sounds = builder.finished(scores, turn=rough)
-        blocks = _blocks(scores, sounds, offset, offset + count)
-        onset = PARTS * len(sounds)
-        labels, frames = best_path(graph, blocks, frames=count, beams=beams, onset=onset)
-        outputs = [builder.outputs[label] or Output(SILENCE) for label in labels.tolist()]
-        said = np.unique([first - 1, places[-1], *(x.word for x in outputs if x.word != NO_WORD)])
-        if np.diff(said).max() - 1 <= longest_skip:
-            break
-    edges = [start, *(grid.origin + (offset + frames[1:] - 0.5) * grid.hop).tolist(), end]
-    return [
-        Segment(sound, edges[index], edges[index + 1], word, not index, foreign)
-        for index, (sound, word, foreign) in enumerate(outputs)
-    ]
-
-
-def _blocks(
-    scores: StateScores, sounds: Sequence[Sound], start: int, stop: int
-) -> Iterator[FloatArray]:
-    """Yield the scores of the sounds' parts, and in a last column that of a boundary."""
-    for first, last in scores.blocks(start, stop):
-        values = scores.read(first, last, sounds).reshape(last - first, -1)
-        values = np.maximum(values - values.max(axis=1, keepdims=True), _WORST_SCORE)
-        yield np.column_stack([values, np.log(scores.gains(first, last), dtype=np.float32)])
 
 
 def _evenly(

@@ -2,34 +2,35 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
-from phonekit import FloatArray, FrameStream
-from phonekit_segmenters.alignment.network_scores import AdaptedScores
+import numpy as np
+
+from phonekit import Chain, FloatArray, FrameStream, Grid, Recording
+from phonekit_segmenters.alignment.adapted_scores import AdaptedScores
 from phonekit_segmenters.alignment.refinement import refined
-from phonekit_segmenters.alignment.scores import StateScores
+from phonekit_segmenters.alignment.scores import Spooled, StateScores
 from phonekit_segmenters.alignment.segment import ANY_SPEECH, Segment
+from phonekit_segmenters.alignment.spectra import Spectra, spectra_of
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.alignment.tokens import Tokens
 
-_REACH = 0.15  # seconds by which the second pass may move a boundary
+_REACH = 0.3  # seconds by which the second pass may move a boundary
 _MOST_TOKENS = 4000  # of one recording
 _PAUSE_SECONDS = 0.25  # of a longer pause, only the ends are learned from
 
 
 class _Centred(FrameStream):
-    def __init__(self, frames: FrameStream, mean: FloatArray) -> None:
-        self.grid, self._frames, self._mean = frames.grid, frames, mean
+    """Frames less a mean, on a grid where each time gets the nearest of them."""
+
+    def __init__(self, frames: FrameStream, mean: FloatArray, grid: Grid) -> None:
+        self._frames, self._mean, self.grid = frames, mean, grid
 
     def read(self, start: int, stop: int) -> FloatArray:
-        return self._frames.read(start, stop) - self._mean
-
-
-def centred(frames: FrameStream, segments: Sequence[Segment]) -> FrameStream:
-    """Return the frames less their mean over the phones, which is the channel's and speaker's."""
-    phones = [each for each in segments if each.is_phone]
-    if not phones:
-        return frames
-    return _Centred(frames, Tokens.cut(frames, _thinned(phones)).rows.mean(axis=0))
+        if self.grid == self._frames.grid:
+            return self._frames.read(start, stop) - self._mean
+        rows = self._frames.grid.nearest(self.grid.part(start, stop).times)
+        return np.asarray(self._frames.read(rows[0], rows[-1] + 1)[rows - rows[0]] - self._mean)
 
 
 def _thinned(segments: Sequence[Segment]) -> Sequence[Segment]:
@@ -38,15 +39,30 @@ def _thinned(segments: Sequence[Segment]) -> Sequence[Segment]:
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """The network's `scores` of a recording, its best path, and features for Gaussian models."""
+    """The network's `scores` of a recording, its best path, and what the second pass reads."""
 
     scores: StateScores
     segments: list[Segment]
-    frames: FrameStream
+    spectra: Spectra
+
+    @classmethod
+    def of(
+        cls, audio: Recording, scores: StateScores, segments: list[Segment], features: Chain | None
+    ) -> Self:
+        """Measure the audio. Any `features` take the place of the cepstra.
+
+        Their mean over the phones is taken out, since it is the speaker's and the channel's.
+        """
+        spectra = spectra_of(audio)
+        frames = Spooled.of(features.bounded(audio)) if features else spectra.cepstra
+        phones = _thinned([each for each in segments if each.is_phone] or segments)
+        mean = Tokens.cut(frames, phones).rows.mean(axis=0)
+        centred = _Centred(frames, mean, spectra.cepstra.grid)
+        return cls(scores, segments, replace(spectra, cepstra=centred))
 
     def sharpened(self, tied: TiedModels | None) -> list[Segment]:
         """Return the segments after the second pass, with or without Gaussian models."""
-        return refined(self.segments, AdaptedScores(self.scores, self.frames, tied), reach=_REACH)
+        return refined(self.segments, AdaptedScores(self.scores, self.spectra, tied), reach=_REACH)
 
     def tokens(self, segments: Sequence[Segment]) -> Tokens:
         """Return a sample of the segments, less what is unknown speech or deep in a pause."""
@@ -57,4 +73,4 @@ class Draft:
             else:
                 kept.append(replace(each, end=each.start + _PAUSE_SECONDS))
                 kept.append(replace(each, start=each.end - _PAUSE_SECONDS))
-        return Tokens.cut(self.frames, [each for each in kept if each.sound != ANY_SPEECH])
+        return Tokens.cut(self.spectra.cepstra, [each for each in kept if each.sound != ANY_SPEECH])

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from phonekit import Chain, CurveSegmenter, FloatArray, Frames, Recording, TokenClassifier
-from phonekit_segmenters.alignment.band_levels import band_levels
+from phonekit_segmenters.alignment.band_levels import band_levels, band_powers
 from phonekit_segmenters.alignment.expectations import level_scores
 from phonekit_segmenters.alignment.scores import StateScores, boundary_gains, state_scores
 from phonekit_segmenters.alignment.tied_models import TiedModels
+from phonekit_segmenters.boundaries.spectrogram import spectrogram
 from phonekit_segmenters.phonetics import PAUSE, Sound
 
 # The weights were chosen on TIMIT's dr1 to dr3 and VoxAngeles's a to e.
@@ -41,7 +42,9 @@ def features_of(audio: Recording, chain: Chain, boundaries: CurveSegmenter | Non
         with boundaries.blamed():
             found = boundaries.curve(audio)
         curve = np.interp(frames.times - frames.grid.hop / 2, found.times, found.values[:, 0])
-    return Features(frames, *band_levels(audio, frames.grid), curve)
+    spectra = spectrogram.stream(audio)
+    levels, steady = band_levels(np.concatenate([band_powers(x.values) for x in spectra.blocks()]))
+    return Features(frames, levels[spectra.grid.nearest(frames.times)], steady, curve)
 
 
 @dataclass(eq=False)
@@ -69,7 +72,7 @@ class HmmScores(LevelScores):
     The classifier's classes are the tied models' codes. `aliases` are other spellings of them.
     """
 
-    contrast = 8.0
+    contrast = 10.0
     tied: TiedModels
     weight: float
     classifier: TokenClassifier | None = None

@@ -7,47 +7,72 @@ pronunciation (Witt and Young, 2000).
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 
 from phonekit import Flag, FloatArray, Tier, Transcript
+from phonekit_segmenters.alignment.calibration import calibrate
 from phonekit_segmenters.alignment.scores import StateScores
-from phonekit_segmenters.alignment.segment import NO_WORD, SILENCE, Segment, edges_of, tiers_of
+from phonekit_segmenters.alignment.segment import (
+    NO_WORD,
+    SILENCE,
+    Segment,
+    edges_of,
+    skipped_runs,
+    tiers_of,
+)
 from phonekit_segmenters.phonetics import coded
 
 # Chosen on Griko's utterances below 100 and TIMIT's dr1 to dr3, with right and spoiled texts.
-_HALF_SCORE = 2.0  # the shortfall at which a phone scores a half
-_POOR_SCORE = 0.55  # phones that score less count toward a mismatch, and others against it
-_MISMATCH = 2.5  # the sum of that at which they are flagged
-_OMITTED_SECONDS = 0.6
-_PHONE_SECONDS = 0.08
-_UNCLEAR = 0.2
+_HALF_SCORE = 3.0  # the shortfall at which a phone scores a half
+_POOR_SCORE = 0.6  # phones that score less count toward a mismatch, and others against it
+_MISMATCH = 1.5  # the sum of that at which they are flagged
+_DOUBT = 0.5  # more for each phone of a word that the best path had rather left out
+_OMITTED_PHONES = 5  # less speech than so many take is not flagged in a pause
+_PHONE_SECONDS = 0.1
+_EDGE_SECONDS = 0.03  # of a pause, in which its neighbours may still be heard
+_PASSAGE_PHONES = 50
+_UNCLEAR = 0.15  # the mean posterior of the likeliest state, below which a passage is noisy
 _MOST_QUOTED = 12
+
+Finding = tuple[float, Flag]
+"""A flag, after the number of phones that it concerns."""
 
 
 def checked_tiers(segments: Sequence[Segment], scores: StateScores, transcript: Transcript) -> Tier:
-    """Return `tiers_of` the segments with their scores, fit and flags. The segments get scores."""
-    edges = edges_of(segments)
-    shortfalls, speech, clarity = _frame_judgements(segments, scores)
-    firsts, counts = scores.grid.ranges(edges[:-1], edges[1:])
-    totals = np.append(0, np.cumsum(shortfalls, dtype=float))
-    means = (totals[firsts + counts] - totals[firsts]) / counts
-    for segment, mean in zip(segments, means.tolist(), strict=True):
-        segment.score = 0.5 ** (mean / _HALF_SCORE) if segment.is_phone else 1.0
+    """Return `tiers_of` the segments with their scores, fit and flags. It changes the segments.
 
-    # Each finding weighs as many phones as it concerns.
-    missing = [*_untranscribed(segments, scores, speech), *_unspoken(segments, transcript)]
-    findings = [*missing, *_mismatches(segments, transcript)]
-    heard = [segment.score for segment in segments if segment.is_phone]
-    phones = len(heard) + sum(weight for weight, _ in missing)
-    flags = []
-    for _, flag in sorted(findings, key=lambda finding: -finding[0]):
-        (first,), (count,) = scores.grid.ranges(np.array([flag.start]), np.array([flag.end]))
-        unclear = flag.kind == "mismatch" and clarity[first : first + count].mean() < _UNCLEAR
-        flags.append(Flag(flag.start, flag.end, "noisy", "") if unclear else flag)
-    fit = sum(heard) / phones if phones else 1.0
-    return replace(tiers_of(segments, transcript), fit=fit, flags=tuple(flags))
+    The fit is the phones' mean score, in which omitted speech and unspoken words score zero.
+    """
+    shortfalls, speech, clarities = _frame_judgements(segments, scores)
+    phones = [segment for segment in segments if segment.is_phone]
+    starts, ends = np.reshape([(phone.start, phone.end) for phone in phones], (-1, 2)).T
+    firsts, counts = scores.grid.ranges(starts, ends)
+    totals = np.cumsum(np.vstack([(0, 0), np.column_stack([shortfalls, clarities])]), axis=0)
+    shortfall, clarity = (totals[firsts + counts] - totals[firsts]).T / counts
+    goodness = 0.5 ** (shortfall / _HALF_SCORE)
+    for phone, score in zip(phones, goodness.tolist(), strict=True):
+        phone.score = score
+    calibrate(segments)
+
+    # A phone that is drawn out over speech that it does not fit stands for all the phones in that.
+    weights = np.where(goodness < _POOR_SCORE, np.maximum((ends - starts) / _PHONE_SECONDS, 1), 1)
+    omitted, unspoken = (
+        [*_untranscribed(segments, scores, speech)],
+        [*_unspoken(segments, transcript)],
+    )
+    total = weights.sum() + sum(weight for weight, _ in omitted + unspoken)
+    findings = [finding for finding in omitted if finding[0] > _OMITTED_PHONES] + unspoken
+    findings += _mismatches(phones, weights, transcript)
+    noisy = list(_noisy(phones, clarity))
+    flags = [
+        flag
+        for _, flag in sorted(findings, reverse=True)
+        if not any(each.start <= flag.end and flag.start <= each.end for each in noisy)
+    ]
+    fit = float(weights @ goodness / total) if total else 1.0
+    return replace(tiers_of(segments, transcript), fit=fit, flags=(*flags, *noisy))
 
 
 def has_speech(scores: StateScores) -> bool:
@@ -78,51 +103,56 @@ def _frame_judgements(
 
 def _untranscribed(
     segments: Sequence[Segment], scores: StateScores, speech: FloatArray
-) -> Iterator[tuple[float, Flag]]:
-    """Yield the speech in each pause that holds much of it, where no one else may be speaking."""
+) -> Iterator[Finding]:
+    """Yield the speech in each pause, unless it is where others may be speaking."""
     grid = scores.grid
     for said, group in groupby(segments, key=lambda x: x.is_phone or x.word != NO_WORD):
         run = list(group)
-        long = run[-1].end - run[0].start > _OMITTED_SECONDS
-        if long and not said and not any(segment.foreign for segment in run):
-            (first,), (count,) = grid.ranges(np.array([run[0].start]), np.array([run[-1].end]))
+        if not said and not any(segment.foreign for segment in run):
+            inside = np.array([[run[0].start + _EDGE_SECONDS], [run[-1].end - _EDGE_SECONDS]])
+            (first,), (count,) = grid.ranges(*inside)
             times = grid.origin + grid.hop * (first + np.flatnonzero(speech[first : first + count]))
-            if (seconds := len(times) * grid.hop) > _OMITTED_SECONDS:
+            if len(times) > 1:
                 start, end = times[[0, -1]].tolist()
-                yield seconds / _PHONE_SECONDS, Flag(start, end, "untranscribed", "")
+                yield len(times) * grid.hop / _PHONE_SECONDS, Flag(start, end, "untranscribed", "")
 
 
-def _unspoken(segments: Sequence[Segment], transcript: Transcript) -> Iterator[tuple[float, Flag]]:
+def _unspoken(segments: Sequence[Segment], transcript: Transcript) -> Iterator[Finding]:
     """Yield each run of words that the path passed over."""
-    bounds = [Segment(SILENCE, 0.0, 0.0), *(x for x in segments if x.word != NO_WORD)]
-    end = segments[-1].end
-    bounds.append(Segment(SILENCE, end, end, len(transcript.words)))
-    for before, after in pairwise(bounds):
-        if words := [x for x in transcript.words[before.word + 1 : after.word] if not x.optional]:
-            flag = Flag(before.end, after.start, "unspoken", _quoted([x.text for x in words]))
+    for run, gap in skipped_runs(segments, range(len(transcript.words))):
+        if words := [x for x in transcript.words[run.start : run.stop] if not x.optional]:
+            start = segments[gap.start - 1].end if gap.start else 0.0
+            end = segments[gap.stop - 1].end if gap.stop else 0.0
+            flag = Flag(start, end, "unspoken", _quoted([word.text for word in words]))
             yield sum(len(word.phones) for word in words), flag
 
 
 def _mismatches(
-    segments: Sequence[Segment], transcript: Transcript
-) -> Iterator[tuple[float, Flag]]:
+    phones: Sequence[Segment], weights: FloatArray, transcript: Transcript
+) -> Iterator[Finding]:
     """Yield the runs of phones whose poor scores add up, by Page's cumulative sum."""
-    phones = [segment for segment in segments if segment.is_phone]
+    steps = weights * [_POOR_SCORE - x.score + (_DOUBT if x.doubted else 0.0) for x in phones]
     first, last, total, peak = 0, 0, 0.0, 0.0
-    for index, score in enumerate([*(phone.score for phone in phones), np.inf]):
-        total += _POOR_SCORE - score
+    for index, step in enumerate([*steps.tolist(), -np.inf]):
+        total += step
         if total > peak:
             last, peak = index, total
         elif total <= max(peak - _MISMATCH, 0):
             if peak > _MISMATCH:
                 run = phones[first : last + 1]
                 words = dict.fromkeys(phone.word for phone in run if phone.word != NO_WORD)
-                texts = [transcript.words[word].text for word in words] or [x.label for x in run]
-                yield (
-                    peak / _POOR_SCORE,
-                    Flag(run[0].start, run[-1].end, "mismatch", _quoted(texts)),
-                )
+                text = _quoted([transcript.words[x].text for x in words] or [x.label for x in run])
+                yield peak / _POOR_SCORE, Flag(run[0].start, run[-1].end, "mismatch", text)
             first, total, peak = index + 1, 0.0, 0.0
+
+
+def _noisy(phones: Sequence[Segment], clarity: FloatArray) -> Iterator[Flag]:
+    """Yield the runs of passages in which the model is sure of no phone."""
+    passages = np.array_split(np.arange(len(phones)), max(len(phones) // _PASSAGE_PHONES, 1))
+    for unclear, group in groupby(passages, lambda x: clarity[x].sum() < _UNCLEAR * len(x)):
+        if unclear:
+            run = np.concatenate(list(group))
+            yield Flag(phones[run[0]].start, phones[run[-1]].end, "noisy", "")
 
 
 def _quoted(texts: Sequence[str]) -> str:

@@ -26,7 +26,6 @@ from phonekit import (
     nested,
     segmenter,
 )
-from phonekit_segmenters.alignment.cepstra import root_cepstra
 from phonekit_segmenters.alignment.corrections import (
     cross_validated,
     learned_shifts,
@@ -35,10 +34,10 @@ from phonekit_segmenters.alignment.corrections import (
     targets_of,
 )
 from phonekit_segmenters.alignment.decoding import NO_SPEECH, decoded
-from phonekit_segmenters.alignment.draft import Draft, centred
+from phonekit_segmenters.alignment.draft import Draft
 from phonekit_segmenters.alignment.mismatches import checked_tiers, has_speech
 from phonekit_segmenters.alignment.network_scores import NetworkScores
-from phonekit_segmenters.alignment.scores import Spooled, StateScores
+from phonekit_segmenters.alignment.scores import StateScores
 from phonekit_segmenters.alignment.segment import Segment, phones_of
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.alignment.tokens import Tokens
@@ -53,10 +52,9 @@ from phonekit_segmenters.network.acoustic_model import acoustic_model
 from phonekit_segmenters.phonetics import UNKNOWN, Alphabet, Notation, alphabet_of
 
 _PENALTIES = Penalties(
-    pause=4.0, phone_pause=20.0, omission=40.0, skip=40.0, hurry=4.0, duration=0.3
+    pause=4.0, phone_pause=20.0, omission=70.0, skip=60.0, hurry=7.0, duration=0.3
 )
 _LONG_SECONDS = 120.0  # a recording this long has enough of each phone to adapt to itself
-_PASSES = 1
 _POOR_FIT = 0.45  # nothing is learned from a recording that fits worse
 _CORRECTED_SECONDS = 1800.0  # the most that is learned from
 _CORRECTED_WEIGHT = 3  # a corrected recording counts as so many others
@@ -124,9 +122,7 @@ class NetworkAligner(Aligner):
             segments = draft.sharpened(None)
             if (checked_tiers(segments, draft.scores, _transcript(each)).fit or 0) > _POOR_FIT:
                 guessed[each] = draft.tokens(segments)
-        for index in range(_PASSES if guessed else 0):
-            if index:
-                guessed = {u: drafts[u].tokens(drafts[u].sharpened(self.tied)) for u in guessed}
+        if guessed:
             self.tied.fit(Tokens.joined(list(guessed.values())))
             self.adapted_ = True
         if timed:
@@ -187,8 +183,7 @@ class NetworkAligner(Aligner):
         spoken = transcript.words or any(each.is_phone for each in segments)
         if spoken and not transcript.stretches and not has_speech(scores):
             raise PhonekitError(NO_SPEECH)
-        frames = self.features.bounded(audio) if self.features else root_cepstra(audio)
-        return Draft(scores, segments, centred(Spooled(frames), segments))
+        return Draft.of(audio, scores, segments, self.features)
 
     def _scores(self, audio: Recording, notation: Notation) -> StateScores:
         if model := acoustic_model(self.network):

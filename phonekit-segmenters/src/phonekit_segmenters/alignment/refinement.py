@@ -21,6 +21,7 @@ TOLERANCE = 0.02
 _WINDOW = 6000  # frames. It bounds the memory, whatever the recording's length.
 _CONTEXT = 200  # frames to each side of a window, after which its open ends do not matter
 _HELD = 0.3  # a phone is expected to last at least this share of what the best path gave it
+_INITIAL, _FINAL = 1.2, 1.3  # a phone after or before a pause is so much longer
 _STATES = 3  # of a pause or of unknown speech, whose length is anyone's guess
 
 
@@ -46,6 +47,9 @@ def refined(segments: Sequence[Segment], scores: StateScores, *, reach: float) -
         both = np.append(crossed, crossed + 1)
         edges[both] = edges_of(segments)[both]
     result = moved(segments, edges)
+    for index in np.flatnonzero(~free).tolist():
+        if not result[index].fixed:
+            result[index].confidence = 0.0
     for index, mass in zip(loose.tolist(), masses[free[kept]].tolist(), strict=True):
         result[index].confidence = mass
     return result
@@ -57,8 +61,12 @@ def _medians(
     """Return each segment's start in frames, and the probability that it lies that near."""
     hop, total, lengths = scores.grid.hop, scores.grid.count, np.diff(frames)
     sounds, codes = coded([segment.sound for segment in segments])
-    expected = np.maximum(scores.seconds(sounds)[codes] / hop, _HELD * lengths)
-    counts = np.where([segment.is_phone for segment in segments], state_counts(expected), _STATES)
+    phone = np.array([segment.is_phone for segment in segments])
+    expected = scores.seconds(sounds)[codes] / hop
+    expected[phone & np.append(~phone[1:], True)] *= _FINAL
+    expected[phone & np.append(True, ~phone[:-1])] *= _INITIAL
+    expected = np.maximum(expected, _HELD * lengths)
+    counts = np.where(phone, state_counts(expected), _STATES)
     # Each state takes a frame, so a quick phone gets no more than it and its neighbours can spare.
     spare = np.maximum(lengths - counts, 0) // 2
     room = lengths + np.minimum(np.append(0, spare[:-1]), reaches)

@@ -2,9 +2,9 @@
 
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 from weakref import finalize
 
 import numpy as np
@@ -98,13 +98,18 @@ def state_scores(classifier: "Classifier", X: FloatArray) -> FloatArray:
 class Spooled(FrameStream):
     """Frames that are computed once and read often. Those of a long recording go to disk."""
 
-    def __init__(self, frames: FrameStream) -> None:
-        self.grid = frames.grid
+    def __init__(self, grid: Grid, blocks: Iterable[FloatArray]) -> None:
+        self.grid = grid
         self._file = tempfile.SpooledTemporaryFile(_MEMORY)  # noqa: SIM115
         finalize(self, self._file.close)
-        for block in frames.blocks():
-            self._file.write(block.values.astype(np.float32, copy=False).tobytes())
-            self._row_bytes = 4 * block.values.shape[1]
+        for block in blocks:
+            self._file.write(block.astype(np.float32, copy=False).tobytes())
+            self._row_bytes = 4 * block.shape[1]
+
+    @classmethod
+    def of(cls, frames: FrameStream) -> Self:
+        """Return a copy of a stream."""
+        return cls(frames.grid, (block.values for block in frames.blocks()))
 
     def read(self, start: int, stop: int) -> FloatArray:
         self._file.seek(start * self._row_bytes)

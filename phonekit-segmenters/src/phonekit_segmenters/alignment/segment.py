@@ -1,6 +1,6 @@
 """The aligner's working result, a list of timed phones and pauses, and the tiers made of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
@@ -33,6 +33,7 @@ class Segment:
         word: Its word's place in the transcript. `ANY_SPEECH` in no word is shown as a pause.
         fixed: Whether the start was given, and must not move.
         foreign: Whether it lies outside the speaker's turns, where others may speak.
+        doubted: Whether the best path had rather left its word out.
         confidence: The probability that the start is within 20 ms.
         score: From 0 to 1, how well the audio fits the sound.
     """
@@ -43,6 +44,7 @@ class Segment:
     word: int = NO_WORD
     fixed: bool = False
     foreign: bool = False
+    doubted: bool = False
     confidence: float = 1.0
     score: float = 1.0
 
@@ -80,10 +82,20 @@ def edges_of(segments: Sequence[Segment]) -> FloatArray:
     return np.array([*(segment.start for segment in segments), segments[-1].end])
 
 
+def skipped_runs(segments: Sequence[Segment], words: range) -> Iterator[tuple[range, slice]]:
+    """Yield each run of these words that has no segment, and the segments that lie in its place."""
+    said = [(index, each.word) for index, each in enumerate(segments) if each.word != NO_WORD]
+    for (left, before), (right, after) in pairwise(
+        [(-1, words.start - 1), *said, (len(segments), words.stop)]
+    ):
+        if after > before + 1:
+            yield range(before + 1, after), slice(left + 1, right)
+
+
 def moved(segments: Sequence[Segment], edges: FloatArray) -> list[Segment]:
     """Return copies of the segments with other `edges_of`."""
     return [
-        Segment(x.sound, start, end, x.word, x.fixed, x.foreign, x.confidence, x.score)
+        Segment(x.sound, start, end, x.word, x.fixed, x.foreign, x.doubted, x.confidence, x.score)
         for x, (start, end) in zip(segments, pairwise(edges.tolist()), strict=True)
     ]
 

@@ -59,6 +59,8 @@ class WordEdges(TierMetric):
     def count(self, reference: Tier, predicted: Tier) -> Counts:
         errors = edge_errors(reference.parent or reference, predicted.parent or predicted).ravel()
         found = np.abs(errors[np.isfinite(errors)])
+        if not len(found):  # or finding no word would be the best result of all
+            found = np.full(len(errors), reference.end - reference.start)
         counts: dict[Hashable, float] = {"edges": len(errors), "found": len(found)}
         for ms in self.tolerances_ms:
             counts["within", ms] = int(within(errors, tolerance=ms / 1000).sum())
