@@ -92,11 +92,15 @@ def test_a_row_does_not_depend_on_its_batch():
     np.testing.assert_allclose(fitted.log_scores(X)[-3:], fitted.log_scores(X[-3:]), atol=1e-6)
 
 
-@pytest.mark.parametrize("dimensions", [1, 3])
-def test_two_classes_on_either_side_of_the_origin_are_told_apart(dimensions):
+def test_one_dimension_as_cbklt_gives_for_two_classes_is_refused():
+    with pytest.raises(phonekit.PhonekitError, match="'cbklt' gives one dimension"):
+        phonekit.classifier("src").fit([[-1], [1]], ["a", "b"])
+
+
+def test_two_classes_on_either_side_of_the_origin_are_told_apart():
     random = np.random.default_rng(0)
     y = random.integers(2, size=400)
-    X = (4 * y - 2)[:, None] + random.normal(size=(400, dimensions))
+    X = (4 * y - 2)[:, None] + random.normal(size=(400, 3))
     fitted = phonekit.classifier("src").fit(X[:200], y[:200])
     assert np.mean(fitted.predict(X[200:]) == y[200:]) > 0.93
     assert "constant coordinate" in fitted.summary()["notes"][0]

@@ -1,12 +1,8 @@
-- recipe: hmm-front-ends
+- recipe: hmm-front-ends/choices
   corpus: timit-sample
   set:
     groups: &groups {tuning: ["dr[1-3]-*"], others: ["dr[4-8]-*"]}
-    variants:
-      whole phones: {features.cbklt.pieces: 1}
-      whole phones, equal widths: {features.cbklt.pieces: 1, features.deltas.width: 2}
-      no CBKLT: {features.cbklt: null}
-  floors: {PLP: {accuracy: 0.60}}
+  floors: {as shipped: {accuracy: 0.60}}
 - recipe: hmm-front-ends/small-corpus
   corpus: timit-sample
   set: {groups: *groups}

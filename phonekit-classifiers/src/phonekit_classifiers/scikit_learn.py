@@ -1,12 +1,10 @@
 """scikit-learn's k-NN, SVM and logistic regression as components."""
 
 import math
-from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Gt
-from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -15,7 +13,7 @@ from sklearn.svm import SVC
 from sklearn.utils import _safe_indexing, check_X_y
 
 from phonekit import Adapted, Array, FloatArray, random_for
-from phonekit_classifiers.temperature import held_out_temperature
+from phonekit_classifiers.temperature import calibrated
 
 Scale = Annotated[bool, "Give each dimension zero mean and unit variance first."]
 Cost = Annotated[float, Gt(0), "The cost of a training error: scikit-learn's C."]
@@ -62,11 +60,7 @@ class Calibrated(Adapted):
 
     def predict_proba(self, X: FloatArray) -> FloatArray:
         """Return (rows, classes) probabilities. The first call fits again, to calibrate them."""
-        return np.asarray(softmax(self.log_scores(X) / self._temperature, axis=1))
-
-    @cached_property
-    def _temperature(self) -> float:
-        return held_out_temperature(self, self.X_, self.y_)
+        return calibrated(self.log_scores(X), self, self.X_, self.y_)
 
 
 class Svm(Calibrated):

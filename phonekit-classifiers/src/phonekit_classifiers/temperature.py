@@ -1,9 +1,10 @@
 """Temperature scaling (Guo et al., 2017), which makes a classifier's probabilities reliable."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 from sklearn.base import clone
 
 from phonekit import Array, FloatArray
@@ -11,6 +12,22 @@ from phonekit import Array, FloatArray
 _FOLDS = 5
 _ENOUGH_ROWS = 1000  # for one number
 _TEMPERATURES = np.geomspace(100, 0.001, 200)
+# scikit-learn's rules forbid a prediction to change its estimator, so these are kept apart.
+_FOUND: WeakKeyDictionary[Any, tuple[FloatArray, float]] = WeakKeyDictionary()
+
+
+def calibrated(
+    scores: FloatArray, classifier: Any, X: FloatArray, y: Array, **settings: Any
+) -> FloatArray:
+    """Return a classifier's log scores as probabilities, (rows, classes).
+
+    Its temperature is found once for its training vectors `X` and `y`, by copies of it with these
+    `settings` changed.
+    """
+    if classifier not in _FOUND or _FOUND[classifier][0] is not X:
+        copy = clone(classifier).set_params(**settings)
+        _FOUND[classifier] = X, held_out_temperature(copy, X, y)
+    return np.asarray(softmax(scores / _FOUND[classifier][1], axis=1))
 
 
 def held_out_temperature(classifier: Any, X: FloatArray, y: Array) -> float:

@@ -1,24 +1,21 @@
 """The sparse representation classifier, as Al-Hassani et al. (2021) use it in their section 3.3."""
 
-from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Interval
 from scipy.sparse import csr_array
-from scipy.special import softmax
-from sklearn.base import clone
 from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from phonekit import Array, Classifier, FloatArray, IntArray
+from phonekit import Array, Classifier, FloatArray, IntArray, PhonekitError
 from phonekit_classifiers.sparse.lasso import lasso
 from phonekit_classifiers.sparse.library_solvers import (
     matching_pursuit,
     spectral_projected_gradient,
 )
-from phonekit_classifiers.temperature import held_out_temperature
+from phonekit_classifiers.temperature import calibrated
 
 _OPPOSITE = -0.5  # the cosine below which two class means count as opposite
 _ROWS_AT_ONCE = 256  # their products with a block of atoms fit in the processor's cache
@@ -41,12 +38,14 @@ def class_errors(
     return errors.reshape(len(X), classes)
 
 
+class OneDimensionError(PhonekitError, ValueError):
+    """The vectors have one dimension. scikit-learn expects a `ValueError` for that."""
+
+
 def differ_in_sign(X: FloatArray, owners: IntArray) -> bool:
-    """Return whether the rows have one dimension, or are two classes with opposite means."""
-    if X.shape[1] == 1 or owners.max() != 1:
-        return bool(X.shape[1] == 1)
-    first, second = normalize([X[owners == owner].mean(axis=0) for owner in (0, 1)])
-    return bool(first @ second < _OPPOSITE)
+    """Return whether the rows are two classes whose means point in opposite directions."""
+    means = normalize([X[owners == owner].mean(axis=0) for owner in range(owners.max() + 1)])
+    return len(means) == 2 and bool(means[0] @ means[1] < _OPPOSITE)
 
 
 class SparseRepresentation(Classifier):
@@ -75,7 +74,11 @@ class SparseRepresentation(Classifier):
     def fit(self, X: FloatArray, y: Array) -> Self:
         X, y = validate_data(self, X, y, dtype=float)
         check_classification_targets(y)
-        self.clear_cached()
+        if X.shape[1] == 1:
+            raise OneDimensionError(
+                "SRC compares directions, and vectors with n_features = 1 have none. 'cbklt' gives "
+                "one dimension for two classes: leave it out, or use 'logistic' or 'knn' after it."
+            )
         self.classes_, self.owners_ = np.unique(y, return_inverse=True)
         if self.scale:
             scaler = StandardScaler().fit(X)
@@ -99,16 +102,11 @@ class SparseRepresentation(Classifier):
 
     def predict_proba(self, X: FloatArray) -> FloatArray:
         """Return (rows, classes) probabilities. The first call calibrates them on the atoms."""
-        return np.asarray(softmax(self.log_scores(X) / self._temperature, axis=1))
+        return calibrated(self.log_scores(X), self, self.atoms_, self.owners_, scale=False)
 
     def summary(self) -> dict[str, Any]:
         note = "The classes differ in sign, which SRC ignores, so it added a constant coordinate."
         return {"notes": [note]} if self.constant_ else {}
-
-    @cached_property
-    def _temperature(self) -> float:
-        on_atoms = clone(self).set_params(scale=False)
-        return held_out_temperature(on_atoms, self.atoms_, self.owners_)
 
     def _standardised(self, X: FloatArray) -> FloatArray:
         return (X - self.mean_) / self.deviation_ if self.scale else X
