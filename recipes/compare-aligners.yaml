@@ -14,6 +14,7 @@ variants:
   flat start: {segmenter: hmm-aligner, split: {by: transcripts}}
   # The rest learn from the timed labels of the other speakers.
   HMMs from timed labels: {system: hmm-aligner}
+  wav2vec 2.0: {system: best-aligner}
   PLP and HMMs:
     segmenter.aligner.network:
       phone-loop:
