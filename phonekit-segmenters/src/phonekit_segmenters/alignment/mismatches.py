@@ -65,7 +65,7 @@ def checked_tiers(segments: Sequence[Segment], scores: StateScores, transcript: 
     total = weights.sum() + sum(weight for weight, _ in omitted + unspoken)
     findings = [finding for finding in omitted if finding[0] > _OMITTED_PHONES] + unspoken
     findings += _mismatches(phones, weights, transcript)
-    noisy = list(_noisy(phones, clarity))
+    noisy = list(_noisy(phones, clarity, segments[-1].end))
     flags = [
         flag
         for _, flag in sorted(findings, reverse=True)
@@ -146,13 +146,14 @@ def _mismatches(
             first, total, peak = index + 1, 0.0, 0.0
 
 
-def _noisy(phones: Sequence[Segment], clarity: FloatArray) -> Iterator[Flag]:
-    """Yield the runs of passages in which the model is sure of no phone."""
+def _noisy(phones: Sequence[Segment], clarity: FloatArray, duration: float) -> Iterator[Flag]:
+    """Yield the runs of passages in which the model is sure of no phone, and their pauses."""
+    ends, starts = [0.0, *(x.end for x in phones)], [*(x.start for x in phones), duration]
     passages = np.array_split(np.arange(len(phones)), max(len(phones) // _PASSAGE_PHONES, 1))
     for unclear, group in groupby(passages, lambda x: clarity[x].sum() < _UNCLEAR * len(x)):
         if unclear:
             run = np.concatenate(list(group))
-            yield Flag(phones[run[0]].start, phones[run[-1]].end, "noisy", "")
+            yield Flag(ends[run[0]], starts[run[-1] + 1], "noisy", "")
 
 
 def _quoted(texts: Sequence[str]) -> str:
