@@ -15,8 +15,8 @@ from phonekit_segmenters.alignment.training_sample import are_words
 
 _WORD_SECONDS, _PHONE_SECONDS = 1.0, 0.2  # how far off an interval may be and still be the same
 _SAME_SECONDS = 0.002
-_GROSS_SECONDS = 0.05  # a larger error is no matter of convention
-_SHRINKAGE = 8.0  # in boundaries: a shift that so many show is half believed
+_ROUNDS = 10
+_SHRINKAGE = 5.0  # in boundaries: a shift that so many show is half believed
 _MOST_SHIFT = 0.45  # of the segment that a boundary moves into
 
 
@@ -132,21 +132,22 @@ def learned_shifts(
 
     The shift of a boundary is the sum of those of its kinds, fitted by ridge regression.
     """
-    rows, errors = [], []
-    for segments, wanted in zip(alignments, targets, strict=True):
-        shortfalls = (wanted - edges_of(segments))[1:-1]
-        for kinds, error in zip(_kinds(segments), shortfalls, strict=True):
-            if abs(error) < 2 * _GROSS_SECONDS:
-                rows.append(kinds)
-                errors.append(np.clip(error, -_GROSS_SECONDS, _GROSS_SECONDS))
-    if not rows:
+    errors = np.concatenate(
+        [(wanted - edges_of(each))[1:-1] for each, wanted in zip(alignments, targets, strict=True)]
+    )
+    known = ~np.isnan(errors)
+    if not known.any():
         return {}
-    names, codes = np.unique(np.ravel(rows), return_inverse=True)
-    codes = codes.reshape(len(rows), -1)
-    together = _SHRINKAGE * np.eye(len(names))
-    np.add.at(together, (codes[:, :, None], codes[:, None, :]), 1)
-    sums = np.bincount(codes.ravel(), np.repeat(errors, codes.shape[1]))
-    return dict(zip(names.tolist(), np.linalg.solve(together, sums).tolist(), strict=True))
+    rows = np.array([kinds for each in alignments for kinds in _kinds(each)])[known]
+    names, codes = np.unique(rows.ravel(), return_inverse=True)
+    codes, errors, shifts = codes.reshape(rows.shape), errors[known], np.zeros(len(names))
+    for _ in range(_ROUNDS):  # of reweighting, so that gross errors count little (Huber's loss)
+        weights = 1 / np.maximum(np.abs(errors - shifts[codes].sum(axis=1)) / TOLERANCE, 1)
+        together = _SHRINKAGE * np.eye(len(names))
+        np.add.at(together, (codes[:, :, None], codes[:, None, :]), weights[:, None, None])
+        sums = np.bincount(codes.ravel(), (weights * errors).repeat(codes.shape[1]))
+        shifts = np.linalg.solve(together, sums)
+    return dict(zip(names.tolist(), shifts.tolist(), strict=True))
 
 
 def shifted(segments: list[Segment], shifts: Mapping[str, float]) -> list[Segment]:

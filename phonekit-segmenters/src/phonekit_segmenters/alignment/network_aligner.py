@@ -120,7 +120,8 @@ class NetworkAligner(Aligner):
         guessed = {}
         for each, draft in drafts.items() if self.adapt == "batch" else ():
             segments = draft.sharpened(None)
-            if (checked_tiers(segments, draft.scores, _transcript(each)).fit or 0) > _POOR_FIT:
+            fit = checked_tiers(segments, draft.scores, _transcript(each)).fit or 0.0
+            if fit > _POOR_FIT and any(segment.is_phone for segment in segments):
                 guessed[each] = draft.tokens(segments)
         if guessed:
             self.tied.fit(Tokens.joined(list(guessed.values())))

@@ -7,6 +7,8 @@ import numpy as np
 
 from phonekit import FloatArray, Recording
 from phonekit_segmenters.alignment.scores import Spooled, StateScores, boundary_gains
+from phonekit_segmenters.alignment.segment import ANY_SPEECH
+from phonekit_segmenters.boundaries.filters import moving_max
 from phonekit_segmenters.network.acoustic_model import AcousticModel, Posteriors, Scorer
 from phonekit_segmenters.phonetics import PAUSE, RELEASE_ONLY, Alphabet, Sound, to_ipa
 
@@ -15,6 +17,9 @@ _PRIOR_WEIGHT = 0.5
 _TYPICAL_PRIOR = 0.004  # of a state
 _GARBAGE = 2.5  # how far unknown speech scores below the best state
 _CURVE_WEIGHT = 0.5
+_HELD_REACH, _HELD_CURVE = 20, 0.12  # a sound is held if so many frames around show no boundary
+_HELD = 1.0  # how far any sonorant then scores below the best state, at most
+_SONORANT = {"vocalic", "sonorant"}
 
 
 class NetworkScores(StateScores):
@@ -26,6 +31,9 @@ class NetworkScores(StateScores):
         with model.blamed():
             self._posteriors = Spooled.of(model.posteriors(audio))
         self.grid = self._posteriors.grid
+        curve = np.concatenate([self._rows(*span).whole_curve for span in self.blocks()])
+        unsettled = moving_max(curve.reshape(self.grid.count, -1).max(axis=1), reach=_HELD_REACH)
+        self._held = moving_max(unsettled < _HELD_CURVE, reach=_HELD_REACH)
         self._closures = alphabet == "timit"
 
         @cache
@@ -36,7 +44,14 @@ class NetworkScores(StateScores):
 
     def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
         states = self._rows(start, stop).states
-        return self._scorer(tuple(sounds))(states, prior_weight=_PRIOR_WEIGHT)
+        scores = self._scorer(tuple(sounds))(states, prior_weight=_PRIOR_WEIGHT)
+        # The network is unsure which vowel or nasal it hears once that has gone on for long.
+        held = np.flatnonzero(self._held[start:stop])
+        if len(held):
+            sonorants = np.flatnonzero([bool(sound.traits & _SONORANT) for sound in sounds])
+            middles, least = (held[:, None], sonorants, 1), self.best_speech(start, stop) - _HELD
+            scores[middles] = np.maximum(scores[middles], least[held, None])
+        return scores
 
     def best_speech(self, start: int, stop: int) -> FloatArray:
         best = self.clarity(start, stop)
@@ -67,4 +82,6 @@ class NetworkScores(StateScores):
 def _ipa(sound: Sound, alphabet: Alphabet) -> str:
     if sound.manner == PAUSE:
         return ""
+    if sound.label == ANY_SPEECH.label:  # unknown speech, and not three letters
+        return "?"
     return to_ipa(sound.label, alphabet) + (RELEASE_ONLY if "release" in sound.manner else "")

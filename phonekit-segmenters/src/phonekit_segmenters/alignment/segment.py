@@ -105,11 +105,11 @@ def tiers_of(segments: Sequence[Segment], transcript: Transcript) -> Tier:
     runs: list[list[Segment]] = []
     for segment in segments:
         # Speech that the transcript omits is a part of the pauses around it.
-        if runs and _one_pause(runs[-1][0], runs[-1][-1], segment):
+        if runs and _one_pause(runs[-1], segment):
             runs[-1].append(segment)
         else:
             runs.append([segment])
-    labels = [next(filter(None, (segment.label for segment in run)), "") for run in runs]
+    labels = [run[0].label for run in runs]
     phones = replace(_tier("phones", runs, labels), silence=transcript.silence | {""})
     if not transcript.words:
         return phones
@@ -118,10 +118,13 @@ def tiers_of(segments: Sequence[Segment], transcript: Transcript) -> Tier:
     return replace(phones, parent=_tier("words", words, texts))
 
 
-def _one_pause(first: Segment, last: Segment, following: Segment) -> bool:
-    if any(each.is_phone or each.word != NO_WORD for each in (first, following)):
+def _one_pause(run: Sequence[Segment], following: Segment) -> bool:
+    if any(each.is_phone or each.word != NO_WORD for each in (run[0], following)):
         return False
-    return ANY_SPEECH in (last.sound, following.sound) or not (last.label or following.label)
+    if following.sound == ANY_SPEECH:
+        return True
+    # A pause goes on after speech in it, but two that were written stay two.
+    return following.label == run[0].label and (run[-1].sound == ANY_SPEECH or not following.label)
 
 
 def _tier(name: str, runs: Sequence[Sequence[Segment]], labels: Sequence[str]) -> Tier:
