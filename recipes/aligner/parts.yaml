@@ -1,7 +1,5 @@
-description: What the aligner owes to adaptation, and what it loses on poor recordings
+description: What the aligner owes to adapting, on a batch and on each file alone
 extends: aligner
-conditions:
-  10 dB: [{noise: {snr_db: 10}}]
 variants:
   each file alone: {segmenter.aligner.adapt: file}
   not adapted: {segmenter.aligner.adapt: none}

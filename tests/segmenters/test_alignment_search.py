@@ -8,12 +8,12 @@ import pytest
 from phonekit import Grid, Pronunciation, Stretch, Transcript, Word
 from phonekit_segmenters.alignment import refinement
 from phonekit_segmenters.alignment.decoding import decoded
-from phonekit_segmenters.alignment.durations import state_counts, stay_probabilities
+from phonekit_segmenters.alignment.duration_model import state_counts, stay_probabilities
 from phonekit_segmenters.alignment.forward_backward import Row, boundary_posteriors
 from phonekit_segmenters.alignment.mismatches import checked_tiers
+from phonekit_segmenters.alignment.phone_tokens import Tokens
 from phonekit_segmenters.alignment.scores import StateScores
 from phonekit_segmenters.alignment.tied_models import TiedModels
-from phonekit_segmenters.alignment.tokens import Tokens
 from phonekit_segmenters.alignment.transcript_graph import Penalties
 from phonekit_segmenters.phonetics import Notation, alphabet_of, sound_of
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from phonekit import Chain, FloatArray, FrameStream, Grid, Recording
 from phonekit_segmenters.alignment.adapted_scores import AdaptedScores
+from phonekit_segmenters.alignment.phone_tokens import Tokens
 from phonekit_segmenters.alignment.refinement import refined
 from phonekit_segmenters.alignment.scores import Spooled, StateScores
 from phonekit_segmenters.alignment.segment import ANY_SPEECH, Segment
 from phonekit_segmenters.alignment.spectra import Spectra, spectra_of
 from phonekit_segmenters.alignment.tied_models import TiedModels
-from phonekit_segmenters.alignment.tokens import Tokens
 
 _REACH = 0.3  # seconds by which the second pass may move a boundary
 _MOST_TOKENS = 4000  # of one recording

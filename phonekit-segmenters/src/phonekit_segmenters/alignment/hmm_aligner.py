@@ -27,10 +27,10 @@ from phonekit import (
 from phonekit_segmenters.alignment.decoding import NO_SPEECH, decoded
 from phonekit_segmenters.alignment.hmm_scores import Features, HmmScores, LevelScores, features_of
 from phonekit_segmenters.alignment.mismatches import checked_tiers
+from phonekit_segmenters.alignment.phone_tokens import Tokens
 from phonekit_segmenters.alignment.refinement import refined
 from phonekit_segmenters.alignment.segment import Segment, phones_of, segments_of, sound_in
 from phonekit_segmenters.alignment.tied_models import TiedModels
-from phonekit_segmenters.alignment.tokens import Tokens
 from phonekit_segmenters.alignment.training_sample import inventory, labels_of, sample_of
 from phonekit_segmenters.alignment.transcript_graph import Pauses, Penalties
 from phonekit_segmenters.phonetics import PAUSE, Alphabet, Notation, Sound, alphabet_of, coded

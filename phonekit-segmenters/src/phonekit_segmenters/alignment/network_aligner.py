@@ -37,10 +37,10 @@ from phonekit_segmenters.alignment.decoding import NO_SPEECH, decoded
 from phonekit_segmenters.alignment.draft import Draft
 from phonekit_segmenters.alignment.mismatches import checked_tiers, has_speech
 from phonekit_segmenters.alignment.network_scores import NetworkScores
+from phonekit_segmenters.alignment.phone_tokens import Tokens
 from phonekit_segmenters.alignment.scores import StateScores
 from phonekit_segmenters.alignment.segment import Segment, phones_of
 from phonekit_segmenters.alignment.tied_models import TiedModels
-from phonekit_segmenters.alignment.tokens import Tokens
 from phonekit_segmenters.alignment.training_sample import (
     are_words,
     check_phones,
@@ -181,10 +181,11 @@ class NetworkAligner(Aligner):
             penalties = replace(penalties, omission=inf, skip=inf)
         scores = self._scores(audio, notation)
         segments = decoded(scores, transcript, audio.duration, notation, penalties)
+        draft = Draft.of(audio, scores, segments, self.features)
         spoken = transcript.words or any(each.is_phone for each in segments)
-        if spoken and not transcript.stretches and not has_speech(scores):
+        if spoken and not transcript.stretches and draft.spectra.steady and not has_speech(scores):
             raise PhonekitError(NO_SPEECH)
-        return Draft.of(audio, scores, segments, self.features)
+        return draft
 
     def _scores(self, audio: Recording, notation: Notation) -> StateScores:
         if model := acoustic_model(self.network):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from phonekit import FloatArray, IntArray, batches, parts_of_rows
-from phonekit_segmenters.alignment.durations import state_counts, stay_probabilities
+from phonekit_segmenters.alignment.duration_model import state_counts, stay_probabilities
 from phonekit_segmenters.alignment.expectations import PARTS
 from phonekit_segmenters.alignment.forward_backward import Row, boundary_posteriors
 from phonekit_segmenters.alignment.scores import StateScores

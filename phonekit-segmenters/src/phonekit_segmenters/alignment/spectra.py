@@ -19,18 +19,20 @@ _SLOPE = gaussian(2.5, derivative=True)  # frames; chosen on TIMIT's dr1 to dr3
 
 @dataclass(frozen=True, eq=False)
 class Spectra:
-    """Three views of a spectrogram, on one grid.
+    """Views of a spectrogram, on one grid.
 
     Args:
         cepstra: 13 coefficients and their deltas. A root in place of the logarithm, and power
             relative to the speech nearby, make them blind to gain and to digital silence.
         change: (frames,) How fast the cepstra move, relative to the mean of that.
         levels: (frames, 3) The `band_levels`.
+        steady: Whether those hardly move.
     """
 
     cepstra: FrameStream
     change: FloatArray
     levels: FloatArray
+    steady: bool
 
 
 class _Measures(Transform):
@@ -55,4 +57,4 @@ def spectra_of(audio: Recording) -> Spectra:
 
     spooled = Spooled(measures.grid, map(cepstra, measures.blocks()))
     change, powers = np.split(np.concatenate(others), [1], axis=1)
-    return Spectra(spooled, change[:, 0] / (change.mean() + 1e-9), band_levels(powers)[0])
+    return Spectra(spooled, change[:, 0] / (change.mean() + 1e-9), *band_levels(powers))

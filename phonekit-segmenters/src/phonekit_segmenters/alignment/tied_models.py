@@ -15,7 +15,7 @@ from annotated_types import Gt
 
 from phonekit import Component, FloatArray, IntArray, parts_of_rows
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
-from phonekit_segmenters.alignment.tokens import Tokens
+from phonekit_segmenters.alignment.phone_tokens import Tokens
 from phonekit_segmenters.phonetics import FAMILIES, PAUSE, Sound, coded, family_of
 
 _FAMILY_FRAMES = 500.0  # the weight that draws a family's covariance toward the pooled one

@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from phonekit import Word, concatenated_ranges, parts_of_rows
-from phonekit_segmenters.alignment.durations import state_counts, stay_probabilities
+from phonekit_segmenters.alignment.duration_model import state_counts, stay_probabilities
 from phonekit_segmenters.alignment.expectations import PARTS
 from phonekit_segmenters.alignment.graph import NONE, Graph
 from phonekit_segmenters.alignment.scores import StateScores
@@ -82,7 +82,8 @@ class TranscriptGraph:
         """For each node its output, or None for a junction. A label is a place in this list."""
         self._arcs: list[tuple[int, int, float]] = []
         # Where paths stand: straight after a phone, after a pause, and while skipping words.
-        self._spoken, self._paused, self._skipping = NONE, self._node(), NONE
+        self._spoken = self._paused = self._node()
+        self._skipping = NONE
         self._last: Sound | None = None
 
     def add_phones(self, labels: Sequence[str], *, turn: bool) -> None:
