@@ -116,7 +116,7 @@ def test_omitted_speech_is_one_pause_and_is_named():
     assert tier.parent.labels == ("mas", "", "lo")
     assert drawn(tier.parent) == "mas:0-3 lo:16-18"
     ((start, end, kind, _),) = tier.flags
-    assert (start, end, kind) == (pytest.approx(0.4, abs=0.01), pytest.approx(1.5, abs=0.01), kind)
+    assert (start, end) == pytest.approx((0.4, 1.5), abs=0.01)
     assert kind == "untranscribed"
     assert tier.fit < 0.4
 
@@ -142,6 +142,13 @@ def test_exact_turns_hold_their_words_and_rough_ones_let_them_move():
         tier = aligned(heard, Transcript.from_stretches([Stretch(start, end, (), said, exact)]))
         assert drawn(tier.parent) == "mas:11-14 lo:15-17"
         assert tier.flags == ()
+
+
+def test_a_cue_past_the_end_of_the_audio_is_unspoken():
+    cues = [Stretch(0.0, 0.5, (), words("mas"), False), Stretch(9.0, 9.5, (), words("lo"), False)]
+    tier = aligned(".mas.", Transcript.from_stretches(cues))
+    assert drawn(tier.parent) == "mas:1-4"
+    assert [flag[2:] for flag in tier.flags] == [("unspoken", "lo")]
 
 
 def test_windows_find_what_one_pass_finds(monkeypatch):

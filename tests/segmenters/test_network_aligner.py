@@ -96,6 +96,19 @@ def test_a_long_pause_with_clicks_takes_no_phone(aligner, timed):
     assert tier.flags == ()
 
 
+def test_a_held_vowel_keeps_its_length(aligner, timed):
+    each = timed[0]
+    vowel = next(x for x in each.tier if x.label == "ow")
+    samples, middle = each.audio.samples, round((vowel.start + vowel.end) * 8000)
+    around = samples[middle - 300 : middle + 300]
+    period = 100 + np.correlate(around, around, "full")[699:850].argmax()
+    held = np.tile(samples[middle : middle + period], 32_000 // period)
+    tier = aligner(joined(samples[:middle], held, samples[middle:]), each.transcript)
+    start, end, label = max(tier, key=lambda x: x.end - x.start)
+    assert label == "OW1"
+    assert (start, end) == pytest.approx((vowel.start, vowel.end + len(held) / 16_000), abs=0.05)
+
+
 def test_an_omitted_sentence_is_named_and_the_rest_stays(aligner, timed):
     first, omitted, last = timed[:3]
     audio = joined(first.audio, omitted.audio, last.audio)

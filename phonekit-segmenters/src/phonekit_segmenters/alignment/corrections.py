@@ -140,7 +140,8 @@ def learned_shifts(
         return {}
     rows = np.array([kinds for each in alignments for kinds in _kinds(each)])[known]
     names, codes = np.unique(rows.ravel(), return_inverse=True)
-    codes, errors, shifts = codes.reshape(rows.shape), errors[known], np.zeros(len(names))
+    codes, errors = codes.reshape(rows.shape), errors[known]
+    shifts: FloatArray = np.zeros(len(names))
     for _ in range(_ROUNDS):  # of reweighting, so that gross errors count little (Huber's loss)
         weights = 1 / np.maximum(np.abs(errors - shifts[codes].sum(axis=1)) / TOLERANCE, 1)
         together = _SHRINKAGE * np.eye(len(names))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from math import inf
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class _Attempt(NamedTuple):
     longest_skip: float
 
 
+# Chosen on TIMIT's sentences joined end to end, with sentences left out and put in.
 _ATTEMPTS = [
     _Attempt((130.0, 170.0), 8.0, 5),
     _Attempt((220.0, 2000.0), 2.0, 60),
@@ -136,8 +138,8 @@ def decoded(
     stretches = transcript.stretches
     if not stretches:
         whole = Stretch(0.0, duration, transcript.labels, transcript.words)
-        if segments := _Search(scores, notation, penalties)([whole], 0.0, duration, 0):
-            return segments
+        if found := _Search(scores, notation, penalties)([whole], 0.0, duration, 0):
+            return found
         raise PhonekitError(
             f"Its transcript has {len(transcript.labels):,} phones, which cannot fit into "
             f"{duration:.2f} s. Check that it belongs to this recording."
@@ -145,21 +147,26 @@ def decoded(
 
     if all(each.exact and len(each.words) == 1 for each in stretches):
         penalties = replace(penalties, edge_pause=max(penalties.edge_pause, _WORD_EDGE_PAUSE))
-    segments, reached, first = [], 0.0, 0
+    segments: list[Segment] = []
+    reached, first = 0.0, 0
     for start, end, group in _regions(stretches, duration):
-        if end <= start:
+        if start < end:
+            if start > reached:
+                segments.append(Segment(SILENCE, reached, start, fixed=True, foreign=True))
+            filled = group[0].exact and not group[0].words
+            search = _Search(
+                scores, notation, penalties.with_pauses("none" if filled else "anywhere")
+            )
+            segments += search(group, start, end, first) or _evenly(
+                group, start, end, first, notation
+            )
+            reached = end
+        elif not (segments and group[0].words):  # words past the end are left out, as unspoken
             raise PhonekitError(
                 f"Its transcript has text at {group[0].start:.2f} s, where there is no room for "
                 f"it in {duration:.2f} s of audio. Check that it belongs to this recording."
             )
-        if start > reached:
-            segments.append(Segment(SILENCE, reached, start, fixed=True, foreign=True))
-        own = penalties
-        if group[0].exact and not group[0].words:
-            own = penalties.with_pauses("none")
-        found = _Search(scores, notation, own)(group, start, end, first)
-        segments += found or _evenly(group, start, end, first, notation)
-        reached, first = end, first + sum(len(stretch.words) for stretch in group)
+        first += sum(len(stretch.words) for stretch in group)
     if reached < duration:
         segments.append(Segment(SILENCE, reached, duration, fixed=True, foreign=True))
     return segments
@@ -170,24 +177,21 @@ def _regions(
 ) -> Iterator[tuple[float, float, list[Stretch]]]:
     """Yield the spans that are searched at once: an exact stretch, or rough ones that are near."""
     groups: list[list[Stretch]] = []
-    for stretch in stretches:
-        last = groups[-1][-1] if groups else None
-        rough = last and not (last.exact or stretch.exact)
-        if (
-            last
-            and rough
-            and stretch.start - max(x.end for x in groups[-1][-3:]) < 2 * _ROUGH_SECONDS
-        ):
+    latest = -inf
+    for stretch in filter(lambda each: each.labels or each.words, stretches):
+        near = stretch.start - latest < 2 * _ROUGH_SECONDS
+        if near and not (stretch.exact or groups[-1][0].exact):
             groups[-1].append(stretch)
-        elif stretch.labels or stretch.words:
+        else:
             groups.append([stretch])
+        latest = max(latest, stretch.end)
     reached = 0.0
-    for group, following in zip(groups, [*groups[1:], None], strict=True):
+    for group, following in zip_longest(groups, groups[1:]):
         start, end = group[0].start, max(stretch.end for stretch in group)
         if not group[0].exact:
             limit = max(following[0].start, end) if following else inf
             start, end = start - _ROUGH_SECONDS, min(end + _ROUGH_SECONDS, limit)
-        start, reached = max(start, reached), min(end, duration)
+        start, reached = max(start, reached), max(min(end, duration), reached)
         yield start, reached, group
 
 

@@ -65,12 +65,14 @@ class Draft:
         return refined(self.segments, AdaptedScores(self.scores, self.spectra, tied), reach=_REACH)
 
     def tokens(self, segments: Sequence[Segment]) -> Tokens:
-        """Return a sample of the segments, less what is unknown speech or deep in a pause."""
+        """Return a sample of the segments, less unknown speech and the middle of long pauses."""
         kept = []
         for each in _thinned(segments):
+            if each.sound == ANY_SPEECH or (each.foreign and each.fixed):
+                continue
             if each.is_phone or each.end - each.start < 2 * _PAUSE_SECONDS:
                 kept.append(each)
             else:
                 kept.append(replace(each, end=each.start + _PAUSE_SECONDS))
                 kept.append(replace(each, start=each.end - _PAUSE_SECONDS))
-        return Tokens.cut(self.spectra.cepstra, [each for each in kept if each.sound != ANY_SPEECH])
+        return Tokens.cut(self.spectra.cepstra, kept)

@@ -54,24 +54,24 @@ _EXPECTED = {
     "vowel": _Expected(105, (0.85, 0.8, 0.6)),
     UNKNOWN: _Expected(90, (0.6, 0.55, 0.5)),
 }
-MANNERS = tuple(_EXPECTED)
 _LENGTHENING = 1.6
 _SPREAD = 0.18
 _FREEDOM = 8  # of Student's t, whose tails forgive a phone that is not said as the chart has it
 
 
 def expected_seconds(sounds: Sequence[Sound]) -> FloatArray:
+    """Return how long each sound usually lasts."""
     return np.array([_EXPECTED[s.manner].ms / 1000 * _LENGTHENING**s.long for s in sounds])
 
 
 def expected_levels(sounds: Sequence[Sound]) -> FloatArray:
-    """(sounds, parts, bands)"""
+    """Return the usual band levels: (sounds, parts, bands)."""
     rows = (_EXPECTED[sound.manner] for sound in sounds)
     return np.array([[r.levels, r.levels, r.last or r.levels] for r in rows], dtype=np.float32)
 
 
 def level_scores(levels: FloatArray, sounds: Sequence[Sound]) -> FloatArray:
-    """Log likelihoods, up to a constant: (frames, bands) -> (frames, sounds, parts)."""
+    """Return log likelihoods but for a constant: (frames, bands) -> (frames, sounds, parts)."""
     centres = expected_levels(sounds).reshape(-1, levels.shape[1])
     squares = (levels**2).sum(axis=1, keepdims=True) - 2 * levels @ centres.T + (centres**2).sum(1)
     scores = -(_FREEDOM + levels.shape[1]) / 2 * np.log1p(squares / (_FREEDOM * _SPREAD**2))

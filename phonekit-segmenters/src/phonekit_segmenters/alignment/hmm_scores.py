@@ -72,7 +72,7 @@ class HmmScores(LevelScores):
     The classifier's classes are the tied models' codes. `aliases` are other spellings of them.
     """
 
-    contrast = 10.0
+    contrast = 10.0  # chosen so that another sentence's transcript is flagged on TIMIT's dr1 to dr3
     tied: TiedModels
     weight: float
     classifier: TokenClassifier | None = None

@@ -1,6 +1,6 @@
 """The default aligner: a trained network finds the place, and the recordings teach the edges."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -51,6 +51,7 @@ from phonekit_segmenters.alignment.transcript_graph import Pauses, Penalties
 from phonekit_segmenters.network.acoustic_model import acoustic_model
 from phonekit_segmenters.phonetics import UNKNOWN, Alphabet, Notation, alphabet_of
 
+# Chosen on TIMIT's dr1 to dr3 and Griko's utterances below 100.
 _PENALTIES = Penalties(
     pause=4.0, phone_pause=20.0, omission=70.0, skip=60.0, hurry=7.0, duration=0.3
 )
@@ -66,8 +67,11 @@ class NetworkAligner(Aligner):
     It also works without `fit`: each recording then adapts to itself alone. Utterances with a
     timed reference, of phones or of words, teach `fit` where the user puts boundaries.
 
-    >>> NetworkAligner.adapt
-    'batch'
+    >>> import phonekit
+    >>> hum = phonekit.Audio(np.sin(np.arange(8000) / 20), 16000)
+    >>> word = phonekit.Stretch(0.1, 0.4, ("m", "a"))
+    >>> phonekit.segmenter("aligner")(hum, Transcript.from_stretches([word])).labels
+    ('', 'm', 'a', '')
     """
 
     network: Annotated[
@@ -117,12 +121,7 @@ class NetworkAligner(Aligner):
             self.features.fit([each.audio for each in timed + untimed or utterances[:1]])
 
         drafts = self._drafted(timed + untimed)
-        guessed = {}
-        for each, draft in drafts.items() if self.adapt == "batch" else ():
-            segments = draft.sharpened(None)
-            fit = checked_tiers(segments, draft.scores, _transcript(each)).fit or 0.0
-            if fit > _POOR_FIT and any(segment.is_phone for segment in segments):
-                guessed[each] = draft.tokens(segments)
+        guessed = dict(_trusted_tokens(drafts)) if self.adapt == "batch" else {}
         if guessed:
             self.tied.fit(Tokens.joined(list(guessed.values())))
             self.adapted_ = True
@@ -255,6 +254,15 @@ class NetworkAligner(Aligner):
             self.taught_, plain = True, aligned(self.tied)
         if after > held.before:
             self.shifts_ = learned_shifts(plain, targets)
+
+
+def _trusted_tokens(drafts: Mapping[Utterance, Draft]) -> Iterator[tuple[Utterance, Tokens]]:
+    """Yield the tokens of the utterances whose transcripts fit."""
+    for utterance, draft in drafts.items():
+        segments = draft.sharpened(None)
+        fit = checked_tiers(segments, draft.scores, _transcript(utterance)).fit or 0.0
+        if fit > _POOR_FIT and any(segment.is_phone for segment in segments):
+            yield utterance, draft.tokens(segments)
 
 
 def _transcript(utterance: Utterance) -> Transcript:

@@ -20,6 +20,7 @@ TOLERANCE = 0.02
 
 _WINDOW = 6000  # frames. It bounds the memory, whatever the recording's length.
 _CONTEXT = 200  # frames to each side of a window, after which its open ends do not matter
+# These were chosen on TIMIT's dr1 to dr3 and VoxAngeles's a to e.
 _HELD = 0.3  # a phone is expected to last at least this share of what the best path gave it
 _INITIAL, _FINAL = 1.2, 1.3  # a phone after or before a pause is so much longer
 _STATES = 3  # of a pause or of unknown speech, whose length is anyone's guess

@@ -25,7 +25,7 @@ _LEAST_VARIANCE = 1e-6
 
 
 def similarity(some: Sequence[Sound], others: Sequence[Sound]) -> FloatArray:
-    """The traits that states share, counted twice for the same part of a phone."""
+    """Return how many traits each pair of states shares, doubled for the same part of a phone."""
     shared = np.array([[len(one.traits & other.traits) for other in others] for one in some])
     return np.kron(shared, 1 + np.eye(PARTS))
 
@@ -74,7 +74,7 @@ class TiedModels(Component):
         return {sound: code for code, sound in enumerate(sounds)}
 
     def seconds(self, sounds: Sequence[Sound]) -> FloatArray:
-        """How long each lasts on average."""
+        """Return how long each sound lasts on average."""
         codes = self.codes
         unheard = expected_seconds(sounds) * self.pace_
         pairs = zip(sounds, unheard, strict=True)
