@@ -25,6 +25,7 @@ variants:
           items: segments
           classifier: hmm
   WP-ERB and SRC:
+    segmenter.aligner.omissions: false  # SRC scores most classes alike, which looks like a mismatch
     segmenter.aligner.network:
       phone-loop:
         bigram_weight: 1

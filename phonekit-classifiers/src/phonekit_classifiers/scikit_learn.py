@@ -25,7 +25,15 @@ def _scaled(estimator: Any, scale: bool) -> Any:
     return make_pipeline(StandardScaler() if scale else "passthrough", estimator)
 
 
-class Knn(Adapted):
+class Calibrated(Adapted):
+    """The base of classifiers whose probabilities need a temperature, which is found on demand."""
+
+    def predict_proba(self, X: FloatArray) -> FloatArray:
+        """Return (rows, classes) probabilities. The first call fits again, to calibrate them."""
+        return calibrated(self.log_scores(X), self, self.X_, self.y_)
+
+
+class Knn(Calibrated):
     """The vote of the k nearest training vectors."""
 
     k: Annotated[
@@ -53,14 +61,6 @@ class Knn(Adapted):
         if self.k in (None, self._voters):
             return {"k": self._voters}
         return {"notes": [f"k-NN has fewer than k = {self.k} training vectors, so all vote."]}
-
-
-class Calibrated(Adapted):
-    """The base of classifiers whose probabilities need a temperature, which is found on demand."""
-
-    def predict_proba(self, X: FloatArray) -> FloatArray:
-        """Return (rows, classes) probabilities. The first call fits again, to calibrate them."""
-        return calibrated(self.log_scores(X), self, self.X_, self.y_)
 
 
 class Svm(Calibrated):

@@ -4,14 +4,14 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 from sklearn.base import clone
 
-from phonekit import Array, FloatArray
+from phonekit import Array, FloatArray, IntArray
 
 _FOLDS = 5
-_ENOUGH_ROWS = 1000  # for one number
-_TEMPERATURES = np.geomspace(100, 0.001, 200)
+ENOUGH_ROWS = 1000  # for one number
+_TEMPERATURES = np.geomspace(100, 0.001, 80)
 # scikit-learn's rules forbid a prediction to change its estimator, so these are kept apart.
 _FOUND: WeakKeyDictionary[Any, tuple[FloatArray, float]] = WeakKeyDictionary()
 
@@ -43,16 +43,22 @@ def held_out_temperature(classifier: Any, X: FloatArray, y: Array) -> float:
     scores, truth = [], np.empty(0, dtype=np.intp)
     for fold in np.unique(folds[folds >= 0]):
         held = np.flatnonzero(folds == fold)
-        held = held[:: 1 + len(held) // (2 * _ENOUGH_ROWS)]
+        held = held[:: 1 + len(held) // (2 * ENOUGH_ROWS)]
         kept = folds != fold
         scores.append(clone(classifier).fit(X[kept], y[kept]).log_scores(X[held]))
         truth = np.append(truth, codes[held])
-        if len(truth) >= _ENOUGH_ROWS:
+        if len(truth) >= ENOUGH_ROWS:
             break
-    if not scores:
-        return 1.0
+    return best_temperature(np.concatenate(scores), truth) if scores else 1.0
+
+
+def best_temperature(scores: FloatArray, truth: IntArray) -> float:
+    """Return the divisor of log scores, (rows, classes), whose softmax has the best Brier score.
+
+    `truth` holds each row's class number. The log loss would follow a few gross errors.
+    """
+    rows, classes = scores.shape
     # As in Platt's method the targets are softened, or separable classes would give certainty.
-    targets = (np.eye(len(sizes))[truth] * len(truth) + 1 / len(sizes)) / (len(truth) + 1)
-    logits = np.concatenate(scores)
-    fits = [np.sum(targets * log_softmax(logits / each, axis=1)) for each in _TEMPERATURES]
-    return float(_TEMPERATURES[np.argmax(fits)])
+    targets = (np.eye(classes)[truth] * rows + 1 / classes) / (rows + 1)
+    errors = [np.square(softmax(scores / each, axis=1) - targets).sum() for each in _TEMPERATURES]
+    return float(_TEMPERATURES[np.argmin(errors)])

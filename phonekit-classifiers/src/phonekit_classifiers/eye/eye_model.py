@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Gt, MinLen
+from scipy.special import softmax
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -17,6 +18,7 @@ from phonekit_classifiers.eye.envelopes import (
     offsets,
     row_batches,
 )
+from phonekit_classifiers.temperature import ENOUGH_ROWS, best_temperature
 
 
 class Eye(Classifier):
@@ -37,6 +39,8 @@ class Eye(Classifier):
         "What it maximises. The margin is acceptance less false acceptance.",
     ] = "acceptance"
 
+    temperature_ = 1.0  # for models that were saved without one
+
     def fit(self, X: FloatArray, y: Array) -> Self:
         X, y = validate_data(self, X, y, dtype=float)
         check_classification_targets(y)
@@ -54,13 +58,24 @@ class Eye(Classifier):
             "accuracy": accuracy,
         }
         self.mask_ = self.masks_[merits[self.criterion].argmax()]
+        # So few parameters hardly overfit, so the training rows can serve.
+        some = slice(None, None, 1 + len(X) // ENOUGH_ROWS)
+        self.temperature_ = best_temperature(self._log_posteriors(X[some]), owners[some])
         return self
 
     def accepts(self, X: FloatArray) -> BoolArray:
         """Return whether each row lies inside each class's envelope: (rows, classes)."""
-        return np.concatenate([(part <= self.width).all(axis=0) for part in self._offsets(X)])
+        parts = self._offsets(self._checked(X))
+        return np.concatenate([(part <= self.width).all(axis=0) for part in parts])
 
     def log_scores(self, X: FloatArray) -> FloatArray:
+        return self._log_posteriors(self._checked(X))
+
+    def predict_proba(self, X: FloatArray) -> FloatArray:
+        """Return (rows, classes) probabilities, tempered since naive Bayes is far too sure."""
+        return np.asarray(softmax(self.log_scores(X) / self.temperature_, axis=1))
+
+    def _log_posteriors(self, X: FloatArray) -> FloatArray:
         scores = [
             log_densities(part, self.deviations_[:, self.mask_]).sum(axis=0) + self.log_priors_
             for part in self._offsets(X)
@@ -87,9 +102,12 @@ class Eye(Classifier):
             )
         return np.isin(np.arange(1, count + 1), self.bands)[None]
 
-    def _offsets(self, X: FloatArray) -> Iterator[FloatArray]:
+    def _checked(self, X: FloatArray) -> FloatArray:
         check_is_fitted(self)
-        X = validate_data(self, X, dtype=float, reset=False)[:, self.mask_]
+        return np.asarray(validate_data(self, X, dtype=float, reset=False))
+
+    def _offsets(self, X: FloatArray) -> Iterator[FloatArray]:
+        X = X[:, self.mask_]
         means, deviations = self.means_[:, self.mask_], self.deviations_[:, self.mask_]
         for batch in row_batches(len(X), values_per_row=means.size):
             yield offsets(X[batch], means, deviations)
