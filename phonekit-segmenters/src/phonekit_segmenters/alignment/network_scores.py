@@ -17,7 +17,7 @@ _PRIOR_WEIGHT = 0.5
 _TYPICAL_PRIOR = 0.004  # of a state
 _GARBAGE = 2.5  # how far unknown speech scores below the best state
 _CURVE_WEIGHT = 0.5
-_HELD_REACH, _HELD_CURVE = 20, 0.12  # a sound is held if so many frames around show no boundary
+_HELD_REACH, _HELD_CURVE = 40, 0.08  # a sound is held if so many frames around show no boundary
 _HELD = 1.0  # how far any sonorant then scores below the best state, at most
 _SONORANT = {"vocalic", "sonorant"}
 
