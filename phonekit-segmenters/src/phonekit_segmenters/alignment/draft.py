@@ -15,7 +15,7 @@ from phonekit_segmenters.alignment.segment import ANY_SPEECH, Segment
 from phonekit_segmenters.alignment.spectra import Spectra, spectra_of
 from phonekit_segmenters.alignment.tied_models import TiedModels
 
-_REACH = 0.3  # seconds by which the second pass may move a boundary
+_REACH = 0.4  # seconds by which the second pass may move a boundary
 _MOST_TOKENS = 4000  # of one recording
 _PAUSE_SECONDS = 0.25  # of a longer pause, only the ends are learned from
 

@@ -53,7 +53,7 @@ from phonekit_segmenters.phonetics import UNKNOWN, Alphabet, Notation, alphabet_
 
 # Chosen on TIMIT's dr1 to dr3 and Griko's utterances below 100.
 _PENALTIES = Penalties(
-    pause=4.0, phone_pause=20.0, omission=70.0, skip=60.0, hurry=7.0, duration=0.3
+    pause=3.0, phone_pause=20.0, omission=70.0, skip=60.0, hurry=8.0, duration=0.6
 )
 _LONG_SECONDS = 120.0  # a recording this long has enough of each phone to adapt to itself
 _POOR_FIT = 0.45  # nothing is learned from a recording that fits worse

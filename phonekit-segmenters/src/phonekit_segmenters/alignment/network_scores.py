@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from math import log
 
 import numpy as np
 
@@ -10,16 +11,19 @@ from phonekit_segmenters.alignment.scores import Spooled, StateScores, boundary_
 from phonekit_segmenters.alignment.segment import ANY_SPEECH
 from phonekit_segmenters.boundaries.filters import moving_max
 from phonekit_segmenters.network.acoustic_model import AcousticModel, Posteriors, Scorer
+from phonekit_segmenters.network.phone_set import VOWELS, states_of
 from phonekit_segmenters.phonetics import PAUSE, RELEASE_ONLY, Alphabet, Sound, to_ipa
 
 # Chosen on TIMIT's dr1 to dr3, VoxAngeles's a to e and Griko's utterances below 100.
 _PRIOR_WEIGHT = 0.5
 _TYPICAL_PRIOR = 0.004  # of a state
 _GARBAGE = 2.5  # how far unknown speech scores below the best state
+_OTHER_VOWEL = 3.4  # and how far a vowel does below all vowels together, at most
 _CURVE_WEIGHT = 0.5
 _HELD_REACH, _HELD_CURVE = 40, 0.08  # a sound is held if so many frames around show no boundary
 _HELD = 1.0  # how far any sonorant then scores below the best state, at most
 _SONORANT = {"vocalic", "sonorant"}
+_VOWEL_STATES = [part[0] for vowel in VOWELS for part in states_of(vowel)]
 
 
 class NetworkScores(StateScores):
@@ -53,9 +57,17 @@ class NetworkScores(StateScores):
             scores[middles] = np.maximum(scores[middles], least[held, None])
         return scores
 
+    def read(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
+        scores = super().read(start, stop, sounds)
+        # An accent or a spelling may have any vowel for another, and every frame repeats the loss.
+        heard = self._rows(start, stop).states[:, _VOWEL_STATES].sum(axis=1)
+        vowels = [sound.manner == "vowel" for sound in sounds]
+        least = _as_score(heard) - _OTHER_VOWEL
+        scores[:, vowels] = np.maximum(scores[:, vowels], least[:, None, None])
+        return scores
+
     def best_speech(self, start: int, stop: int) -> FloatArray:
-        best = self.clarity(start, stop)
-        return np.asarray(np.log(best + 1e-5) - _PRIOR_WEIGHT * float(np.log(_TYPICAL_PRIOR)))
+        return _as_score(self.clarity(start, stop))
 
     def clarity(self, start: int, stop: int) -> FloatArray:
         return np.asarray(self._rows(start, stop).states[:, 1:].max(axis=1))
@@ -77,6 +89,10 @@ class NetworkScores(StateScores):
 
     def _rows(self, start: int, stop: int) -> Posteriors:
         return Posteriors(self._posteriors.read(start, stop))
+
+
+def _as_score(posteriors: FloatArray) -> FloatArray:
+    return np.asarray(np.log(posteriors + 1e-5) - _PRIOR_WEIGHT * log(_TYPICAL_PRIOR))
 
 
 def _ipa(sound: Sound, alphabet: Alphabet) -> str:
