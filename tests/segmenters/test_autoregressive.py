@@ -12,7 +12,7 @@ import phonekit
 from phonekit import Audio
 from phonekit.data.audio import Recording
 from phonekit.errors import PhonekitError
-from phonekit_segmenters.boundaries.autoregressive import glr, scanning
+from phonekit_segmenters.boundaries.autoregressive import change_detector, glr
 from phonekit_segmenters.boundaries.autoregressive.short_model import short_model
 
 RATE = 16_000
@@ -169,7 +169,7 @@ def test_digital_silence_is_cut_only_at_its_edges(name):
 def test_blocks_do_not_change_the_result(name, monkeypatch):
     samples = np.concatenate([resonances([500, 1500, 700] * 4, 1500), resonances([900], 9000)] * 2)
     whole = cuts(name, samples, memory_ms=300)
-    monkeypatch.setattr(scanning, "BLOCK_SECONDS", 0.1)
+    monkeypatch.setattr(change_detector, "BLOCK_SECONDS", 0.1)
     assert cuts(name, samples, memory_ms=300) == whole
     assert len(whole) >= 20 and min(b - a for a, b in pairwise(whole)) >= 320
 
