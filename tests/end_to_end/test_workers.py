@@ -94,9 +94,15 @@ def test_a_stopped_command_leaves_whole_files_and_goes_on(segment, tmp_path, sto
 def cluster():
     """A scheduler and two worker processes on loopback, which are restarted when they die."""
     distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as started:
+    import dask
+
+    # By default it gives a worker up for good if that is restarting 15 s after an earlier death.
+    with (
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as started,
+    ):
         yield started
 
 

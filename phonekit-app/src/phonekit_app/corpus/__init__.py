@@ -23,7 +23,7 @@ def phonekit_corpora() -> Classes:
         "common-voice": "common_voice:CommonVoice",
         "librispeech": "librispeech:LibriSpeech",
         "buckeye": "buckeye:Buckeye",
-        "emu": "emu:Emu",
+        "emu": "emu_database:Emu",
         "bas": "bas:Bas",
     }
     return {name: f"{__name__}.layouts.{target}" for name, target in classes.items()}
