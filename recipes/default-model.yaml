@@ -1,10 +1,17 @@
 # tools/train_default_model.py labels the corpus and trains this. See docs/model-card.md.
 description: The shipped acoustic network, trained from scratch on timed phones
 name: default
+augment:
+  - snap-labels:  # chosen on the TIMIT sample's dr1 to dr3; it only moves boundaries
+      segmenter: {spectral-change: {sensitivity: 1, smoothing_ms: 12.5}}
+      reach_ms: 30
+      pause_reach_ms: 30
+      add_above: 1
+      least_agreement: 0
 segmenter:
   acoustic-net:
     pretrained: false
-    steps: 18000
+    steps: 16000
     batch_size: 24
     learning_rate: 0.004
     muon: true
