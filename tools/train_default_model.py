@@ -81,11 +81,13 @@ def main() -> None:
     parser.add_argument("--aligner", default="aligner", help="flat-start needs no phone network")
     parser.add_argument("--start", type=Path, help="a model to go on from; by default none")
     parser.add_argument("--steps", type=int, help="by default the recipe's")
+    parser.add_argument("--learning-rate", type=float, help="by default the recipe's")
     parser.add_argument("--out", type=Path, default=SHIPPED / "default.model")
     parser.add_argument("--jobs", type=int, help="by default all CPUs")
     arguments = parser.parse_args()
     prepare(arguments.corpora, arguments.labels, arguments.aligner)
-    settings = {"steps": arguments.steps} if arguments.steps else {}
+    settings = {"steps": arguments.steps, "learning_rate": arguments.learning_rate}
+    settings = {key: value for key, value in settings.items() if value}
     if arguments.start:
         settings |= {"pretrained": True, "start": str(arguments.start)}
     model = phonekit.train(

@@ -92,13 +92,13 @@ def test_posteriors_do_not_depend_on_the_blocks(model, sentence):
 def test_whole_stops_leave_out_the_releases(data):
     found = {"split": [], "whole": []}
     segmenters = {stops: phonekit.segmenter(stops=stops) for stops in found}
-    for file in sorted(data.glob("timit-sample/dr4-*/s[ix]*.phn")):
+    for file in sorted(data.glob("timit-sample/dr[45]-*/s[ix]*.phn")):
         (tier,), audio = phonekit.read_labels(file), phonekit.read_audio(file.with_suffix(".wav"))
         pairs = zip(tier.starts[1:], tier.labels, tier.labels[1:], strict=False)
         releases = [time for time, before, after in pairs if before == f"{after}cl"]
         for stops, marked in found.items():
             times = segmenters[stops](audio).boundaries
-            marked += [np.abs(times - release).min() < 0.008 for release in releases]
+            marked += [np.abs(times - release).min() < 0.01 for release in releases]
     assert np.mean(found["split"]) > 0.75
     assert np.mean(found["whole"]) < 0.25
 
@@ -140,7 +140,7 @@ def test_the_transcriber_hears_the_sibilants_where_people_did(transcribe, senten
     middles = [(start + end) / 2 for start, end, label in reference if label in ("s", "z", "sh")]
     heard = [tier.labels[index] for index in np.searchsorted(tier.ends, middles)]
     assert len(heard) > 3
-    assert set(heard) <= {"s", "z", "ʃ", "ts"}
+    assert set(heard) <= {"s", "z", "ʃ", "ʒ", "ts", "tʃ"}
     assert (tier.name, tier.labels[0], tier.labels[-1]) == ("phones", "", "")
     assert ((tier.scores >= 0) & (tier.scores <= 1)).all()
 

@@ -26,14 +26,14 @@ DRUMS = 9  # the channel
 
 
 def clips(rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Yield 53 minutes of clips, each over a steady background."""
+    """Yield 63 minutes of clips, each over a steady background."""
     sounds = [*played([music(rng) for _ in range(180)] + [effects(rng) for _ in range(120)])]
-    for event, count in ((click, 60), (cough, 50), (breath, 40), (laugh, 70), (beep, 20)):
+    for event, count in ((click, 60), (cough, 50), (breath, 40), (laugh, 130), (beep, 20)):
         sounds += [scattered(event, rng) for _ in range(count)]
     for sound in sounds:
         yield sound + background(rng) * np.abs(sound).max() * 10 ** rng.uniform(-3.5, -1.5)
     yield from (background(rng) for _ in range(55))
-    yield from (buzz(rng) + background(rng) * 10 ** rng.uniform(-4, -1) for _ in range(40))
+    yield from (buzz(rng) + background(rng) * 10 ** rng.uniform(-5, -1) for _ in range(100))
     yield from (np.zeros(LENGTH) for _ in range(5))
 
 
@@ -114,7 +114,9 @@ def background(rng):
 
 def buzz(rng):
     """Return a sawtooth or a train of pulses at one low pitch, as from a motor or a dimmer."""
-    phase = rng.choice([50, 60]) * rng.uniform(0.9, 1.1) * times(SECONDS) % 1
+    phase = (
+        rng.choice([50, 50, 50, 60, 60, 60, 100, 120]) * rng.uniform(0.9, 1.1) * times(SECONDS) % 1
+    )
     wave = phase if rng.random() < 0.6 else (phase < rng.uniform(0.02, 0.5)).astype(float)
     return (wave - wave.mean()) / wave.std()
 
@@ -149,9 +151,10 @@ def laugh(rng):
     cycle = 2 * np.pi * rng.uniform(4, 6.5) * time
     calls = np.maximum(np.sin(cycle + rng.normal(0, 0.02, len(time)).cumsum() / 2), 0)
     hertz = rng.uniform(130, 450) * (1 - 0.3 * time / time[-1]) * (0.85 + 0.25 * calls)
-    air = rng.normal(size=len(time)) * (0.3 + calls) * 10 ** rng.uniform(-1.5, -0.3)
+    calls = calls ** rng.uniform(0.7, 3) * rng.uniform(0.3, 1, 20)[(cycle / 2 / np.pi).astype(int)]
+    air = rng.normal(size=len(time)) * (rng.uniform(0, 0.3) + calls) * 10 ** rng.uniform(-1.5, 0.7)
     source = (pulses(hertz, rng) * calls + air) * np.exp(-time * rng.uniform(0, 1))
-    return resonant(source, formants(rng), rng.uniform(100, 300))
+    return resonant(source, formants(rng) * rng.uniform(0.6, 1.2, 5), rng.uniform(100, 500))
 
 
 def pulses(hertz, rng):

@@ -22,9 +22,9 @@ UNLABELLED = -100
 CROP_FRAMES = 512
 _TARGET_DEVIATION = 1.5  # frames: about how well two labellers agree
 # The shares of the crops that are non-speech, have it behind or between speech, or hold a phone.
-_NON_SPEECH_ONLY, _BACKGROUND, _INTERRUPTED, _HELD = 0.07, 0.1, 0.15, 0.15
+_NON_SPEECH_ONLY, _BACKGROUND, _INTERRUPTED, _HELD = 0.09, 0.1, 0.2, 0.12
 _FADED = 0.2  # the share whose phrases fade out, and in: read speech does so less than talk
-_MURMURED = 0.4  # of those, the share where all beyond one pause is soft instead
+_MURMURED = 0.25  # of those, the share where all beyond one pause is soft instead
 _SLOW, _SLOW_PACE = 0.1, 0.65  # the share that is as slow as words said alone
 _HOLDABLE = [states_of(phone)[1][0] for phone in (*VOWELS, "m", "n")]
 _LEAST_HELD_FRAMES = 5  # of a phone's middle part

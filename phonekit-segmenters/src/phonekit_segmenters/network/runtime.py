@@ -3,8 +3,8 @@
 import numpy as np
 import onnxruntime
 
-from phonekit import FloatArray, FrameStream
-from phonekit_segmenters.boundaries.filters import correlate, gaussian
+from phonekit import BoolArray, FloatArray, FrameStream
+from phonekit_segmenters.boundaries.filters import correlate, gaussian, moving_max, moving_mean
 from phonekit_segmenters.boundaries.spectrogram import LEVEL_REACH, speech_level
 from phonekit_segmenters.network.inputs import (
     CONTEXT_STRIDE,
@@ -14,11 +14,14 @@ from phonekit_segmenters.network.inputs import (
     sampled,
     step_times,
 )
+from phonekit_segmenters.network.phone_set import NON_SPEECH
 
 NETWORK_REACH = 192
 """No output depends on a frame of the input further off than this."""
 
 _SMOOTHING = gaussian(1.0)  # joins a twin peak that stands for one boundary
+_DRONE_REACH = 380  # frames: further than the network sees, and than most held vowels last
+_DRONE_RANGE = 10 ** (3 / 10)
 
 
 class Runtime:
@@ -65,5 +68,21 @@ class Runtime:
             compressed(around[rows] / speech_level(around)[rows]),
             None if extra is None else sampled(extra, step_times(grid.times)),
         )
+        if self.acoustic:
+            drone = _droning(around)[rows[::STRIDE]]
+            states[drone] = np.eye(states.shape[1])[NON_SPEECH]
         steps = slice((start - begin) // STRIDE, (stop - begin + 1) // STRIDE)
         return correlate(curves, _SMOOTHING)[start - begin : stop - begin], states[steps]
+
+
+def _droning(power: FloatArray) -> BoolArray:
+    """Return which frames lie amid seconds of unchanging sound: (frames, bands) -> (frames,).
+
+    Within its own reach, the network cannot always tell a buzz from a held vowel.
+    """
+    if len(power) <= _DRONE_REACH:
+        return np.full(len(power), np.ptp(power, axis=0).max() == 0)  # digital silence
+    wide = moving_mean(power.reshape(len(power), -1, 8).sum(axis=2), reach=10)
+    wide[:10], wide[-10:] = wide[10], wide[-11]  # where the mean rests on too few pulses
+    highest, lowest = moving_max(wide, reach=_DRONE_REACH), -moving_max(-wide, reach=_DRONE_REACH)
+    return np.asarray((highest < _DRONE_RANGE * lowest).all(axis=1))

@@ -15,8 +15,8 @@ from phonekit_segmenters.network.phone_set import PARTS, PHONES, PLOSIVES
 
 _LABELS = ("", *PHONES)
 # Both chosen on the TIMIT sample's dr1 to dr3.
-_PRIOR_WEIGHT = 0.3
-_CURVE_WEIGHT = 1.0
+_PRIOR_WEIGHT = 0.4
+_CURVE_WEIGHT = 1.5
 _CURVE_FLOOR = 0.02  # a boundary that the curve does not show is still possible
 _LEVELS = 255  # posteriors are kept as bytes, so that hours of them fit in memory
 
