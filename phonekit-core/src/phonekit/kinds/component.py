@@ -30,6 +30,9 @@ class Origin(Protocol):
     def as_recipe(self) -> Any:
         """Return its name and settings as a recipe would write them."""
 
+    def build(self, seed: int = 0) -> Any:
+        """Return a new component like it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Nested:

@@ -40,7 +40,8 @@ def on_workers(
     flying: dict[Future[bytes], list[int]] = {}
     try:
         while queue or suspects or flying:
-            alone = not queue and not flying
+            if not flying:
+                alone = not queue
             count = workers.count()
             while (queue and len(flying) < 2 * count) or (alone and not flying):
                 if alone or seconds is None:
