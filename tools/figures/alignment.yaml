@@ -8,7 +8,7 @@
 - {recipe: aligner/poor-audio, corpus: timit-sample}
 - recipe: aligner/poor-audio
   corpus: timit-sample
-  set: {prepare: [spelling], metrics: [word-edges]}
+  set: {prepare: [{spelling: {source: words}}], metrics: [word-edges]}
 - recipe: aligner/words
   corpus: timit-sample
   set: *apart
@@ -19,13 +19,24 @@
   set: &languages
     groups: {tuning: ["[a-e]??"], others: ["[f-z]??"]}
 - {recipe: aligner/within-words, corpus: voxangeles, set: *languages}
-- {recipe: aligner/words, corpus: griko, set: {corpus.tier: words}}
+- recipe: aligner/words
+  corpus: griko
+  set:
+    corpus.tier: words
+    metrics: [{word-edges: {tolerances_ms: [50, 25]}}]
+    groups: {tuning: ["?", "??"], others: ["???"]}
 - recipe: aligner/words
   corpus: spontaneous
   set: &alone
     corpus.include: ["*_corpus"]
     segmenter.aligner.adapt: file
-- {recipe: aligner, corpus: spontaneous, set: *alone}
+    groups: {healthy: ["acoustic*"], cold: ["cold*"]}
+- recipe: aligner
+  corpus: spontaneous
+  set: {<<: *alone, metrics: [{alignment: {tolerances_ms: [50, 20]}}]}
+- recipe: best-aligner
+  corpus: timit-sample
+  set: {split: {train: ["dr[1-3]-*"], test: ["dr[4-8]-*"]}}
 - recipe: hmm-aligner/parts
   corpus: timit-sample
   set: *apart

@@ -18,21 +18,23 @@ from phonekit_segmenters.network.inputs import interpolated
 from phonekit_segmenters.phonetics import PAUSE, Sound
 
 # Chosen on TIMIT's dr1 to dr3, VoxAngeles's a to e and Griko's utterances below 100.
-_NETWORK_WEIGHT = 0.07
 _GAUSSIAN_WEIGHT = 0.08
 _HALF_TRUST_TOKENS = 30  # Gaussian models that learned from so many phones get half their weight
 _LEVEL_WEIGHT = 0.05
-_PAUSE_BIAS = 0.3  # against pauses, so that weak onsets and fading ends count as speech
+# So that weak onsets and fading ends count as speech, and a transition less often as the vowel.
+_BIASES = {PAUSE: -0.3, "vowel": -0.05}
 _CURVE_WEIGHT = 0.9
 _CHANGE_WEIGHT = 2.2
 _CHANGE_FLOOR = 0.1
 
 
 class AdaptedScores(StateScores):
-    """The `rough` scores on the grid of a recording's `spectra`, with what those add."""
+    """The `rough` scores times `weight`, on the grid of a recording's `spectra`, with what those add."""
 
-    def __init__(self, rough: StateScores, spectra: Spectra, tied: TiedModels | None) -> None:
-        self._rough, self._spectra, self._tied = rough, spectra, tied
+    def __init__(
+        self, rough: StateScores, spectra: Spectra, tied: TiedModels | None, weight: float
+    ) -> None:
+        self._rough, self._spectra, self._tied, self._weight = rough, spectra, tied, weight
         self.grid = spectra.cepstra.grid
 
     def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
@@ -40,10 +42,10 @@ class AdaptedScores(StateScores):
         positions = np.clip((times - coarse.origin) / coarse.hop, 0, coarse.count - 1)
         first = int(positions[0])
         rows = self._rough.known(first, min(int(positions[-1]) + 2, coarse.count), sounds)
-        scores = interpolated(_NETWORK_WEIGHT * rows.reshape(len(rows), -1), positions - first)
+        scores = interpolated(self._weight * rows.reshape(len(rows), -1), positions - first)
         scores = scores.reshape(len(times), len(sounds), -1)
         scores += _LEVEL_WEIGHT * level_scores(self._spectra.levels[start:stop], sounds)
-        scores[:, [sound.manner == PAUSE for sound in sounds]] -= _PAUSE_BIAS
+        scores += np.array([_BIASES.get(sound.manner, 0) for sound in sounds], np.float32)[:, None]
         if self._tied is not None:
             tokens = int(self._tied.tokens_.sum())
             weight = _GAUSSIAN_WEIGHT * tokens / (tokens + _HALF_TRUST_TOKENS)

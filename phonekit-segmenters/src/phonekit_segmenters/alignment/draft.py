@@ -11,10 +11,13 @@ from phonekit_segmenters.alignment.adapted_scores import AdaptedScores
 from phonekit_segmenters.alignment.phone_tokens import Tokens
 from phonekit_segmenters.alignment.refinement import refined
 from phonekit_segmenters.alignment.scores import Spooled, StateScores
-from phonekit_segmenters.alignment.segment import ANY_SPEECH, Segment
+from phonekit_segmenters.alignment.segment import ANY_SPEECH, NO_WORD, Segment
 from phonekit_segmenters.alignment.spectra import Spectra, spectra_of
 from phonekit_segmenters.alignment.tied_models import TiedModels
 
+# The network's weight and the deviation of durations. A dictionary's phones may be hardly said,
+# where transcribed ones were heard. Chosen on TIMIT's dr1 to dr3 and VoxAngeles's a to e.
+_FROM_SPELLING, _FROM_PHONES = (0.08, 0.36), (0.045, 0.3)
 _REACH = 0.4  # seconds by which the second pass may move a boundary
 _MOST_TOKENS = 4000  # of one recording
 _PAUSE_SECONDS = 0.25  # of a longer pause, only the ends are learned from
@@ -62,7 +65,10 @@ class Draft:
 
     def sharpened(self, tied: TiedModels | None) -> list[Segment]:
         """Return the segments after the second pass, with or without Gaussian models."""
-        return refined(self.segments, AdaptedScores(self.scores, self.spectra, tied), reach=_REACH)
+        spelt = any(segment.word != NO_WORD for segment in self.segments)
+        weight, deviation = _FROM_SPELLING if spelt else _FROM_PHONES
+        scores = AdaptedScores(self.scores, self.spectra, tied, weight)
+        return refined(self.segments, scores, reach=_REACH, deviation=deviation)
 
     def tokens(self, segments: Sequence[Segment]) -> Tokens:
         """Return a sample of the segments, less unknown speech and the middle of long pauses."""

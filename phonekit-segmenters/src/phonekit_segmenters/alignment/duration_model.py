@@ -9,14 +9,16 @@ import numpy as np
 
 from phonekit import FloatArray, IntArray
 
-_DEVIATION = 0.35  # of a phone's duration, relative to its mean; chosen on TIMIT's dr1 to dr3
+DEVIATION = 0.35
+"""Of a phone's duration, relative to its mean. Chosen on TIMIT's dr1 to dr3."""
+
 _LEAST_STATES = 3
 _LEAST_STAY = 0.1
 
 
-def state_counts(frames: FloatArray) -> IntArray:
+def state_counts(frames: FloatArray, deviation: float = DEVIATION) -> IntArray:
     """Return how many states phones need whose mean durations are `frames`."""
-    return np.maximum(np.round(1 / (_DEVIATION**2 + 1 / frames)), _LEAST_STATES).astype(np.intp)
+    return np.maximum(np.round(1 / (deviation**2 + 1 / frames)), _LEAST_STATES).astype(np.intp)
 
 
 def stay_probabilities(frames: FloatArray, counts: IntArray) -> FloatArray:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from phonekit import FloatArray, IntArray, batches, parts_of_rows
-from phonekit_segmenters.alignment.duration_model import state_counts, stay_probabilities
+from phonekit_segmenters.alignment.duration_model import DEVIATION, state_counts, stay_probabilities
 from phonekit_segmenters.alignment.expectations import PARTS
 from phonekit_segmenters.alignment.forward_backward import Row, boundary_posteriors
 from phonekit_segmenters.alignment.scores import StateScores
@@ -26,8 +26,14 @@ _INITIAL, _FINAL = 1.2, 1.3  # a phone after or before a pause is so much longer
 _STATES = 3  # of a pause or of unknown speech, whose length is anyone's guess
 
 
-def refined(segments: Sequence[Segment], scores: StateScores, *, reach: float) -> list[Segment]:
-    """Return the segments with their boundaries moved by up to `reach` seconds, and confidences."""
+def refined(
+    segments: Sequence[Segment], scores: StateScores, *, reach: float, deviation: float = DEVIATION
+) -> list[Segment]:
+    """Return the segments with their boundaries moved by up to `reach` seconds.
+
+    Each gets the posterior within `TOLERANCE` of its start as its confidence. `deviation` is that
+    of a phone's duration, relative to its mean.
+    """
     grid, edges = scores.grid, edges_of(segments)
     frames = np.clip(np.ceil((edges - grid.origin) / grid.hop - 1e-6), 0, grid.count).astype(int)
     frames[[0, -1]] = 0, grid.count
@@ -41,6 +47,7 @@ def refined(segments: Sequence[Segment], scores: StateScores, *, reach: float) -
         np.append(frames[kept], grid.count),
         np.where(free[kept], round(reach / grid.hop), 0),
         scores,
+        deviation,
     )
     loose = kept[free[kept]]
     edges[loose] = grid.origin + (positions[free[kept]] - 0.5) * grid.hop
@@ -57,7 +64,11 @@ def refined(segments: Sequence[Segment], scores: StateScores, *, reach: float) -
 
 
 def _medians(
-    segments: Sequence[Segment], frames: IntArray, reaches: IntArray, scores: StateScores
+    segments: Sequence[Segment],
+    frames: IntArray,
+    reaches: IntArray,
+    scores: StateScores,
+    deviation: float,
 ) -> tuple[FloatArray, FloatArray]:
     """Return each segment's start in frames, and the probability that it lies that near."""
     hop, total, lengths = scores.grid.hop, scores.grid.count, np.diff(frames)
@@ -67,7 +78,7 @@ def _medians(
     expected[phone & np.append(~phone[1:], True)] *= _FINAL
     expected[phone & np.append(True, ~phone[:-1])] *= _INITIAL
     expected = np.maximum(expected, _HELD * lengths)
-    counts = np.where(phone, state_counts(expected), _STATES)
+    counts = np.where(phone, state_counts(expected, deviation), _STATES)
     # Each state takes a frame, so a quick phone gets no more than it and its neighbours can spare.
     spare = np.maximum(lengths - counts, 0) // 2
     room = lengths + np.minimum(np.append(0, spare[:-1]), reaches)
