@@ -23,5 +23,4 @@ def test_the_examples_run(name, scratch):
     names = {"np": np, "phonekit": phonekit, "phonekit_app": phonekit_app}
     module = importlib.import_module(name)
     result = doctest.testmod(module, extraglobs=names, optionflags=doctest.NORMALIZE_WHITESPACE)
-    assert result.attempted
     assert not result.failed

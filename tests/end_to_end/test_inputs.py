@@ -20,7 +20,7 @@ RECIPE = {"features": ["mfcc"], "classifier": "logistic"}
 ENCODINGS = {
     "8k.wav": (8_000, {"subtype": "ULAW"}),
     "22k.flac": (22_050, {"subtype": "PCM_24"}),
-    "44k.mp3": (44_100, {}),
+    "44k.aiff": (44_100, {}),  # an MP3 has Praat's times: see test_compressed_audio.py
     "48k.ogg": (48_000, {}),
     "96k ñ.wav": (96_000, {"subtype": "FLOAT", "format": "RF64"}),
     "SPHERE.WAV": (16_000, {"format": "NIST"}),

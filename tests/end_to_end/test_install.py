@@ -122,7 +122,9 @@ results = phonekit.run({"features": [Level()], "classifier": "logistic"}, corpus
 print(results.rows[0].metrics["accuracy"], round(results.baselines[0].metrics["accuracy"], 2))
 """
 OWN_PLUGIN = """
+import sys
 import phonekit
+from phonekit.host import registry
 
 class Halves(phonekit.Segmenter):
     def segment(self, audio):
@@ -135,9 +137,18 @@ class Ratio(phonekit.TierMetric):
     def values(self, counts):
         return {"ratio": phonekit.ratio(counts["found"], counts["true"])}
 
+@phonekit.hookimpl
+def phonekit_segmenters():
+    return {"halves": Halves}
+
+@phonekit.hookimpl
+def phonekit_metrics():
+    return {"ratio": Ratio}
+
+registry().register(sys.modules[__name__], "own")
 tier = phonekit.Tier.from_boundaries([0.1, 0.2, 0.3], 1.0)
 corpus = [phonekit.Utterance("a", None, phonekit.Audio([0.0] * 8000, 8000), tier)]
-print(phonekit.run({"segmenter": Halves(), "metrics": [Ratio()]}, corpus=corpus).rows[0].metrics)
+print(phonekit.run({"segmenter": "halves", "metrics": ["ratio"]}, corpus=corpus).rows[0].metrics)
 """
 
 

@@ -17,7 +17,8 @@ SMALL = {"split": {"by": "utterance", "fraction": 0.3, "max_train": 8, "max_test
 
 
 def test_the_matrix_holds_every_classifier():
-    assert {*CLASSIFIERS, "pool"} == set(registry().names("classifier"))
+    """But for the adapter, and the one that takes only a network's posteriors."""
+    assert {*CLASSIFIERS, "pool", "tied-posteriors"} == set(registry().names("classifier"))
 
 
 @pytest.mark.parametrize("items", ["segments", "frames"])

@@ -24,6 +24,8 @@ def resolve_system(recipe: Mapping[str, Any]) -> Spec:
     given = {k: v for k, v in recipe.items() if k in PIPELINE_KEYS and v is not None}
     if recipe.get("segmenter") is not None:
         place = Place(tuple(key for key in recipe if key == "segmenter"))
+        if isinstance(recipe["segmenter"], Segmenter):
+            raise place.error("Each fit builds its own segmenter, so register it and name it.")
         if given and registry().has("segmenter", component_name(recipe["segmenter"])):
             raise place.error(
                 f"This segmenter holds no pipeline, so the recipe can have no {', '.join(given)}. "
