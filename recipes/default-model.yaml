@@ -19,5 +19,5 @@ segmenter:
     dropout: 0.05
     tempo: 1.35
     held_out: 0.005
-    threshold: 0.17  # set on people's labels, since the held-out ones are a model's
+    threshold: 0.2  # set on people's labels, since the held-out ones are a model's
 metrics: [boundaries]

@@ -99,6 +99,7 @@ def main() -> None:
     )
     for remark in (*model.notes, *model.skipped):
         print(remark, file=sys.stderr)
+    model.recipe["segmenter"]["acoustic-net"]["start"] = None  # a path of this machine
     model.save(arguments.out)
     print(f"Wrote {arguments.out}: {model.training['corpus']}")
 

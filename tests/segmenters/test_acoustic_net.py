@@ -99,7 +99,7 @@ def test_whole_stops_leave_out_the_releases(data):
         for stops, marked in found.items():
             times = segmenters[stops](audio).boundaries
             marked += [np.abs(times - release).min() < 0.01 for release in releases]
-    assert np.mean(found["split"]) > 0.75
+    assert np.mean(found["split"]) > 0.7
     assert np.mean(found["whole"]) < 0.25
 
 

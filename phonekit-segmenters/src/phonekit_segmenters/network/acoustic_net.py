@@ -8,6 +8,7 @@ import numpy as np
 from phonekit import (
     BLOCK_SECONDS,
     BlockStream,
+    BoolArray,
     FloatArray,
     Frames,
     FrameStream,
@@ -23,7 +24,7 @@ from phonekit_segmenters.network.inputs import STRIDE, step_grid
 from phonekit_segmenters.network.phone_set import NON_SPEECH, PLOSIVES, states_of
 from phonekit_segmenters.phonetics import alphabet_of, is_pause, to_ipa
 
-_MARGIN = 32  # frames around a block, which the gate looks at
+_MARGIN = 96  # frames around a block, which the gate looks at
 _RELEASES = [states_of(plosive)[-1][0] for plosive in PLOSIVES]
 _UNHEARD_CLOSURE = 3  # frames; chosen on VoxAngeles' languages a to e
 
@@ -58,8 +59,7 @@ class AcousticNet(BoundaryNet, AcousticModel):
             first, last = max(start - _MARGIN, 0), min(stop + _MARGIN, power.grid.count)
             curves, states = self._runtime.block(power, extra, first, last)
             curve = curves[:, 0] if self.stops == "split" else _with_closures(curves[:, 1], states)
-            speech = moving_mean(states[:, NON_SPEECH], reach=3) < 0.5
-            curve = gated(curve, moving_max(speech, reach=4).repeat(STRIDE)[: len(curve)])
+            curve = gated(curve, _near_speech(states).repeat(STRIDE)[: len(curve)])
             return curve[start - first : stop - first, None]
 
         return BlockStream(power.grid, BLOCK_SECONDS, block).loaded()
@@ -76,6 +76,12 @@ class AcousticNet(BoundaryNet, AcousticModel):
                 "tier, or train boundary-net, which needs only the boundaries."
             )
         return dict.fromkeys(labels, "") | ipa
+
+
+def _near_speech(states: FloatArray) -> BoolArray:
+    """Return which steps lie within 40 ms of likely speech, and within 0.3 s of sure speech."""
+    speech = 1 - moving_mean(states[:, NON_SPEECH], reach=3)
+    return np.asarray((moving_max(speech, reach=4) > 0.5) & (moving_max(speech, reach=30) > 0.9))
 
 
 def _with_closures(curve: FloatArray, states: FloatArray) -> FloatArray:

@@ -62,7 +62,7 @@ def _graph(penalty: float) -> Graph:
     allowed[:, [begin, middle, end], [middle, end, outside]] = True
     plosive = np.isin(_LABELS, PLOSIVES)
     allowed[plosive, first, end] = allowed[plosive, middle, outside] = True  # one half unheard
-    allowed[0, first, outside] = True  # so that even one frame has a path
+    allowed[0, :outside, outside] = True  # a pause may have any length
     grammar = np.full((len(_LABELS) + 1, len(_LABELS) + 1), -penalty, dtype=float)
     grammar[0, 0] = -np.inf
     return phone_loop(np.where(allowed, 0.0, -np.inf), grammar)
