@@ -29,7 +29,7 @@ _CHANGE_FLOOR = 0.1
 
 
 class AdaptedScores(StateScores):
-    """The `rough` scores times `weight`, on the grid of a recording's `spectra`, with what those add."""
+    """The `rough` scores times `weight`, plus what the `spectra` add, on the grid of those."""
 
     def __init__(
         self, rough: StateScores, spectra: Spectra, tied: TiedModels | None, weight: float
