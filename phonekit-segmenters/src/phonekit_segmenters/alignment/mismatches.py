@@ -27,7 +27,7 @@ from phonekit_segmenters.phonetics import coded
 # Chosen on Griko's utterances below 100 and TIMIT's dr1 to dr3, with right and spoiled texts.
 _HALF_SCORE = 3.0  # the shortfall at which a phone scores a half
 _POOR_SCORE = 0.6  # phones that score less count toward a mismatch, and others against it
-_MISMATCH = 1.5  # the sum of that at which they are flagged
+_MISMATCH = 1.8  # the sum of that at which they are flagged
 _DOUBT = 0.5  # more for each phone of a word that the best path had rather left out
 _OMITTED_PHONES = 5  # less speech than so many take is not flagged in a pause
 _PHONE_SECONDS = 0.1
