@@ -1,4 +1,4 @@
-description: The shipped boundary network, fine-tuned on a labelled corpus
+description: The shipped network, fine-tuned on a corpus's boundaries
 name: boundary-net
 corpus: {exclude: ["sa[12]"]}
 segmenter: boundary-net

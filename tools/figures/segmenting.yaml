@@ -11,11 +11,15 @@
 - recipe: default-segmenter
   corpus: timit-sample
   set: *speakers
-  floors: {default: {f1: 0.83, r_value: 0.85}}
+  floors: {default: {f1: 0.87, r_value: 0.87}}
 - recipe: default-segmenter
   corpus: voxangeles
-  set: {groups: *languages, conditions: null}
-  floors: {default: {f1: 0.72}}
+  set:
+    groups: *languages
+    conditions: null
+    variants:
+      whole: {segmenter.model.settings: {stops: whole}}
+  floors: {default: {f1: 0.74}, whole: {f1: 0.77}}
 - recipe: default-segmenter
   corpus: timit-sample
   set:

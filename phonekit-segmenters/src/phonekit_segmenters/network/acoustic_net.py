@@ -26,7 +26,7 @@ from phonekit_segmenters.phonetics import alphabet_of, is_pause, to_ipa
 
 _MARGIN = 96  # frames around a block, which the gate looks at
 _RELEASES = [states_of(plosive)[-1][0] for plosive in PLOSIVES]
-_UNHEARD_CLOSURE = 3  # frames; chosen on VoxAngeles' languages a to e
+_STOP_LEAD, _ONSET_LEAD = 5, 2  # frames; chosen on VoxAngeles' languages a to e
 
 
 class AcousticNet(BoundaryNet, AcousticModel):
@@ -58,7 +58,8 @@ class AcousticNet(BoundaryNet, AcousticModel):
         def block(start: int, stop: int) -> FloatArray:
             first, last = max(start - _MARGIN, 0), min(stop + _MARGIN, power.grid.count)
             curves, states = self._runtime.block(power, extra, first, last)
-            curve = curves[:, 0] if self.stops == "split" else _with_closures(curves[:, 1], states)
+            split, whole = curves.T
+            curve = split if self.stops == "split" else _with_early_onsets(whole, states)
             curve = gated(curve, _near_speech(states).repeat(STRIDE)[: len(curve)])
             return curve[start - first : stop - first, None]
 
@@ -84,13 +85,17 @@ def _near_speech(states: FloatArray) -> BoolArray:
     return np.asarray((moving_max(speech, reach=4) > 0.5) & (moving_max(speech, reach=30) > 0.9))
 
 
-def _with_closures(curve: FloatArray, states: FloatArray) -> FloatArray:
-    """Return the curve with each stop after a pause beginning a little before its burst.
+def _with_early_onsets(curve: FloatArray, states: FloatArray) -> FloatArray:
+    """Return the curve with speech after a pause beginning a little earlier, a stop most of all.
 
     Its closure cannot be heard, and labellers who keep stops whole give it a nominal length.
     """
-    onsets = np.zeros(len(states), dtype=bool)
-    onsets[2:-1] = states[:-3, NON_SPEECH] * states[3:, _RELEASES].sum(axis=1) > 0.3
-    moved = np.where(moving_max(onsets, reach=2).repeat(STRIDE)[: len(curve)], curve, 0)
-    earlier = np.pad(moved, (0, _UNHEARD_CLOSURE))[_UNHEARD_CLOSURE:]
-    return np.asarray(np.maximum(curve - moved, earlier))
+    before, after = states[:-4, NON_SPEECH], states[4:]
+    stops = before * states[3:-1, _RELEASES].sum(axis=1) > 0.3
+    onsets = before - after[:, NON_SPEECH] > 0.4
+    result = np.zeros_like(curve)
+    for found, frames in (stops, _STOP_LEAD), (onsets, _ONSET_LEAD):
+        near = moving_max(np.pad(found, 2), reach=2).repeat(STRIDE)[: len(curve)]
+        result = np.maximum(result, np.pad(np.where(near, curve, 0), (0, frames))[frames:])
+        curve = np.where(near, 0, curve)
+    return np.asarray(np.maximum(result, curve))
