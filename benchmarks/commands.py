@@ -42,6 +42,8 @@ def commands(folder: str, size: str, seconds: float) -> dict[str, Cost]:
     audio = next(Path(folder).rglob("*.wav"))
     lines = {
         "segment": ["segment", folder, "--out", grids := out()],
+        "transcribe": ["transcribe", folder, "--out", out()],
+        "measure": ["measure", folder, "--out", out(".csv")],
         "features": ["features", "mfcc", folder, "--out", out()],
         "classify": ["classify", folder, "--model", "phones.model", "--out", out()],
         "check": ["check", folder],
@@ -76,22 +78,16 @@ def scaling(many: dict[str, Cost], hour: dict[str, Cost]) -> None:
 def aligning(folder: str, size: str, seconds: float) -> None:
     for grid in Path(folder).rglob("*.TextGrid"):
         grid.with_suffix(".txt").write_text(" ".join(phonekit.read_labels(grid)[0].labels))
-    show(
-        f"`align`, {size}",
-        processes.phonekit("align", folder, "--out", out()),
-        "the audio",
-        seconds,
-    )
+    cost = processes.phonekit("align", folder, "--out", aligned := out())
+    show(f"`align` from phones, {size}", cost, "the audio", seconds)
+    show(f"`review`, {size}", processes.phonekit("review", aligned))
 
 
 def first_use() -> None:
-    """After installing, numba has yet to compile. One short file does not need it."""
+    """After installing, numba has yet to compile."""
     with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=str(Path("kernels").absolute())):
         for when in ("the first time", "the second"):
-            show(
-                f"`segment`, 6 minutes, {when}",
-                processes.phonekit("segment", "minutes", "--out", out()),
-            )
+            show(f"`align`, one file, {when}", processes.phonekit("align", "one", "--out", out()))
 
 
 def runs() -> None:
@@ -118,7 +114,7 @@ if __name__ == "__main__":
         start_up()
         _, many, hour = (commands(folder, *size) for folder, size in sizes.items())
         scaling(many, hour)
-        first_use()
         runs()
         for folder, size in sizes.items():
             aligning(folder, *size)
+        first_use()

@@ -108,7 +108,8 @@ def test_an_mp3_that_was_cut_out_of_another_is_where_praat_has_it(made, tmp_path
 def test_a_textgrid_made_for_an_mp3_fits_the_sound_in_praat(cli, tmp_path):
     samples = np.concatenate([NOISE[:RATE] / 1000, NOISE[:RATE], NOISE[:RATE] / 1000])
     soundfile.write(tmp_path / "a.mp3", samples, RATE)
-    assert cli("segment", tmp_path / "a.mp3", "--out", tmp_path / "out").code == 0
+    blind = ("--model", "spectral-change")  # the shipped model marks no noise
+    assert cli("segment", tmp_path / "a.mp3", *blind, "--out", tmp_path / "out").code == 0
     praat = parselmouth.Sound(str(tmp_path / "a.mp3"))
     onset = praat.xs()[np.argmax(np.abs(praat.values[0]) > 0.1)]
     (tier,) = phonekit.read_labels(tmp_path / "out" / "a.TextGrid")
