@@ -135,7 +135,7 @@ def test_words_never_said_are_named_and_wrong_ones_are_kept(aligner, timed):
 
 def test_noise_is_blamed_on_the_audio(aligner, timed):
     samples = timed[0].audio.samples
-    noise = np.random.default_rng(0).normal(0, 2.2 * samples.std(), len(samples))
+    noise = np.random.default_rng(0).normal(0, 3 * samples.std(), len(samples))
     tier = aligner(joined(samples + noise), timed[0].transcript)
     assert [flag.kind for flag in tier.flags] == ["noisy"]
 

@@ -3,7 +3,7 @@
   set: &apart
     groups: {tuning: ["dr[1-3]-*"], others: ["dr[4-8]-*"]}
   floors:
-    aligner: {within_20ms: 0.93}
+    aligner: {within_20ms: 0.935}
     each file alone: {within_20ms: 0.90}
 - {recipe: aligner/poor-audio, corpus: timit-sample}
 - recipe: aligner/poor-audio
@@ -28,6 +28,7 @@
 - recipe: aligner/words
   corpus: spontaneous
   set: &alone
+    metrics: [{word-edges: {tolerances_ms: [50, 25]}}]
     corpus.include: ["*_corpus"]
     segmenter.aligner.adapt: file
     groups: {healthy: ["acoustic*"], cold: ["cold*"]}

@@ -8,16 +8,21 @@ import numpy as np
 
 from phonekit import Chain, FloatArray, FrameStream, Grid, Recording
 from phonekit_segmenters.alignment.adapted_scores import AdaptedScores
+from phonekit_segmenters.alignment.corrections import shifted
 from phonekit_segmenters.alignment.phone_tokens import Tokens
 from phonekit_segmenters.alignment.refinement import refined
 from phonekit_segmenters.alignment.scores import Spooled, StateScores
 from phonekit_segmenters.alignment.segment import ANY_SPEECH, NO_WORD, Segment
 from phonekit_segmenters.alignment.spectra import Spectra, spectra_of
 from phonekit_segmenters.alignment.tied_models import TiedModels
+from phonekit_segmenters.phonetics import PAUSE, Alphabet
 
 # The network's weight and the deviation of durations. A dictionary's phones may be hardly said,
 # where transcribed ones were heard. Chosen on TIMIT's dr1 to dr3 and VoxAngeles's a to e.
 _FROM_SPELLING, _FROM_PHONES = (0.08, 0.36), (0.045, 0.3)
+# ARPAbet follows TIMIT, which cuts speech close. Field corpora leave it so many seconds more.
+# Chosen on VoxAngeles's a to e and Griko's utterances below 100.
+_MARGINS = {f"{PAUSE}|": -0.005, f"|{PAUSE}": 0.005}
 _REACH = 0.4  # seconds by which the second pass may move a boundary
 _MOST_TOKENS = 4000  # of one recording
 _PAUSE_SECONDS = 0.25  # of a longer pause, only the ends are learned from
@@ -47,10 +52,16 @@ class Draft:
     scores: StateScores
     segments: list[Segment]
     spectra: Spectra
+    alphabet: Alphabet
 
     @classmethod
     def of(
-        cls, audio: Recording, scores: StateScores, segments: list[Segment], features: Chain | None
+        cls,
+        audio: Recording,
+        scores: StateScores,
+        segments: list[Segment],
+        features: Chain | None,
+        alphabet: Alphabet,
     ) -> Self:
         """Measure the audio. Any `features` take the place of the cepstra.
 
@@ -61,14 +72,15 @@ class Draft:
         phones = _thinned([each for each in segments if each.is_phone] or segments)
         mean = Tokens.cut(frames, phones).rows.mean(axis=0)
         centred = _Centred(frames, mean, spectra.cepstra.grid)
-        return cls(scores, segments, replace(spectra, cepstra=centred))
+        return cls(scores, segments, replace(spectra, cepstra=centred), alphabet)
 
     def sharpened(self, tied: TiedModels | None) -> list[Segment]:
         """Return the segments after the second pass, with or without Gaussian models."""
         spelt = any(segment.word != NO_WORD for segment in self.segments)
         weight, deviation = _FROM_SPELLING if spelt else _FROM_PHONES
         scores = AdaptedScores(self.scores, self.spectra, tied, weight)
-        return refined(self.segments, scores, reach=_REACH, deviation=deviation)
+        segments = refined(self.segments, scores, reach=_REACH, deviation=deviation)
+        return segments if self.alphabet in ("arpabet", "timit") else shifted(segments, _MARGINS)
 
     def tokens(self, segments: Sequence[Segment]) -> Tokens:
         """Return a sample of the segments, less unknown speech and the middle of long pauses."""

@@ -33,7 +33,7 @@ _OMITTED_PHONES = 5  # less speech than so many take is not flagged in a pause
 _PHONE_SECONDS = 0.1
 _EDGE_SECONDS = 0.03  # of a pause, in which its neighbours may still be heard
 _PASSAGE_PHONES = 50
-_UNCLEAR = 0.15  # the mean posterior of the likeliest state, below which a passage is noisy
+_UNCLEAR = 0.17  # the mean posterior of the likeliest state, below which a passage is noisy
 _MOST_QUOTED = 12
 
 Finding = tuple[float, Flag]

@@ -180,7 +180,7 @@ class NetworkAligner(Aligner):
             penalties = replace(penalties, omission=inf, skip=inf)
         scores = self._scores(audio, notation)
         segments = decoded(scores, transcript, audio.duration, notation, penalties)
-        draft = Draft.of(audio, scores, segments, self.features)
+        draft = Draft.of(audio, scores, segments, self.features, alphabet)
         spoken = transcript.words or any(each.is_phone for each in segments)
         if spoken and not transcript.stretches and draft.spectra.steady and not has_speech(scores):
             raise PhonekitError(NO_SPEECH)
