@@ -163,7 +163,7 @@ def _mandarin(characters: str) -> Sequence[Pronunciation]:
 
 
 def _cantonese(characters: str) -> Sequence[Pronunciation]:
-    from ToJyutping import get_ipa_list  # type: ignore[import-untyped]
+    from ToJyutping import get_ipa_list
 
     phones = split_ipa(" ".join(ipa or "" for _, ipa in get_ipa_list(characters)))
     return ranked([Pronunciation(tuple(regex.sub("[\u0361\u031a]", "", x) for x in phones))])
