@@ -24,12 +24,12 @@ from phonekit_segmenters.alignment.segment import (
 )
 from phonekit_segmenters.phonetics import coded
 
-# Chosen on Griko's utterances below 100 and TIMIT's dr1 to dr3, with right and spoiled texts.
+# Chosen on all of Griko and on TIMIT's dr1 to dr3, with right and spoiled texts.
 _HALF_SCORE = 3.0  # the shortfall at which a phone scores a half
-_POOR_SCORE = 0.6  # phones that score less count toward a mismatch, and others against it
+_POOR_SCORE = 0.54  # phones that score less count toward a mismatch, and others against it
 _MISMATCH = 1.8  # the sum of that at which they are flagged
 _DOUBT = 0.5  # more for each phone of a word that the best path had rather left out
-_OMITTED_PHONES = 5  # less speech than so many take is not flagged in a pause
+_OMITTED_PHONES = 6.5  # less speech than so many take is not flagged in a pause
 _PHONE_SECONDS = 0.1
 _EDGE_SECONDS = 0.03  # of a pause, in which its neighbours may still be heard
 _PASSAGE_PHONES = 50
@@ -65,14 +65,23 @@ def checked_tiers(segments: Sequence[Segment], scores: StateScores, transcript: 
     total = weights.sum() + sum(weight for weight, _ in omitted + unspoken)
     findings = [finding for finding in omitted if finding[0] > _OMITTED_PHONES] + unspoken
     findings += _mismatches(phones, weights, transcript)
-    noisy = list(_noisy(phones, clarity, segments[-1].end))
+    fit = float(weights @ goodness / total) if total else 1.0
+    # Unclear audio is named only where it would else be the transcript that is blamed.
+    noisy = [
+        passage
+        for passage in _noisy(phones, clarity, segments[-1].end)
+        if fit < _POOR_SCORE or any(_overlap(passage, flag) for _, flag in findings)
+    ]
     flags = [
         flag
         for _, flag in sorted(findings, reverse=True)
-        if not any(each.start <= flag.end and flag.start <= each.end for each in noisy)
+        if not any(_overlap(passage, flag) for passage in noisy)
     ]
-    fit = float(weights @ goodness / total) if total else 1.0
     return replace(tiers_of(segments, transcript), fit=fit, flags=(*flags, *noisy))
+
+
+def _overlap(one: Flag, other: Flag) -> bool:
+    return one.start <= other.end and other.start <= one.end
 
 
 def has_speech(scores: StateScores) -> bool:
