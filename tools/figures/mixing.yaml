@@ -1,5 +1,11 @@
 - {recipe: compare-classifiers, corpus: timit-sample}
 - {recipe: compare-segmenters, corpus: timit-sample}
+- {recipe: compare-aligners, corpus: timit-sample}
+- recipe: compare-classifiers
+  corpus: voxangeles
+  set: &field {split: {max_train: 200, max_test: 50}, conditions: null}
+- {recipe: compare-segmenters, corpus: voxangeles, set: *field}
+- {recipe: compare-aligners, corpus: voxangeles, set: *field}
 - {recipe: mix/all-on-segments, corpus: timit-sample}
 - {recipe: mix/all-on-frames, corpus: timit-sample}
 - recipe: mix/all-on-frames

@@ -38,4 +38,4 @@
 - recipe: best-classifier
   corpus: timit-sample
   set: *speakers
-  floors: {best-classifier: {accuracy: 0.86}}
+  floors: {best-classifier: {accuracy: 0.89}}
