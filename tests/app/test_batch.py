@@ -120,7 +120,8 @@ def test_features_are_those_of_the_python_api(cli, tones, tmp_path):
     frames = phonekit.feature("mfcc", hop_ms=5)(phonekit.read_audio(audio))
     for folder in ("name", "recipe"):
         with np.load(tmp_path / folder / "u0.npz") as saved:
-            np.testing.assert_array_equal(saved["values"], frames.values)
+            # Outside a command, BLAS may use threads, and round the last digit otherwise.
+                np.testing.assert_allclose(saved["values"], frames.values, rtol=0, atol=1e-4)
             np.testing.assert_array_equal(saved["times"], frames.times)
     assert "learns" in cli("features", "hmm-front-ends", audio, "--out", tmp_path).err
 

@@ -163,6 +163,8 @@ def _speech_of(
         raise PhonekitError("No one recording of its name is found. Give their folder as --audio.")
     audio, output = AudioFile(job.audio, 1), job.output
     made = output.tiers() if output else []
+    if wanted is None:  # `phones-2` is our phones, beside a tier of the user's with that name
+        made = [replace(each, name=re.sub(r"-\d+$", "", each.name)) for each in made]
     is_ours = any(wanted in (None, each.name, unit_named(each.name)) for each in made)
     tiers = made if is_ours else read_tiers(job, audio)
     owned, speech = _speakers_tiers(tiers, wanted, job.label_file), []
