@@ -121,7 +121,7 @@ def test_features_are_those_of_the_python_api(cli, tones, tmp_path):
     for folder in ("name", "recipe"):
         with np.load(tmp_path / folder / "u0.npz") as saved:
             # Outside a command, BLAS may use threads, and round the last digit otherwise.
-                np.testing.assert_allclose(saved["values"], frames.values, rtol=0, atol=1e-4)
+            np.testing.assert_allclose(saved["values"], frames.values, rtol=0, atol=1e-4)
             np.testing.assert_array_equal(saved["times"], frames.times)
     assert "learns" in cli("features", "hmm-front-ends", audio, "--out", tmp_path).err
 
