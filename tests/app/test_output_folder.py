@@ -4,7 +4,7 @@ import pytest
 
 import phonekit_app
 from phonekit_app.formats.journal import NAME
-from phonekit_app.formats.output_folder import output_of, read_outputs
+from phonekit_app.formats.output_folder import read_outputs
 
 
 @pytest.fixture
@@ -21,8 +21,9 @@ def test_a_folder_remembers_audio_and_confidences(out, tones):
     (tier,) = outputs[0].tiers()
     assert tier.boundaries.tolist() == pytest.approx([0.3, 0.6])
     assert outputs[0].confidence == pytest.approx(tier.confidences.mean())
-    assert output_of(out / "cy" / "u1.TextGrid").audio == tones / "cy" / "u1.wav"
-    assert (output_of(tones / "cy" / "u1.phn"), read_outputs(tones)) == (None, [])
+    audio = {each.file: each.audio for each in read_outputs(out)}
+    assert audio[out / "cy" / "u1.TextGrid"] == tones / "cy" / "u1.wav"
+    assert read_outputs(tones) == []
 
 
 def test_the_audio_is_found_after_a_move_with_it_or_without(out, tones, tmp_path):

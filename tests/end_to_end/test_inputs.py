@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import parselmouth
 import pytest
 import soundfile
 from scipy.signal import resample_poly
@@ -20,7 +21,7 @@ RECIPE = {"features": ["mfcc"], "classifier": "logistic"}
 ENCODINGS = {
     "8k.wav": (8_000, {"subtype": "ULAW"}),
     "22k.flac": (22_050, {"subtype": "PCM_24"}),
-    "44k.aiff": (44_100, {}),  # an MP3 has Praat's times: see test_compressed_audio.py
+    "44k.aiff": (44_100, {}),
     "48k.ogg": (48_000, {}),
     "96k ñ.wav": (96_000, {"subtype": "FLOAT", "format": "RF64"}),
     "SPHERE.WAV": (16_000, {"format": "NIST"}),
@@ -80,6 +81,20 @@ def test_every_encoding_and_rate_gives_the_originals_seconds(cli, demo, tmp_path
         assert np.median(abs(tier.boundaries - expected.boundaries[:, None]).min(axis=1)) < 0.003
         with np.load(f"features/{stem}.npz") as saved:
             assert saved["times"][-1] == pytest.approx(expected.end, abs=0.02)
+
+
+def test_an_mp3_gives_the_seconds_of_the_sound_that_praat_reads(cli, demo, tmp_path):
+    samples, rate = soundfile.read(min((demo / "sentences").rglob("*.flac")))
+    (folder := tmp_path / "lossy").mkdir()
+    soundfile.write(folder / "a.mp3", resample_poly(samples, 44_100, rate), 44_100)
+    soundfile.write(folder / "b.wav", parselmouth.Sound(str(folder / "a.mp3")).values[0], 44_100)
+    assert cli("segment", folder, "--out", "grids").code == 0
+    assert cli("features", "mfcc", folder, "--out", "features").code == 0
+    tier, expected = new_tier("grids/a.TextGrid"), new_tier("grids/b.TextGrid")
+    assert tier.end == pytest.approx(expected.end, abs=1e-3)
+    assert np.median(abs(tier.boundaries - expected.boundaries[:, None]).min(axis=1)) < 0.003
+    with np.load("features/a.npz") as saved:
+        assert saved["times"][-1] == pytest.approx(expected.end, abs=0.02)
 
 
 def test_recordings_without_speech_get_finite_features_and_no_boundaries(cli, model, tmp_path):

@@ -32,7 +32,7 @@ class Corrections:
 
     @classmethod
     def find(cls, folder: Path | None, recordings: Sequence[Found]) -> Self:
-        """Return those in a folder, if one is given. Untouched outputs are no corrections.
+        """Return the label files that the user corrected in a folder, without untouched outputs.
 
         Labels belong to the audio that the folder remembers, or else to the recording of their
         name or the audio beside them.

@@ -18,7 +18,7 @@ _FULL_CONTEXT = re.compile(r"[^^]++\^[^-]++-([^+]++)\+[^=]++=.*?(?:\[(\d)\])?")
 
 
 class Line(NamedTuple):
-    """One label, with times in the file's own unit."""
+    """One line of an HTK label file: a label with its times, in the file's own unit."""
 
     start: float
     end: float

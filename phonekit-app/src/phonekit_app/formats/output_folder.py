@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phonekit import FloatArray, Tier
-from phonekit_app.formats.journal import NAME, Journal
+from phonekit_app.formats.journal import Journal
 from phonekit_app.formats.labels import read_labels
 
 
@@ -113,13 +113,6 @@ def read_outputs(folder: Path) -> list[Output]:
     [('a.TextGrid', 'a.wav')]
     """
     return outputs_in(Journal(folder))
-
-
-def output_of(file: Path) -> Output | None:
-    """Return what the output folder above a label file remembers of it, if anything."""
-    file = file.absolute()
-    journals = (Journal(folder) for folder in file.parents if (folder / NAME).is_file())
-    return next((o for each in journals for o in outputs_in(each) if o.file == file), None)
 
 
 def outputs_in(journal: Journal) -> list[Output]:

@@ -32,7 +32,7 @@ _LEAST_HELD_FRAMES = 5  # of a phone's middle part
 
 @dataclass(frozen=True)
 class Example:
-    """One recording. Positions are counted in frames of the spectrogram."""
+    """A training recording's spectrogram and targets. Positions are counted in its frames."""
 
     power: FloatArray
     """(frames, bands), with 1 as the loudest frame's mean."""
