@@ -1,4 +1,4 @@
-"""Measure `phonekit align` as a whole, with no options: the figures of docs/alignment.md.
+"""Measure `phonekit align` as a whole, with no options: the figures of docs/model-card.md.
 
     python tools/measure_align_command.py [CLIPS_OF_EACH_LANGUAGE]
 

@@ -33,10 +33,10 @@ def pages_with_examples():
 
 @pytest.mark.parametrize("page", pages_with_examples(), ids=lambda p: f"{p.parent.name}/{p.stem}")
 def test_the_examples_run(page, scratch, cli):
-    if "import torch" in page.read_text("utf-8"):
-        pytest.importorskip("torch")
     names = {"__name__": __name__}
     for language, code in examples(page):
+        if "import torch" in code:
+            pytest.importorskip("torch")
         if file := re.match(r"# (\S+\.(?:yaml|py))\n", code):
             Path(file[1]).write_text(code, "utf-8")
         elif language == "python":
@@ -48,14 +48,20 @@ def test_the_examples_run(page, scratch, cli):
                     assert done.code == 0, f"{line}\n{done.err}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
 def test_the_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / file if file else page
         assert target.exists(), file
         if heading:
-            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            prose = BLOCK.sub("", target.read_text("utf-8")).lower()
+            titles = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
             assert heading in [re.sub(r"[^\w\- ]", "", t).replace(" ", "-") for t in titles]
+
+
+def test_the_readme_lists_every_page():
+    linked = set(re.findall(r"\(docs/([\w/-]+\.md)\)", (ROOT / "README.md").read_text("utf-8")))
+    assert linked == {page.name for page in PAGES[1:]}
 
 
 @pytest.mark.parametrize("name", ["reference", "api"])

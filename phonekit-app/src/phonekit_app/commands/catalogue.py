@@ -21,7 +21,17 @@ def listed_kinds() -> list[str]:
 
 def plural(kind: str) -> str:
     """Return the plural of a kind's name."""
-    return kind if kind.endswith("s") else f"{kind}s"
+    return {"corpus": "corpora", "items": "items"}.get(kind, f"{kind}s")
+
+
+def heading(kind: str) -> str:
+    """Return the title over a kind's entries."""
+    return plural(kind).replace("-", " ").capitalize()
+
+
+def description(component: type) -> str:
+    """Return a component's docstring without its Python example."""
+    return (inspect.getdoc(component) or "").partition(">>> ")[0].strip()
 
 
 def summary(entry: host.Entry) -> str:

@@ -1,6 +1,5 @@
 """`phonekit list`."""
 
-import inspect
 import shutil
 import textwrap
 from collections.abc import Iterator
@@ -11,6 +10,8 @@ from phonekit import PhonekitError, suggest
 from phonekit.host import OWN_PACKAGES, Entry, parameters, registry
 from phonekit_app.commands.catalogue import (
     default_in_words,
+    description,
+    heading,
     listed_kinds,
     plural,
     summary,
@@ -42,7 +43,7 @@ def list(
 def _overview(kind: str) -> str:
     entries = registry().entries(kind)
     names = [entry.name for entry in entries]
-    width, lines = max(map(len, names)), [plural(kind).replace("-", " ").capitalize()]
+    width, lines = max(map(len, names)), [heading(kind)]
     room = max(shutil.get_terminal_size((120, 0)).columns - width - 4, 30)
     for entry in entries:
         about = summary(entry)
@@ -61,7 +62,7 @@ def _description(entry: Entry) -> Iterator[str]:
         yield entry.target.read_text("utf-8") if entry.target.suffix == ".yaml" else summary(entry)
         return
     cls = entry.load()
-    yield f"{inspect.getdoc(cls)}\n"
+    yield f"{description(cls)}\n"
     for each in parameters(cls).values():
         yield f"  {each.name} = {default_in_words(each)}  ({type_in_words(each.annotation)})"
         yield from textwrap.wrap(each.help, 96, initial_indent=" " * 6, subsequent_indent=" " * 6)
