@@ -4,7 +4,7 @@ import numpy as np
 
 from phonekit import FloatArray, batches
 
-_TILE_SAMPLES = 2**16  # frames are transformed so many at a time that they stay in the cache
+_TILE_SAMPLES = 2**17  # frames are transformed so many at a time that they stay in the cache
 
 
 def fft_size(samples: int) -> int:
