@@ -34,7 +34,7 @@ def perceptron():
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         times = [harness.best(lambda each=each: each.fit(X, y)) for each in (ours, theirs)]
     what = "MLP 200:256:40 with dropout: 5 epochs of 10,000 rows"
-    harness.report(what, times[0], "scikit-learn, without dropout", times[1])
+    harness.report(what, times[0], "scikit-learn, without dropout", times[1], goal=2)
 
 
 def lattice():

@@ -7,7 +7,13 @@ import phonekit
 from phonekit.kinds.items import Spans
 from phonekit.kinds.metric import Decisions
 from phonekit_classifiers.metrics.network_fit import NetworkFit
-from phonekit_classifiers.perceptron import Network, squared_error, train_adaptive
+from phonekit_classifiers.perceptron import (
+    Adam,
+    Network,
+    dropout_mask,
+    squared_error,
+    train_adaptive,
+)
 
 X = np.random.default_rng(0).normal(size=(30, 4))
 TARGETS = np.eye(3)[np.arange(30) % 3]
@@ -63,6 +69,22 @@ def test_the_adaptive_rule_step_by_step():
     assert 0 < undone < 40
     assert net.parameters == pytest.approx(weights)
     assert curve[-1] == pytest.approx(at(weights)[0])
+
+
+def test_adam_equals_the_papers_algorithm():
+    gradients, adam = np.random.default_rng(0).normal(size=(20, 5)), Adam(np.zeros(5), 0.9)
+    weights = m = v = 0
+    for t, g in enumerate(gradients, 1):
+        m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2
+        weights -= 0.01 * m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
+        adam.step(g.copy(), 0.01)
+    assert adam.parameters == pytest.approx(weights)
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 0.9])
+def test_dropout_drops_its_share_and_keeps_the_mean(share):
+    mask = dropout_mask(999, 333, share, np.random.default_rng(0))
+    assert [np.mean(mask == 0), mask.mean()] == pytest.approx([share, 1], abs=0.015)
 
 
 def chequers(count, seed):

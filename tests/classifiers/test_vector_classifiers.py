@@ -1,9 +1,14 @@
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.datasets import make_blobs
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -43,9 +48,32 @@ def test_a_lone_example_and_a_constant_dimension_give_finite_scores(name):
     assert scores[0].argmax() == 0
 
 
+@pytest.mark.filterwarnings("ignore:.*does not inherit from")
 @pytest.mark.parametrize("name", NAMES)
 def test_scikit_learns_own_checks(name):
     check_estimator(phonekit.classifier(name), on_skip=None)
+
+
+def test_a_grid_search_reaches_a_nested_setting():
+    search = GridSearchCV(
+        make_pipeline(StandardScaler(), phonekit.classifier("pool", classifier="knn")),
+        {"pool__classifier__k": [1000, 1]},
+        cv=3,
+    ).fit(*blobs(3))
+    assert search.best_params_ == {"pool__classifier__k": 1}
+    assert search.best_score_ == 1
+
+
+@pytest.mark.parametrize("name", ["hmm", "mlp", "eye"])
+def test_a_trained_classifier_scores_without_importing_scikit_learn(name):
+    X, y = blobs(3)
+    fitted = phonekit.classifier("pool", classifier=name, method="vote").fit(X, y)
+    script = (
+        "import pickle, sys; fitted, X = pickle.load(sys.stdin.buffer); "
+        "print(*fitted.predict(X), 'sklearn' in sys.modules)"
+    )
+    said = subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps((fitted, X)))
+    assert said.decode().split() == [*y, "False"]
 
 
 @pytest.mark.parametrize("name", ["svm", "logistic"])

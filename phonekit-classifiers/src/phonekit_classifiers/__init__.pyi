@@ -7,3 +7,5 @@ from .items.segments import NOT_A_WORD as NOT_A_WORD
 from .metrics.network_fit import OutputUnits as OutputUnits
 from .metrics.r_value import r_value as r_value
 from .pool import Pool as Pool
+from .probabilities import log_softmax as log_softmax
+from .probabilities import softmax as softmax

@@ -8,13 +8,12 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Gt, Interval, MinLen
-from scipy.special import log_expit, log_softmax
-from sklearn.preprocessing import StandardScaler
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit import Array, Classifier, FloatArray
 from phonekit_classifiers.perceptron import Network, train_adam, train_adaptive
+from phonekit_classifiers.probabilities import log_softmax
+from phonekit_classifiers.scaling import mean_and_deviation
+from phonekit_classifiers.validation import rows_to_score, training_rows
 
 _BATCH = 128
 _ADAM_STEPS = 2000
@@ -60,20 +59,17 @@ class Mlp(Classifier):
     seed: Annotated[int, Ge(0), "For the first weights, the batches and dropout."] = 0
 
     def fit(self, X: FloatArray, y: Array) -> Self:
-        X, y = validate_data(self, X, y)
-        check_classification_targets(y)
-        self.classes_, indices = np.unique(y, return_inverse=True)
+        X, self.classes_, codes = training_rows(self, X, y)
+        self.n_features_in_ = X.shape[1]
         if self.scale:
-            scaler = StandardScaler().fit(X)
-            self.mean_, self.deviation_ = np.array([scaler.mean_, scaler.scale_], dtype=np.float32)
-        X, targets = self._scaled(X), np.eye(len(self.classes_), dtype=np.float32)[indices]
-        random = np.random.default_rng(self.seed)
+            self.mean_, self.deviation_ = np.array(mean_and_deviation(X), dtype=np.float32)
+        X, random = self._scaled(X), np.random.default_rng(self.seed)
         network = Network.initial(self._sizes, sigmoid=self._sigmoid, random=random)
         if self.training == "adaptive":
             curve = train_adaptive(
                 network,
                 X,
-                targets,
+                np.eye(len(self.classes_), dtype=np.float32)[codes],
                 epochs=self.epochs or _ADAPTIVE_EPOCHS,
                 rate=self.learning_rate or 1.0,
                 momentum=self.momentum,
@@ -85,7 +81,7 @@ class Mlp(Classifier):
             curve = train_adam(
                 network,
                 X,
-                targets,
+                codes,
                 epochs=self.epochs or int(np.clip(enough, *_ADAM_EPOCHS)),
                 batch=_BATCH,
                 rate=self.learning_rate or 0.003,
@@ -97,10 +93,10 @@ class Mlp(Classifier):
         return self
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        check_is_fitted(self)
+        X = rows_to_score(self, X)
         network = Network(self._sizes, self.parameters_, sigmoid=self._sigmoid)
-        sums = network.forward(self._scaled(validate_data(self, X, reset=False)))[-1]
-        return np.asarray(log_expit(sums) if self._sigmoid else log_softmax(sums, axis=1))
+        sums = network.forward(self._scaled(X))[-1]
+        return -np.logaddexp(0, -sums) if self._sigmoid else log_softmax(sums)
 
     def outputs(self, X: FloatArray) -> FloatArray:
         """Return the output units' values, from 0 to 1. Sigmoid ones need not add up to 1."""

@@ -5,13 +5,19 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import expit, softmax
 
-from phonekit import FloatArray
+from phonekit import FloatArray, IntArray
+from phonekit_classifiers.probabilities import softmax
 
 _TOLERATED_GROWTH = 1.04  # of the error in one epoch, before the adaptive rule undoes the step
 _NO_ERROR = 1e-10  # on separable data the rate would otherwise grow until it overflows
-_SQUARE_UPDATE = 0.001  # Adam's 1 - β2
+_SQUARES_DECAY, _EPSILON = 0.999, 1e-8  # Adam's β2 and ε
+
+
+def logistic(sums: FloatArray) -> FloatArray:
+    """Return 1 / (1 + exp(-x)), which is 0 where that exponential overflows."""
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-sums)))
 
 
 class Network:
@@ -41,10 +47,12 @@ class Network:
         """
         values = [X]
         for index, (weights, biases) in enumerate(self.layers):
-            sums = values[-1] @ weights + biases
+            sums: FloatArray = values[-1] @ weights
+            sums += biases
             if index < len(self.layers) - 1:
-                sums = expit(sums) if self.sigmoid else np.maximum(sums, 0)
-                sums = sums * masks[index] if masks else sums
+                sums = logistic(sums) if self.sigmoid else np.maximum(sums, 0, out=sums)
+                if masks:
+                    sums *= masks[index]
             values.append(sums)
         return values
 
@@ -59,23 +67,25 @@ class Network:
         for index, (weights, biases) in reversed(list(enumerate(self._split(gradient)))):
             inputs = values[index]
             np.matmul(inputs.T, slopes, out=weights)
-            slopes.sum(axis=0, out=biases)
+            np.matmul(np.ones(len(slopes), slopes.dtype), slopes, out=biases)  # faster than `sum`
             if index:
                 slopes = slopes @ self.layers[index][0].T
-                slopes *= inputs * (1 - inputs) if self.sigmoid else np.sign(inputs)
-                slopes = slopes * masks[index - 1] if masks else slopes
+                slopes *= inputs * (1 - inputs) if self.sigmoid else inputs > 0
+                if masks:
+                    slopes *= masks[index - 1]
         return gradient
 
     def _split(self, flat: FloatArray) -> Iterator[tuple[FloatArray, FloatArray]]:
         for inputs, units in pairwise(self.sizes):
-            layer, flat = np.split(flat, [(inputs + 1) * units])
+            size = (inputs + 1) * units
+            layer, flat = flat[:size], flat[size:]
             yield layer[:-units].reshape(inputs, units), layer[-units:]
 
 
 def squared_error(network: Network, X: FloatArray, targets: FloatArray) -> tuple[float, FloatArray]:
     """Return the mean squared error of the sigmoid outputs, and its gradient."""
     values = network.forward(X)
-    outputs = expit(values[-1])
+    outputs = logistic(values[-1])
     errors = outputs - targets
     slopes = 2 / errors.size * errors * outputs * (1 - outputs)
     return float(np.mean(errors**2, dtype=float)), network.gradient(values, slopes)
@@ -119,7 +129,7 @@ def train_adaptive(
 def train_adam(
     network: Network,
     X: FloatArray,
-    targets: FloatArray,
+    codes: IntArray,
     *,
     epochs: int,
     batch: int,
@@ -128,32 +138,56 @@ def train_adam(
     dropout: float,
     random: np.random.Generator,
 ) -> list[float]:
-    """Train in place by Adam (Kingma and Ba 2015), and return each epoch's cross-entropy.
+    """Train in place on each row's class number, and return each epoch's cross-entropy.
 
-    The rate falls to zero along a cosine. Hidden units drop out, and inputs half as often.
+    Adam's rate falls to zero along a cosine. Hidden units drop out, and inputs half as often.
     """
-
-    def mask(shape: tuple[int, ...], share: float) -> FloatArray:
-        kept = random.random(shape, dtype=np.float32) >= share
-        return np.where(kept, np.float32(1 / (1 - share)), np.float32(0))
-
-    mean, square = np.zeros_like(network.parameters), np.zeros_like(network.parameters)
-    batches, step, curve = math.ceil(len(X) / batch), 0, []
+    adam, batches, curve = Adam(network.parameters, momentum), math.ceil(len(X) / batch), []
     for _ in range(epochs):
         loss = 0.0
         for rows in np.array_split(random.permutation(len(X)), batches):
-            masks = [mask((len(rows), units), dropout) for units in network.sizes[1:-1]]
-            inputs = X[rows] * mask((len(rows), X.shape[1]), dropout / 2)
+            masks = [dropout_mask(len(rows), n, dropout, random) for n in network.sizes[1:-1]]
+            inputs = X.take(rows, axis=0)
+            inputs *= dropout_mask(len(rows), X.shape[1], dropout / 2, random)
             values = network.forward(inputs, masks)
-            outputs, wanted = softmax(values[-1], axis=1), targets[rows]
-            loss -= float(np.log((outputs * wanted).sum(axis=1) + 1e-12).sum())
-            gradient = network.gradient(values, (outputs - wanted) / len(rows), masks)
-            fading = (1 + math.cos(math.pi * step / (epochs * batches))) / 2
-            step += 1
-            mean += (1 - momentum) * (gradient - mean)
-            square += _SQUARE_UPDATE * (gradient**2 - square)
-            size = rate * fading * math.sqrt(1 - (1 - _SQUARE_UPDATE) ** step)
-            size /= 1 - momentum**step
-            network.parameters -= size * mean / (np.sqrt(square) + 1e-8)
+            slopes, wanted = softmax(values[-1]), (np.arange(len(rows)), codes[rows])
+            loss -= float(np.log(slopes[wanted] + 1e-12).sum())
+            slopes[wanted] -= 1
+            fading = (1 + math.cos(math.pi * adam.steps / (epochs * batches))) / 2
+            adam.step(network.gradient(values, slopes / len(rows), masks), rate * fading)
         curve.append(loss / len(X))
     return curve
+
+
+def dropout_mask(rows: int, units: int, share: float, random: np.random.Generator) -> FloatArray:
+    """Return (rows, units) factors with a mean of 1, of which the `share` are zero, to 1/256."""
+    # A random byte for each unit: a float would take six times as long to draw.
+    draws = random.bit_generator.random_raw(-(-rows * units // 8)).view(np.uint8)
+    dropped = round(share * 256)
+    kept = draws[: rows * units].reshape(rows, units) >= dropped
+    return np.multiply(kept, 256 / (256 - dropped), dtype=np.float32)
+
+
+class Adam:
+    """Kingma and Ba's (2015) optimiser, which changes `parameters` in place. `momentum` is β1.
+
+    It keeps decaying sums in place of their means, which saves two passes over the parameters.
+    """
+
+    def __init__(self, parameters: FloatArray, momentum: float) -> None:
+        self.parameters, self.momentum, self.steps = parameters, momentum, 0
+        self._sum, self._squares = np.zeros_like(parameters), np.zeros_like(parameters)
+
+    def step(self, gradient: FloatArray, rate: float) -> None:
+        """Take one step. The gradient is overwritten."""
+        self.steps += 1
+        self._sum *= self.momentum
+        self._sum += gradient
+        self._squares *= _SQUARES_DECAY
+        self._squares += np.square(gradient, out=gradient)
+        terms, squares = ((1 - d**self.steps) / (1 - d) for d in (self.momentum, _SQUARES_DECAY))
+        change = np.sqrt(self._squares, out=gradient)
+        change += _EPSILON * math.sqrt(squares)
+        np.divide(self._sum, change, out=change)
+        change *= rate * math.sqrt(squares) / terms
+        self.parameters -= change

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Interval
-from sklearn.utils.validation import validate_data
 
 from phonekit import Adapter, Array, FloatArray, IntArray, token_lengths
+from phonekit_classifiers.validation import check_columns, remember_columns
 
 
 def zero_pad(X: FloatArray, lengths: IntArray, *, frames: int) -> FloatArray:
@@ -56,7 +56,8 @@ class Pool(Adapter):
     ] = 1.0
 
     def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
-        X = np.asarray(validate_data(self, X, skip_check_array=True))
+        remember_columns(self, X)
+        X = np.asarray(X)
         lengths = token_lengths(X, lengths)
         with self.classifier.blamed():
             if self.method == "vote":
@@ -75,8 +76,8 @@ class Pool(Adapter):
         return np.asarray(self.through("predict_proba", X, token_lengths(X, lengths)))
 
     def through(self, method: str, X: FloatArray, lengths: IntArray) -> Any:
-        X = np.asarray(validate_data(self, X, skip_check_array=True, reset=False))
-        call = getattr(self.classifier, method)
+        check_columns(self, X)
+        X, call = np.asarray(X), getattr(self.classifier, method)
         with self.classifier.blamed():
             if self.method == "vote":
                 return part_means(np.asarray(call(X), dtype=float), lengths, parts=1)[:, 0]

@@ -4,10 +4,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.special import softmax
-from sklearn.base import clone
 
 from phonekit import Array, FloatArray, IntArray
+from phonekit_classifiers.probabilities import softmax
 
 _FOLDS = 5
 ENOUGH_ROWS = 1000  # for one number
@@ -25,17 +24,18 @@ def calibrated(
     `settings` changed.
     """
     if classifier not in _FOUND or _FOUND[classifier][0] is not X:
-        copy = clone(classifier).set_params(**settings)
-        _FOUND[classifier] = X, held_out_temperature(copy, X, y)
-    return np.asarray(softmax(scores / _FOUND[classifier][1], axis=1))
+        _FOUND[classifier] = X, held_out_temperature(classifier, X, y, **settings)
+    return softmax(scores / _FOUND[classifier][1])
 
 
-def held_out_temperature(classifier: Any, X: FloatArray, y: Array) -> float:
+def held_out_temperature(classifier: Any, X: FloatArray, y: Array, **settings: Any) -> float:
     """Return what to divide the log scores by, so that their softmax predicts unseen rows best.
 
     Copies of the classifier are fitted on four fifths of each class and scored on the rest, fold
     after fold until 1,000 rows have been scored. With no row to spare, the result is 1.
     """
+    from sklearn.base import clone
+
     _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
     # Consecutive rows of a class go into one fold, as they tend to share their speaker.
     ranks = np.argsort(np.argsort(codes, kind="stable")) - (np.cumsum(sizes) - sizes)[codes]
@@ -45,7 +45,8 @@ def held_out_temperature(classifier: Any, X: FloatArray, y: Array) -> float:
         held = np.flatnonzero(folds == fold)
         held = held[:: 1 + len(held) // (2 * ENOUGH_ROWS)]
         kept = folds != fold
-        scores.append(clone(classifier).fit(X[kept], y[kept]).log_scores(X[held]))
+        copy = clone(classifier).set_params(**settings)
+        scores.append(copy.fit(X[kept], y[kept]).log_scores(X[held]))
         truth = np.append(truth, codes[held])
         if len(truth) >= ENOUGH_ROWS:
             break
@@ -60,5 +61,5 @@ def best_temperature(scores: FloatArray, truth: IntArray) -> float:
     rows, classes = scores.shape
     # As in Platt's method the targets are softened, or separable classes would give certainty.
     targets = (np.eye(classes)[truth] * rows + 1 / classes) / (rows + 1)
-    errors = [np.square(softmax(scores / each, axis=1) - targets).sum() for each in _TEMPERATURES]
+    errors = [np.square(softmax(scores / each) - targets).sum() for each in _TEMPERATURES]
     return float(_TEMPERATURES[np.argmin(errors)])

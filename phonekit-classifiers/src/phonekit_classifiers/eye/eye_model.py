@@ -5,9 +5,6 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Gt, MinLen
-from scipy.special import softmax
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit import Array, BoolArray, Classifier, FloatArray, PhonekitError
 from phonekit_classifiers.eye.envelopes import (
@@ -18,7 +15,9 @@ from phonekit_classifiers.eye.envelopes import (
     offsets,
     row_batches,
 )
+from phonekit_classifiers.probabilities import softmax
 from phonekit_classifiers.temperature import ENOUGH_ROWS, best_temperature
+from phonekit_classifiers.validation import rows_to_score, training_rows
 
 
 class Eye(Classifier):
@@ -42,9 +41,8 @@ class Eye(Classifier):
     temperature_ = 1.0  # for models that were saved without one
 
     def fit(self, X: FloatArray, y: Array) -> Self:
-        X, y = validate_data(self, X, y, dtype=float)
-        check_classification_targets(y)
-        self.classes_, owners = np.unique(y, return_inverse=True)
+        X, self.classes_, owners = training_rows(self, X, y)
+        X = X.astype(float, copy=False)
         self.means_, self.deviations_ = envelopes(X, owners)
         self.log_priors_ = np.log(np.bincount(owners) / len(owners))
         self.masks_ = self._masks(X.shape[1])
@@ -65,15 +63,15 @@ class Eye(Classifier):
 
     def accepts(self, X: FloatArray) -> BoolArray:
         """Return whether each row lies inside each class's envelope: (rows, classes)."""
-        parts = self._offsets(self._checked(X))
+        parts = self._offsets(rows_to_score(self, X))
         return np.concatenate([(part <= self.width).all(axis=0) for part in parts])
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        return self._log_posteriors(self._checked(X))
+        return self._log_posteriors(rows_to_score(self, X))
 
     def predict_proba(self, X: FloatArray) -> FloatArray:
         """Return (rows, classes) probabilities, tempered since naive Bayes is far too sure."""
-        return np.asarray(softmax(self.log_scores(X) / self.temperature_, axis=1))
+        return softmax(self.log_scores(X) / self.temperature_)
 
     def _log_posteriors(self, X: FloatArray) -> FloatArray:
         scores = [
@@ -101,10 +99,6 @@ class Eye(Classifier):
                 "Change its 'bands'."
             )
         return np.isin(np.arange(1, count + 1), self.bands)[None]
-
-    def _checked(self, X: FloatArray) -> FloatArray:
-        check_is_fitted(self)
-        return np.asarray(validate_data(self, X, dtype=float, reset=False))
 
     def _offsets(self, X: FloatArray) -> Iterator[FloatArray]:
         X = X[:, self.mask_]

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Gt, Interval
-from scipy.special import softmax
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit import (
     Array,
@@ -30,6 +28,8 @@ from phonekit_classifiers.hmm.phone_model import (
     viterbi_step,
 )
 from phonekit_classifiers.hmm.trellis import forward
+from phonekit_classifiers.probabilities import softmax
+from phonekit_classifiers.validation import check_columns, remember_columns
 
 if TYPE_CHECKING:
     from phonekit_classifiers.hmm.hmmlearn_bridge import EndingGMMHMM
@@ -75,7 +75,8 @@ class Hmm(TokenClassifier):
     seed: Annotated[int, Ge(0), "Seeds the choice of the components' first centres."] = 0
 
     def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
-        X = _frames(validate_data(self, X, skip_check_array=True))
+        remember_columns(self, X)
+        X = _frames(X)
         lengths = token_lengths(X, lengths)
         if len(y) != len(lengths) or not len(y):
             raise PhonekitError(f"Give one label for each token, not {len(y)} for {len(lengths)}.")
@@ -112,11 +113,8 @@ class Hmm(TokenClassifier):
 
     def log_scores(self, X: FloatArray, lengths: IntArray | None = None) -> FloatArray:
         """Return each token's log likelihood plus the weighted log prior: (tokens, classes)."""
-        check_is_fitted(self)
-        X, least = (
-            self._checked(X),
-            topology.shortest_path(self.components_.shape[1], skip=self.skip),
-        )
+        X = self._checked(X)
+        least = topology.shortest_path(self.components_.shape[1], skip=self.skip)
         X, lengths = topology.stretched(X, token_lengths(X, lengths), least=least)
         edges = np.concatenate([[0], np.cumsum(lengths)])
         _, firsts = np.unique(edges[:-1] // _FRAMES_AT_ONCE, return_index=True)
@@ -135,7 +133,7 @@ class Hmm(TokenClassifier):
         An HMM takes a token's frames for independent, and its plain posteriors are far too sure.
         """
         scores = self.log_scores(X, lengths)
-        return np.asarray(softmax(scores / token_lengths(X, lengths)[:, None], axis=1))
+        return softmax(scores / token_lengths(X, lengths)[:, None])
 
     def state_scores(self, X: FloatArray) -> FloatArray:
         """Return each frame's log density in each state: (frames, classes, states)."""
@@ -186,12 +184,12 @@ class Hmm(TokenClassifier):
     def _checked(self, X: FloatArray) -> FloatArray:
         """Return the frames as float32, if they have the dimensions and names of training."""
         frames = _frames(X)
-        if frames.shape[1] != self.means_.shape[1]:
+        if self.get_state() and frames.shape[1] != self.means_.shape[1]:
             raise PhonekitError(
                 f"The HMMs were trained on {self.means_.shape[1]} dimensions, not "
                 f"{frames.shape[1]}. Use the same features as in training."
             )
-        validate_data(self, X, skip_check_array=True, reset=False)
+        check_columns(self, X)
         return frames
 
     def _estimator(self, dimensions: int) -> MixtureEstimator:

@@ -5,17 +5,16 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from annotated_types import Ge, Interval
 from scipy.sparse import csr_array
-from sklearn.preprocessing import StandardScaler, normalize
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit import Array, Classifier, FloatArray, IntArray, PhonekitError
+from phonekit_classifiers.scaling import mean_and_deviation, unit_rows
 from phonekit_classifiers.sparse.lasso import lasso
 from phonekit_classifiers.sparse.library_solvers import (
     matching_pursuit,
     spectral_projected_gradient,
 )
 from phonekit_classifiers.temperature import calibrated
+from phonekit_classifiers.validation import rows_to_score, training_rows
 
 _OPPOSITE = -0.5  # the cosine below which two class means count as opposite
 _ROWS_AT_ONCE = 256  # their products with a block of atoms fit in the processor's cache
@@ -44,7 +43,7 @@ class OneDimensionError(PhonekitError, ValueError):
 
 def differ_in_sign(X: FloatArray, owners: IntArray) -> bool:
     """Return whether the rows are two classes whose means point in opposite directions."""
-    means = normalize([X[owners == owner].mean(axis=0) for owner in range(owners.max() + 1)])
+    means = unit_rows(np.array([X[owners == each].mean(axis=0) for each in np.unique(owners)]))
     return len(means) == 2 and bool(means[0] @ means[1] < _OPPOSITE)
 
 
@@ -72,17 +71,16 @@ class SparseRepresentation(Classifier):
     longest_ = 1.0
 
     def fit(self, X: FloatArray, y: Array) -> Self:
-        X, y = validate_data(self, X, y, dtype=float)
-        check_classification_targets(y)
+        X, classes, owners = training_rows(self, X, y)
+        X = X.astype(float, copy=False)
         if X.shape[1] == 1:
             raise OneDimensionError(
                 "SRC compares directions, and vectors with n_features = 1 have none. 'cbklt' gives "
                 "one dimension for two classes: leave it out, or use 'logistic' or 'knn' after it."
             )
-        self.classes_, self.owners_ = np.unique(y, return_inverse=True)
+        self.classes_, self.owners_ = classes, owners
         if self.scale:
-            scaler = StandardScaler().fit(X)
-            self.mean_, self.deviation_ = scaler.mean_, scaler.scale_
+            self.mean_, self.deviation_ = mean_and_deviation(X)
         lengths = np.linalg.norm(self._standardised(X), axis=1)
         self.constant_ = float(lengths.mean()) if differ_in_sign(X, self.owners_) else 0.0
         self.longest_ = float(np.hypot(lengths.max(), self.constant_)) or 1.0
@@ -90,8 +88,7 @@ class SparseRepresentation(Classifier):
         return self
 
     def log_scores(self, X: FloatArray) -> FloatArray:
-        check_is_fitted(self, "atoms_")
-        X = self._as_atoms(validate_data(self, X, dtype=float, reset=False))
+        X = self._as_atoms(rows_to_score(self, X).astype(float, copy=False))
         errors = [
             class_errors(
                 self.atoms_, self.owners_, rows, self._codes(rows), classes=len(self.classes_)
@@ -116,7 +113,7 @@ class SparseRepresentation(Classifier):
         if self.constant_:
             X = np.column_stack([X, np.full(len(X), self.constant_)])
         # One divisor for all changes no code, and keeps the solver's tolerances in scale.
-        return np.asarray(normalize(X) if self.unit_length else X / self.longest_)
+        return np.asarray(unit_rows(X) if self.unit_length else X / self.longest_)
 
     def _codes(self, X: FloatArray) -> csr_array:
         if self.solver == "omp":

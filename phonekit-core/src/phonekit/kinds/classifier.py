@@ -1,12 +1,14 @@
-"""Classifiers: scikit-learn estimators that give a log score for each class."""
+"""Classifiers: scikit-learn estimators that give a log score for each class.
 
+They follow scikit-learn's protocol without its base classes, and import it only where it does the
+work. That import takes longer than all else in labelling a file with a trained model.
+"""
+
+import inspect
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
-from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from phonekit.data import Array, FloatArray, IntArray
 from phonekit.errors import PhonekitError
@@ -14,7 +16,7 @@ from phonekit.kinds.code_digest import class_digest
 from phonekit.kinds.component import Component
 
 
-class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Classifier(Component):
     """A scikit-learn classifier of fixed vectors. Define `fit` and `log_scores`.
 
     >>> class Nearest(Classifier):
@@ -29,6 +31,8 @@ class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[mis
     """
 
     kind: ClassVar[str] = "classifier"
+    if TYPE_CHECKING:  # an annotation would make it a setting
+        classes_ = np.array([])
 
     def fit(self, X: FloatArray, y: Array) -> Self:
         """Learn from `X`, (rows, dimensions), with a label for each row. Set `classes_`."""
@@ -46,6 +50,33 @@ class Classifier(Component, ClassifierMixin, BaseEstimator):  # type: ignore[mis
     def predict_proba(self, X: FloatArray) -> FloatArray:
         """Return (rows, classes): the softmax of `log_scores`, which need not be calibrated."""
         return _softmax(self.log_scores(X))
+
+    def score(self, X: FloatArray, y: Array, sample_weight: FloatArray | None = None) -> float:
+        """Return the share of the rows of `X` that get their label in `y`."""
+        from sklearn.metrics import accuracy_score
+
+        return float(accuracy_score(y, self.predict(X), sample_weight=sample_weight))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return its settings and, if `deep`, those of estimators among them as `outer__inner`."""
+        named = inspect.signature(type(self)).parameters.values()
+        found = {p.name: getattr(self, p.name) for p in named if p.kind != p.VAR_KEYWORD}
+        for name, part in list(found.items()) if deep else ():
+            if hasattr(part, "get_params") and not isinstance(part, type):
+                found |= {f"{name}__{key}": value for key, value in part.get_params().items()}
+        return found
+
+    def set_params(self, **params: Any) -> Self:
+        """Change settings, named as `get_params` names them."""
+        from sklearn.base import BaseEstimator
+
+        BaseEstimator.set_params(self, **params)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, Tags, TargetTags
+
+        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
 
 
 class TokenClassifier(Classifier):
@@ -91,6 +122,8 @@ class Adapter(TokenClassifier):
 
 
 def _softmax(scores: FloatArray) -> FloatArray:
+    from scipy.special import softmax
+
     # A row in which every class is impossible comes out even.
     return np.asarray(softmax(np.nan_to_num(scores, neginf=-1e30), axis=1))
 
@@ -141,16 +174,22 @@ class Adapted(Classifier):
 
     @cached_property
     def _fitted(self) -> Any:
+        from sklearn.utils.validation import check_is_fitted
+
         check_is_fitted(self)
         return self.template().fit(self.X_, self.y_)
 
     def fit(self, X: FloatArray, y: Array) -> Self:
+        from sklearn.utils.validation import validate_data
+
         self.clear_cached()
         self.X_, self.y_ = validate_data(self, X, y)
         self.classes_ = self._fitted.classes_
         return self
 
     def log_scores(self, X: FloatArray) -> FloatArray:
+        from sklearn.utils.validation import validate_data
+
         X = validate_data(self, X, reset=False) if hasattr(X, "columns") else X
         if hasattr(self._fitted, "predict_proba"):
             # The floor keeps a class with no vote finite, so that sums of scores still rank.
@@ -170,6 +209,8 @@ class Foreign(Adapted):
     estimator: Any
 
     def template(self) -> Any:
+        from sklearn.base import clone
+
         return clone(self.estimator)
 
     def fingerprint(self) -> object:

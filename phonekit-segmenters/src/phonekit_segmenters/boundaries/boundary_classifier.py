@@ -5,7 +5,6 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 from annotated_types import Interval
-from scipy.special import softmax
 
 from phonekit import (
     CurveSegmenter,
@@ -18,7 +17,7 @@ from phonekit import (
     nested,
     parallel,
 )
-from phonekit_classifiers import BOUNDARY, BoundaryFrames
+from phonekit_classifiers import BOUNDARY, BoundaryFrames, softmax
 from phonekit_segmenters.boundaries.activity import gated, in_speech
 from phonekit_segmenters.boundaries.filters import correlate, gaussian
 from phonekit_segmenters.boundaries.held_out import hold_out
@@ -73,7 +72,7 @@ class BoundaryClassifier(CurveSegmenter):
         for block in frames.blocks():
             rows = np.flatnonzero(speech[first : first + block.grid.count])
             scores = self.pipeline.log_scores(block, block.times[rows], block.times[rows])
-            chances[first + rows] = softmax(scores, axis=1)[:, column]
+            chances[first + rows] = softmax(scores)[:, column]
             first += block.grid.count
         smooth = correlate(chances, gaussian(self.smoothing_ms / 1000 / frames.grid.hop))
         return Frames(np.minimum(gated(smooth, speech), 1)[:, None], frames.grid)

@@ -4,9 +4,9 @@ from typing import Annotated, Self
 
 import numpy as np
 from annotated_types import Interval
-from scipy.special import softmax
 
 from phonekit import Array, FloatArray, IntArray, TokenClassifier, parts_of_rows, token_lengths
+from phonekit_classifiers import softmax
 from phonekit_segmenters.network.acoustic_model import FLOOR
 from phonekit_segmenters.network.phone_set import PARTS
 
@@ -19,7 +19,7 @@ class TiedPosteriors(TokenClassifier):
     ] = 1.0
 
     def fit(self, X: FloatArray, y: Array, lengths: IntArray | None = None) -> Self:
-        lengths, posteriors = token_lengths(X, lengths), softmax(X, axis=1)
+        lengths, posteriors = token_lengths(X, lengths), softmax(X)
         self.classes_, codes = np.unique(y, return_inverse=True)
         sums = np.zeros((len(self.classes_), PARTS, X.shape[1]))
         np.add.at(sums, (codes.repeat(lengths), parts_of_rows(lengths, PARTS)), posteriors)
@@ -30,7 +30,7 @@ class TiedPosteriors(TokenClassifier):
         return self
 
     def state_scores(self, X: FloatArray) -> FloatArray:
-        return np.asarray(np.log(np.tensordot(softmax(X, axis=1), self.weights_, axes=(1, 2))))
+        return np.asarray(np.log(np.tensordot(softmax(X), self.weights_, axes=(1, 2))))
 
     def log_transitions(self) -> FloatArray:
         onward = np.roll(np.eye(PARTS + 1), 1, axis=1) + np.diag([1.0] * PARTS + [0.0])

@@ -13,7 +13,6 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 from annotated_types import Ge, Gt, Interval
-from scipy.special import log_softmax
 
 from phonekit import (
     FloatArray,
@@ -25,7 +24,14 @@ from phonekit import (
     Utterance,
     nested,
 )
-from phonekit_classifiers import BOUNDARY, NOT_A_WORD, BoundaryFrames, OutputUnits, Pool
+from phonekit_classifiers import (
+    BOUNDARY,
+    NOT_A_WORD,
+    BoundaryFrames,
+    OutputUnits,
+    Pool,
+    log_softmax,
+)
 from phonekit_segmenters.boundaries.candidates import Selector
 from phonekit_segmenters.words.span_search import SpanScores, best_path
 from phonekit_segmenters.words.word_gaps import between_pauses, with_pauses
@@ -49,7 +55,7 @@ def log_probabilities(
         classifier.classifier if isinstance(classifier, Pool) else classifier, OutputUnits
     ):
         return np.asarray(scores)  # a network's outputs may all be low at once, which is telling
-    return np.asarray(log_softmax(scores, axis=1))
+    return log_softmax(scores)
 
 
 def boundary_log_odds(pipeline: Pipeline, frames: FrameStream, times: FloatArray) -> FloatArray:
