@@ -3,6 +3,7 @@ from .api import feature as feature
 from .api import run as run
 from .api import segmenter as segmenter
 from .api import train as train
+from .compiled import kernel as kernel
 from .compose.chain import Chain as Chain
 from .compose.pipeline import HoldsPipeline as HoldsPipeline
 from .compose.pipeline import Pipeline as Pipeline
