@@ -1,12 +1,14 @@
 """Users' text files, whatever their encoding."""
 
 import math
+import re
 import unicodedata
 from pathlib import Path
 
 from phonekit.errors import PhonekitError
 
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+_OTHER_CODE_PAGE = re.compile("[\xc0-\xff]{5}")  # as Russian or Greek looks when read as Latin-1
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -17,9 +19,10 @@ def decode(data: bytes, path: Path) -> str:
     # some IPA and Arabic in UTF-8 for Latin-1.
     matches = from_bytes(data, steps=1, chunk_size=16, threshold=math.inf, cp_isolation=_ENCODINGS)
     best = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    if best is None:
+    if best is None or (best.encoding == "cp1252" and _OTHER_CODE_PAGE.search(str(best))):
         raise PhonekitError(f"{path} is not text in UTF-8, UTF-16 or Latin-1. Save it as UTF-8.")
-    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+    text = str(best)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def normalised(label: str) -> str:
