@@ -1,5 +1,7 @@
 """The `phonekit` program."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -20,12 +22,18 @@ from phonekit_app.cli.output import warn
 from phonekit_app.commands import GROUPS
 from phonekit_app.commands.catalogue import summary
 
+_OBJECTS_PER_COLLECTION = 200_000
+
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command that `arguments` name, and exit. By default they are the program's."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     # phonekit spreads the work itself; OpenBLAS would start a thread per core on import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Searching the libraries' objects for garbage, as they are imported and again at the exit,
+    # would take a quarter of a short command's time.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     logging.getLogger("phonekit").handlers = [_Warnings()]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from phonekit.data import Cache
@@ -48,8 +49,11 @@ def threads() -> int:
     ...     threads()
     1
     """
-    if jobs := current().jobs:
-        return jobs
+    return current().jobs or _cpus()
+
+
+@cache
+def _cpus() -> int:
     from loky import cpu_count
 
     return int(cpu_count())
