@@ -34,7 +34,7 @@ def write_boundaries(journal: Journal, outputs: Sequence[Output]) -> Path | None
         for tier in tiers:
             if tier.confidences is not None and len(tier.confidences) and tier not in above:
                 names.append(output.name)
-                rated.append(np.column_stack([tier.boundaries.round(6), tier.confidences]))
+                rated.append(np.column_stack([tier.boundaries.round(6), tier.confidences.round(4)]))
     if not rated:
         return None
     owners = np.repeat(np.arange(len(names)), [len(each) for each in rated])

@@ -1,6 +1,7 @@
 """What a folder of outputs remembers: each recording's audio, confidences, fit and flags."""
 
 import os
+from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,8 @@ import numpy as np
 from phonekit import FloatArray, Tier
 from phonekit_app.formats.journal import Journal
 from phonekit_app.formats.labels import read_labels
+
+_ARRAYS = ("starts", "ends", "confidences", "scores")
 
 
 class Suspect(NamedTuple):
@@ -118,9 +121,9 @@ def read_outputs(folder: Path) -> list[Output]:
 def outputs_in(journal: Journal) -> list[Output]:
     """Return what `read_outputs` does, from a journal that is open."""
     return [
-        _output(journal, name, entry["output"])
+        _output(journal, name, entry["labelled"])
         for name, entry in sorted(journal.entries.items())
-        if "output" in entry and (journal.folder / name).is_file()
+        if "labelled" in entry and (journal.folder / name).is_file()
     ]
 
 
@@ -142,7 +145,7 @@ def remembered(
         "channels": {each.speaker: each.channel for each in labellings if each.speaker},
         "made": [name for tier in tiers for name in tier.related],
         "fit": min((round(float(t.fit), 4) for t in tiers if t.fit is not None), default=None),
-        "confidence": round(float(rated.mean()), 4) if len(rated) else None,
+        "confidence": float(rated.mean()) if len(rated) else None,
         "flags": [
             (round(float(start), 3), round(float(end), 3), kind, text, each.speaker)
             for each in by_fit
@@ -151,7 +154,7 @@ def remembered(
         "corrected": any(each.corrected for each in labellings),
         "weakest": _weakest(by_fit[0]),
     }
-    return {"output": facts}, [[_saved(each) for each in tier.related.values()] for tier in tiers]
+    return {"labelled": facts}, [[_saved(each) for each in tier.related.values()] for tier in tiers]
 
 
 def _output(journal: Journal, name: str, facts: dict[str, Any]) -> Output:
@@ -183,25 +186,14 @@ def _weakest(labelling: Labelling) -> Suspect | None:
 
 
 def _saved(tier: Tier) -> dict[str, Any]:
-    def rounded(values: FloatArray | None) -> Any:
-        return None if values is None else values.astype(float).round(4).tolist()
-
-    # Times are kept whole, so that edges which differ by a rounding error stay two boundaries.
-    return {
-        "name": tier.name,
-        "start": float(tier.start),
-        "end": float(tier.end),
-        "intervals": list(tier),
-        "confidences": rounded(tier.confidences),
-        "scores": rounded(tier.scores),
-    }
+    """Return a tier as JSON. Arrays are packed, which keeps times exact and long tiers small."""
+    arrays = {name: values for name in _ARRAYS if (values := getattr(tier, name)) is not None}
+    packed = {name: b64encode(x.astype("<f8").tobytes()).decode() for name, x in arrays.items()}
+    span = {"start": float(tier.start), "end": float(tier.end)}
+    return {"name": tier.name, "labels": tier.labels, **span, **packed}
 
 
 def _tier(saved: dict[str, Any]) -> Tier:
-    tier = Tier.from_intervals(
-        saved["name"], saved["intervals"], start=saved["start"], end=saved["end"]
-    )
-    confidences, scores = (
-        None if saved[key] is None else np.array(saved[key]) for key in ("confidences", "scores")
-    )
-    return replace(tier, confidences=confidences, scores=scores)
+    arrays = {name: np.frombuffer(b64decode(saved[name]), "<f8") for name in saved.keys() & _ARRAYS}
+    fields: dict[str, Any] = saved | arrays | {"labels": tuple(saved["labels"])}
+    return Tier(**fields)

@@ -21,7 +21,14 @@ def correlate(values: FloatArray, weights: FloatArray) -> FloatArray:
 
 def moving_mean(values: FloatArray, *, reach: int) -> FloatArray:
     """Return the mean of each row and `reach` rows to either side."""
-    return correlate(values, np.full(2 * reach + 1, 1 / (2 * reach + 1)))
+    length = 2 * reach + 1
+    sums, total, first = _extended(values, reach), np.zeros_like(values), 0
+    for bit in range(length.bit_length()):  # `sums` are those of 2**bit rows
+        if length >> bit & 1:
+            total += sums[first : first + len(values)]
+            first += 2**bit
+        sums = sums[: -(2**bit)] + sums[2**bit :]
+    return total / length
 
 
 def moving_max(values: Array, *, reach: int) -> Array:

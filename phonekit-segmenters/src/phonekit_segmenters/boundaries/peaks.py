@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from annotated_types import Interval
 
-from phonekit import FloatArray, Frames, IntArray, Tier
+from phonekit import FloatArray, Frames, IntArray, Tier, batches
 
 Sensitivity = Annotated[
     float,
@@ -15,6 +15,7 @@ Sensitivity = Annotated[
 ]
 
 _REACH_SECONDS = 0.1  # about a phone: a valley further off says nothing about this boundary
+_PEAKS_AT_ONCE = 2**15
 
 
 class Peaks(NamedTuple):
@@ -39,10 +40,12 @@ def local_maxima(values: FloatArray) -> IntArray:
     >>> local_maxima(np.array([0, 2, 1, 3, 3, 3, 0, 4]))
     array([1, 4])
     """
-    steps = np.flatnonzero(np.diff(values))
-    rising = values[steps + 1] > values[steps]
-    tops = np.flatnonzero(rising[:-1] & ~rising[1:])
-    return (steps[tops] + 1 + steps[tops + 1]) // 2
+    up, down = values[1:] > values[:-1], values[1:] < values[:-1]
+    rises_end = np.flatnonzero(up[:-1] & ~up[1:]) + 1
+    falls_begin = np.flatnonzero(down[1:] & ~down[:-1]) + 1
+    rise = np.searchsorted(rises_end, falls_begin, "right") - 1
+    first = np.diff(rise, prepend=-1) > 0  # a later fall after the same rise is a step down
+    return (rises_end[rise[first]] + falls_begin[first]) // 2
 
 
 def prominences(values: FloatArray, peaks: IntArray, *, reach: int) -> FloatArray:
@@ -71,11 +74,14 @@ def find_peaks(curve: Frames) -> Peaks:
     values, grid = curve.values[:, 0], curve.grid
     peaks = local_maxima(values)
     reach = max(round(_REACH_SECONDS / grid.hop), 1)
-    before, top, after = (values[peaks + shift].astype(float) for shift in (-1, 0, 1))
-    bend = 2 * top - before - after
-    offsets = np.divide(after - before, 2 * bend, out=np.zeros_like(bend), where=bend > 0)
-    strengths = (top + prominences(values, peaks, reach=reach)) / 2
-    return Peaks(grid.origin + grid.hop * (peaks + offsets), strengths)
+    times, strengths = np.empty((2, len(peaks)))
+    for part in batches(len(peaks), _PEAKS_AT_ONCE):
+        before, top, after = (values[peaks[part] + shift].astype(float) for shift in (-1, 0, 1))
+        bend = 2 * top - before - after
+        offsets = np.divide(after - before, 2 * bend, out=np.zeros_like(bend), where=bend > 0)
+        times[part] = grid.origin + grid.hop * (peaks[part] + offsets)
+        strengths[part] = (top + prominences(values, peaks[part], reach=reach)) / 2
+    return Peaks(times, strengths)
 
 
 def pick_peaks(curve: Frames, *, threshold: float, sensitivity: float = 0.5) -> Peaks:
