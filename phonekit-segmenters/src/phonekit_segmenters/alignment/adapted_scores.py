@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from phonekit import FloatArray
-from phonekit_segmenters.alignment.expectations import level_scores
+from phonekit_segmenters.alignment.expectations import PARTS, level_scores
 from phonekit_segmenters.alignment.scores import StateScores, boundary_gains
 from phonekit_segmenters.alignment.spectra import Spectra
 from phonekit_segmenters.alignment.tied_models import TiedModels
@@ -42,10 +42,10 @@ class AdaptedScores(StateScores):
         positions = np.clip((times - coarse.origin) / coarse.hop, 0, coarse.count - 1)
         first = int(positions[0])
         rows = self._rough.known(first, min(int(positions[-1]) + 2, coarse.count), sounds)
-        scores = interpolated(self._weight * rows.reshape(len(rows), -1), positions - first)
-        scores = scores.reshape(len(times), len(sounds), -1)
+        biases = np.array([_BIASES.get(sound.manner, 0) for sound in sounds], np.float32)
+        rows = self._weight * rows.reshape(len(rows), -1) + biases.repeat(PARTS)
+        scores = interpolated(rows, positions - first).reshape(len(times), -1, PARTS)
         scores += _LEVEL_WEIGHT * level_scores(self._spectra.levels[start:stop], sounds)
-        scores += np.array([_BIASES.get(sound.manner, 0) for sound in sounds], np.float32)[:, None]
         if self._tied is not None:
             tokens = int(self._tied.tokens_.sum())
             weight = _GAUSSIAN_WEIGHT * tokens / (tokens + _HALF_TRUST_TOKENS)

@@ -120,7 +120,8 @@ class _Search:
         """Yield the scores of the sounds' parts, and in a last column that of a boundary."""
         for first, last in self.scores.blocks(start, stop):
             values = self.scores.read(first, last, sounds).reshape(last - first, -1)
-            values = np.maximum(values - values.max(axis=1, keepdims=True), _WORST_SCORE)
+            values -= values.max(axis=1, keepdims=True)
+            np.maximum(values, _WORST_SCORE, out=values)
             onsets = np.log(self.scores.gains(first, last), dtype=np.float32)
             yield np.column_stack([values, onsets])
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
-from phonekit import Chain, FloatArray, FrameStream, Grid, Recording
+from phonekit import FloatArray, FrameStream, Grid
 from phonekit_segmenters.alignment.adapted_scores import AdaptedScores
 from phonekit_segmenters.alignment.corrections import shifted
 from phonekit_segmenters.alignment.phone_tokens import Tokens
-from phonekit_segmenters.alignment.refinement import refined
+from phonekit_segmenters.alignment.refinement import WINDOW_SECONDS, refined
 from phonekit_segmenters.alignment.scores import Spooled, StateScores
 from phonekit_segmenters.alignment.segment import ANY_SPEECH, NO_WORD, Segment
 from phonekit_segmenters.alignment.spectra import Spectra, spectra_of
@@ -57,29 +58,40 @@ class Draft:
     @classmethod
     def of(
         cls,
-        audio: Recording,
+        power: FrameStream,
         scores: StateScores,
         segments: list[Segment],
-        features: Chain | None,
+        features: FrameStream | None,
         alphabet: Alphabet,
     ) -> Self:
-        """Measure the audio. Any `features` take the place of the cepstra.
+        """Measure the `spectrogram`. Any `features` take the place of the cepstra.
 
         Their mean over the phones is taken out, since it is the speaker's and the channel's.
         """
-        spectra = spectra_of(audio)
-        frames = Spooled.of(features.bounded(audio)) if features else spectra.cepstra
+        spectra = spectra_of(power)
+        frames = Spooled.of(features) if features else spectra.cepstra
         phones = _thinned([each for each in segments if each.is_phone] or segments)
         mean = Tokens.cut(frames, phones).rows.mean(axis=0)
         centred = _Centred(frames, mean, spectra.cepstra.grid)
         return cls(scores, segments, replace(spectra, cepstra=centred), alphabet)
 
-    def sharpened(self, tied: TiedModels | None) -> list[Segment]:
-        """Return the segments after the second pass, with or without Gaussian models."""
+    def sample(self) -> Tokens:
+        """Return `tokens` after a second pass without Gaussian models, over passages far apart."""
+        every = -(-len(self.segments) // _MOST_TOKENS)
+        spoken = sorted({each.start // WINDOW_SECONDS for each in self.segments if each.is_phone})
+        left_out = set(spoken) - set(spoken[::every])
+        chosen = [each.start // WINDOW_SECONDS not in left_out for each in self.segments]
+        return self.tokens(list(compress(self.sharpened(None, chosen), chosen)))
+
+    def sharpened(self, tied: TiedModels | None, chosen: Sequence[bool] = ()) -> list[Segment]:
+        """Return the segments after the second pass, with or without Gaussian models.
+
+        If some are `chosen`, the others keep their starts.
+        """
         spelt = any(segment.word != NO_WORD for segment in self.segments)
         weight, deviation = _FROM_SPELLING if spelt else _FROM_PHONES
         scores = AdaptedScores(self.scores, self.spectra, tied, weight)
-        segments = refined(self.segments, scores, reach=_REACH, deviation=deviation)
+        segments = refined(self.segments, scores, reach=_REACH, deviation=deviation, chosen=chosen)
         return segments if self.alphabet in ("arpabet", "timit") else shifted(segments, _MARGINS)
 
     def tokens(self, segments: Sequence[Segment]) -> Tokens:

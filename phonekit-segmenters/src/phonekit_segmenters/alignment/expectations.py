@@ -73,6 +73,12 @@ def expected_levels(sounds: Sequence[Sound]) -> FloatArray:
 def level_scores(levels: FloatArray, sounds: Sequence[Sound]) -> FloatArray:
     """Return log likelihoods but for a constant: (frames, bands) -> (frames, sounds, parts)."""
     centres = expected_levels(sounds).reshape(-1, levels.shape[1])
-    squares = (levels**2).sum(axis=1, keepdims=True) - 2 * levels @ centres.T + (centres**2).sum(1)
-    scores = -(_FREEDOM + levels.shape[1]) / 2 * np.log1p(squares / (_FREEDOM * _SPREAD**2))
+    # Student's t, with 1 + |levels - centre|² / scale written as one product.
+    scale = _FREEDOM * _SPREAD**2
+    terms = np.column_stack([levels, 1 + np.einsum("tb,tb->t", levels, levels) / scale])
+    weights = np.column_stack([-2 / scale * centres, np.ones(len(centres), np.float32)])
+    scores = terms @ weights.T
+    scores += (centres**2).sum(axis=1) / scale
+    np.log(scores, out=scores)
+    scores *= -(_FREEDOM + levels.shape[1]) / 2
     return np.asarray(scores.reshape(len(levels), -1, PARTS))

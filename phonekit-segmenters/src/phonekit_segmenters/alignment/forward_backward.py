@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from phonekit import FloatArray, IntArray
+from phonekit import FloatArray, IntArray, kernel
 
 _WORST_SCORE = -10.0  # below a frame's best, so that no click outweighs a phone
 _TINY = 1e-120  # keeps every state of the band within the range of floats
+_ONE = np.uint64(1)
 
 
 class Row(NamedTuple):
@@ -22,7 +22,6 @@ class Row(NamedTuple):
     """The number of the boundary that a path crosses by stepping into it, or -1."""
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
 def boundary_posteriors(
     scores: FloatArray, gains: FloatArray, row: Row, band: IntArray, firsts: IntArray, width: int
 ) -> FloatArray:
@@ -39,45 +38,110 @@ def boundary_posteriors(
         width: The number of columns in the result, whose rows are the boundaries.
     """
     columns, stay, boundaries = row
-    frames, cells = len(scores), (band[:, 1] - band[:, 0]).sum()
-    likelihood, forward, arrived = np.empty(cells), np.empty(cells), np.empty(cells)
-    step = np.concatenate((np.zeros(1), 1 - stay))  # into each state
-    before, cell = np.zeros(len(columns) + 1), 0  # shifted by one, so that state -1 exists
-    for t in range(frames):
-        low, high = band[t]
-        best, total = -np.inf, 0.0
+    # The band's cells lie end to end, state `s` of frame `t` at `origins[t] + s`. Unsigned
+    # indices spare numba its check for negative ones, so that the loops become SIMD instructions.
+    lows, highs = np.ascontiguousarray(band.T, dtype=np.uint64)
+    cells = _Cells(lows, highs, np.cumsum(highs - lows) - highs)
+    likelihood = np.empty((highs - lows).sum(), dtype=scores.dtype)
+    _relative_scores(np.ascontiguousarray(scores), columns.astype(np.uint64), cells, likelihood)
+    np.exp(likelihood, out=likelihood)
+
+    step = np.append(0.0, 1 - stay)  # into each state, and out of the last
+    crossing = np.where(np.append(boundaries, -1) >= 0, step, 0.0)
+    moves = _Moves(stay, step - crossing, crossing, gains.astype(float))
+    forward, crossed = np.empty((2, len(likelihood)))
+    _forward(likelihood, moves, cells, np.zeros(len(step)), forward, crossed)
+    _backward(likelihood, moves, cells, np.zeros(len(step)), forward, crossed)
+
+    states = np.flatnonzero(boundaries >= 0)[:, None]
+    frames = firsts[:, None] + np.arange(width)
+    inside = (frames >= 0) & (frames < len(band))
+    frames = np.where(inside, frames, 0)
+    inside &= (band[frames, 0] <= states) & (states < band[frames, 1])
+    places = np.where(inside, cells.origins.astype(np.intp)[frames] + states, 0)
+    return np.where(inside, crossed[places], 0.0)
+
+
+class _Cells(NamedTuple):
+    lows: IntArray
+    highs: IntArray
+    origins: IntArray
+
+
+class _Moves(NamedTuple):
+    """A path steps into a state with the probability `plain + crossing * gains[t]`."""
+
+    stay: FloatArray
+    plain: FloatArray
+    crossing: FloatArray
+    gains: FloatArray
+
+
+@kernel()
+def _relative_scores(scores: FloatArray, columns: IntArray, cells: _Cells, out: FloatArray) -> None:
+    """Set each cell to its score less the best of its frame."""
+    for t in range(len(scores)):
+        low, high, origin = cells.lows[t], cells.highs[t], cells.origins[t]
+        best = scores[t, columns[low]]
         for s in range(low, high):
-            best = max(best, scores[t, columns[s]])
+            out[origin + s] = scores[t, columns[s]]
+            best = max(best, out[origin + s])
         for s in range(low, high):
-            i = cell + s - low
-            likelihood[i] = np.exp(max(scores[t, columns[s]] - best, _WORST_SCORE))
-            entering = before[s] * step[s] * (gains[t] if boundaries[s] >= 0 else 1.0)
-            reaching = before[s + 1] * stay[s] + entering + _TINY
-            forward[i], arrived[i] = reaching * likelihood[i], entering / reaching
-            total += forward[i]
+            out[origin + s] = max(out[origin + s] - best, _WORST_SCORE)
+
+
+@kernel(fastmath=True)
+def _forward(
+    likelihood: FloatArray,
+    moves: _Moves,
+    cells: _Cells,
+    before: FloatArray,
+    forward: FloatArray,
+    crossed: FloatArray,
+) -> None:
+    """Set each cell's `forward` probability, and the part of it that just `crossed` a boundary.
+
+    `before` holds the last frame's, shifted by one so that state -1 exists.
+    """
+    stay, plain, crossing, gains = moves
+    for t in range(len(gains)):
+        low, high, origin = cells.lows[t], cells.highs[t], cells.origins[t]
+        gain, total = gains[t], 0.0
+        for s in range(low, high):
+            entering = before[s] * crossing[s] * gain
+            reaching = before[s + _ONE] * stay[s] + before[s] * plain[s] + entering + _TINY
+            forward[origin + s] = reaching * likelihood[origin + s]
+            crossed[origin + s] = entering * likelihood[origin + s]
+            total += reaching * likelihood[origin + s]
         before[low] = 0.0
         for s in range(low, high):
-            before[s + 1] = forward[cell + s - low] / total
-        cell += high - low
+            before[s + _ONE] = forward[origin + s] / total
 
-    posteriors = np.zeros((len(firsts), width))
-    after = np.zeros(len(columns) + 1)  # the backward probability times the next likelihood
-    for t in range(frames - 1, -1, -1):
-        low, high = band[t]
-        cell -= high - low
-        gain, total, onward = gains[min(t + 1, frames - 1)], 0.0, 0.0
+
+@kernel(fastmath=True)
+def _backward(
+    likelihood: FloatArray,
+    moves: _Moves,
+    cells: _Cells,
+    after: FloatArray,
+    forward: FloatArray,
+    crossed: FloatArray,
+) -> None:
+    """Turn `crossed` into posteriors. `forward` is overwritten by the backward probabilities.
+
+    `after` holds the next frame's, times its likelihoods.
+    """
+    stay, plain, crossing, gains = moves
+    for t in range(len(gains) - 1, -1, -1):
+        low, high, origin = cells.lows[t], cells.highs[t], cells.origins[t]
+        gain, total, onward = gains[min(t + 1, len(gains) - 1)], 0.0, 0.0
         for s in range(low, high):
-            i, crossing = cell + s - low, s + 1 < len(columns) and boundaries[s + 1] >= 0
-            leaving = after[s + 1] * step[s + 1] * (gain if crossing else 1.0)
-            backward = after[s] * stay[s] + leaving + _TINY
-            forward[i], after[s] = forward[i] * backward, backward * likelihood[i]
-            total, onward = total + forward[i], onward + after[s]
+            step = plain[s + _ONE] + crossing[s + _ONE] * gain
+            backward = after[s] * stay[s] + after[s + _ONE] * step + _TINY
+            total += forward[origin + s] * backward
+            onward += likelihood[origin + s] * backward
+            forward[origin + s] = backward
         after[high] = 0.0
         for s in range(low, high):
-            after[s] /= onward
-            if boundaries[s] >= 0 and 0 <= t - firsts[boundaries[s]] < width:
-                i = cell + s - low
-                posteriors[boundaries[s], t - firsts[boundaries[s]]] = (
-                    forward[i] / total * arrived[i]
-                )
-    return posteriors
+            after[s] = forward[origin + s] * likelihood[origin + s] / onward
+            crossed[origin + s] *= forward[origin + s] / total

@@ -24,7 +24,7 @@ class Graph(NamedTuple):
         labels: (arcs,) What a path outputs when it takes the arc, or `NONE`.
 
     >>> Graph.from_arcs([NONE, 0, NONE], [0, 1, 1], [1, 1, 2], [0, -1, 0], [7, NONE, NONE]).offsets
-    array([0, 1, 3, 3], dtype=int32)
+    array([0, 1, 3, 3], dtype=uint32)
     """
 
     columns: IntArray
@@ -48,8 +48,8 @@ class Graph(NamedTuple):
         offsets = np.searchsorted(np.take(sources, order), np.arange(len(columns) + 1))
         return cls(
             np.asarray(columns, dtype=np.int32),
-            offsets.astype(np.int32),
-            np.take(targets, order).astype(np.int32),
+            offsets.astype(np.uint32),  # which spares numba its check for negative indices
+            np.take(targets, order).astype(np.uint32),
             np.take(weights, order).astype(np.float32),
             np.take(labels, order).astype(np.int32),
         )

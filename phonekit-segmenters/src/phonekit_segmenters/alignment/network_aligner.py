@@ -15,6 +15,7 @@ from phonekit import (
     Aligner,
     Chain,
     FloatArray,
+    FrameStream,
     PhonekitError,
     PluginError,
     Pretrained,
@@ -38,7 +39,7 @@ from phonekit_segmenters.alignment.draft import Draft
 from phonekit_segmenters.alignment.mismatches import checked_tiers, has_speech
 from phonekit_segmenters.alignment.network_scores import NetworkScores
 from phonekit_segmenters.alignment.phone_tokens import Tokens
-from phonekit_segmenters.alignment.scores import StateScores
+from phonekit_segmenters.alignment.scores import Spooled, StateScores
 from phonekit_segmenters.alignment.segment import Segment, phones_of
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.alignment.training_sample import (
@@ -48,6 +49,7 @@ from phonekit_segmenters.alignment.training_sample import (
     sample_of,
 )
 from phonekit_segmenters.alignment.transcript_graph import Pauses, Penalties
+from phonekit_segmenters.boundaries.spectrogram import spectrogram
 from phonekit_segmenters.network.acoustic_model import acoustic_model
 from phonekit_segmenters.phonetics import UNKNOWN, Alphabet, Notation, alphabet_of
 
@@ -178,17 +180,19 @@ class NetworkAligner(Aligner):
         notation, penalties = Notation(alphabet, silence), _PENALTIES.with_pauses(self.pauses)
         if not self.omissions:
             penalties = replace(penalties, omission=inf, skip=inf)
-        scores = self._scores(audio, notation)
+        power = Spooled.of(spectrogram.stream(audio))
+        scores = self._scores(audio, power, notation)
         segments = decoded(scores, transcript, audio.duration, notation, penalties)
-        draft = Draft.of(audio, scores, segments, self.features, alphabet)
+        features = self.features.bounded(audio) if self.features else None
+        draft = Draft.of(power, scores, segments, features, alphabet)
         spoken = transcript.words or any(each.is_phone for each in segments)
         if spoken and not transcript.stretches and draft.spectra.steady and not has_speech(scores):
             raise PhonekitError(NO_SPEECH)
         return draft
 
-    def _scores(self, audio: Recording, notation: Notation) -> StateScores:
+    def _scores(self, audio: Recording, power: FrameStream, notation: Notation) -> StateScores:
         if model := acoustic_model(self.network):
-            return NetworkScores(model, audio, notation.alphabet)
+            return NetworkScores(model, audio, power, notation.alphabet)
         from phonekit import HoldsPipeline  # these load scikit-learn
         from phonekit_segmenters.alignment.classifier_scores import ClassifierScores
 
@@ -215,7 +219,7 @@ class NetworkAligner(Aligner):
             return self.tied
         if self.adapt == "none" or not any(each.is_phone for each in draft.segments):
             return None
-        return self._trained([draft.tokens(draft.sharpened(None))])
+        return self._trained([draft.sample()])
 
     def _trained(self, tokens: Sequence[Tokens]) -> TiedModels:
         tied = TiedModels(shrinkage=self.tied.shrinkage)

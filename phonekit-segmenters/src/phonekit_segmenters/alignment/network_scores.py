@@ -6,12 +6,12 @@ from math import log
 
 import numpy as np
 
-from phonekit import FloatArray, Recording
+from phonekit import FloatArray, FrameStream, Recording
 from phonekit_segmenters.alignment.scores import Spooled, StateScores, boundary_gains
 from phonekit_segmenters.alignment.segment import ANY_SPEECH
 from phonekit_segmenters.boundaries.filters import moving_max
 from phonekit_segmenters.network.acoustic_model import AcousticModel, Posteriors, Scorer
-from phonekit_segmenters.network.phone_set import VOWELS, states_of
+from phonekit_segmenters.network.phone_set import PARTS, VOWELS
 from phonekit_segmenters.phonetics import PAUSE, RELEASE_ONLY, Alphabet, Sound, to_ipa
 
 # Chosen on TIMIT's dr1 to dr3, VoxAngeles's a to e and Griko's utterances below 100.
@@ -23,20 +23,22 @@ _CURVE_WEIGHT = 0.5
 _HELD_REACH, _HELD_CURVE = 40, 0.08  # a sound is held if so many frames around show no boundary
 _HELD = 1.0  # how far any sonorant then scores below the best state, at most
 _SONORANT = {"vocalic", "sonorant"}
-_VOWEL_STATES = [part[0] for vowel in VOWELS for part in states_of(vowel)]
+_VOWEL_STATES = slice(1, 1 + PARTS * len(VOWELS))  # they come first, after non-speech
 
 
 class NetworkScores(StateScores):
-    """Scores from one run of an acoustic model over a recording."""
+    """Scores from one run of an acoustic model over a recording and its `spectrogram`."""
 
     most_states = 3
 
-    def __init__(self, model: AcousticModel, audio: Recording, alphabet: Alphabet) -> None:
+    def __init__(
+        self, model: AcousticModel, audio: Recording, power: FrameStream, alphabet: Alphabet
+    ) -> None:
         with model.blamed():
-            self._posteriors = Spooled.of(model.posteriors(audio))
+            self._posteriors = Spooled.of(model.posteriors(audio, power))
         self.grid = self._posteriors.grid
         curve = np.concatenate([self._rows(*span).whole_curve for span in self.blocks()])
-        unsettled = moving_max(curve.reshape(self.grid.count, -1).max(axis=1), reach=_HELD_REACH)
+        unsettled = moving_max(np.maximum(curve[::2], curve[1::2]), reach=_HELD_REACH)
         self._held = moving_max(unsettled < _HELD_CURVE, reach=_HELD_REACH)
         self._closures = alphabet == "timit"
 
@@ -60,11 +62,10 @@ class NetworkScores(StateScores):
     def read(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
         scores = super().read(start, stop, sounds)
         # An accent or a spelling may have any vowel for another, and every frame repeats the loss.
-        heard = self._rows(start, stop).states[:, _VOWEL_STATES].sum(axis=1)
-        vowels = [sound.manner == "vowel" for sound in sounds]
-        least = _as_score(heard) - _OTHER_VOWEL
-        scores[:, vowels] = np.maximum(scores[:, vowels], least[:, None, None])
-        return scores
+        heard = _as_score(self._rows(start, stop).states[:, _VOWEL_STATES].sum(axis=1))
+        losses = [_OTHER_VOWEL if sound.manner == "vowel" else np.inf for sound in sounds]
+        least = heard[:, None] - np.array(losses, np.float32).repeat(PARTS)
+        return np.asarray(np.maximum(scores, least.reshape(scores.shape), out=scores))
 
     def best_speech(self, start: int, stop: int) -> FloatArray:
         return _as_score(self.clarity(start, stop))

@@ -103,7 +103,7 @@ class Spooled(FrameStream):
         self._file = tempfile.SpooledTemporaryFile(_MEMORY)  # noqa: SIM115
         finalize(self, self._file.close)
         for block in blocks:
-            self._file.write(block.astype(np.float32, copy=False).tobytes())
+            self._file.write(np.ascontiguousarray(block, dtype=np.float32).data)
             self._row_bytes = 4 * block.shape[1]
 
     @classmethod

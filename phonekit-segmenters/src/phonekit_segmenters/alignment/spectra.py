@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonekit import FloatArray, Frames, FrameStream, Recording, Transform
+from phonekit import FloatArray, Frames, FrameStream, Transform
 from phonekit_segmenters.alignment.band_levels import band_levels, band_powers
 from phonekit_segmenters.alignment.scores import Spooled
 from phonekit_segmenters.boundaries.filters import correlate, gaussian
-from phonekit_segmenters.boundaries.spectrogram import BANDS, LEVEL_REACH, spectrogram, speech_level
+from phonekit_segmenters.boundaries.spectrogram import BANDS, LEVEL_REACH, speech_level
 from phonekit_segmenters.network.inputs import compressed
 
 _COEFFICIENTS = 13
@@ -47,9 +47,9 @@ class _Measures(Transform):
         return np.column_stack([cepstra, deltas, change, band_powers(chunk.values)])
 
 
-def spectra_of(audio: Recording) -> Spectra:
-    """Measure a recording, in one pass over it."""
-    measures, others = _Measures().stream(spectrogram.stream(audio)), []
+def spectra_of(power: FrameStream) -> Spectra:
+    """Measure a recording's `spectrogram`, in one pass over it."""
+    measures, others = _Measures().stream(power), []
 
     def cepstra(block: Frames) -> FloatArray:
         others.append(block.values[:, 2 * _COEFFICIENTS :].copy())

@@ -82,18 +82,13 @@ class TiedModels(Component):
 
     def scores(self, X: FloatArray, sounds: Sequence[Sound]) -> FloatArray:
         """Return log densities: (frames, dimensions) -> (frames, sounds, parts)."""
-        scores = np.empty((len(X), len(sounds), PARTS), dtype=np.float32)
         centred = (X - self.centre_).astype(np.float32)
-        families = np.array([family_of(sound) for sound in sounds])
-        for family in np.unique(families):
-            members, whitening = np.flatnonzero(families == family), self._whitenings[family]
-            rows = centred @ whitening
-            means = np.concatenate([self._means(sounds[i]) for i in members.tolist()]) @ whitening
-            constant = np.log(np.diag(whitening)).sum() - X.shape[1] / 2 * math.log(2 * math.pi)
-            densities = rows @ means.T + (constant - (means**2).sum(axis=1) / 2)
-            densities -= np.einsum("ij,ij->i", rows, rows)[:, None] / 2
-            scores[:, members] = densities.reshape(len(X), -1, PARTS)
-        return scores
+        # A log density is linear in the frame and in its squared length under each covariance.
+        whitened = (centred @ self._whitenings).swapaxes(0, 1)
+        squares = np.einsum("tfd,tfd->tf", whitened, whitened)
+        terms = np.column_stack([centred, squares, np.ones(len(X), np.float32)])
+        weights = np.concatenate([self._weights(sound) for sound in sounds])
+        return np.asarray((terms @ weights.T).reshape(len(X), -1, PARTS))
 
     @cached_property
     def _whitenings(self) -> FloatArray:
@@ -101,10 +96,21 @@ class TiedModels(Component):
         return np.linalg.inv(np.linalg.cholesky(self.covariances_)).swapaxes(1, 2).astype("f")
 
     @cached_property
-    def _means(self) -> Callable[[Sound], FloatArray]:
-        """Gives a sound's means about the centre: (parts, dimensions)."""
-        trained, effects = list(self.codes), self.effects_
-        return cache(lambda sound: (similarity([sound], trained) @ effects).astype(np.float32))
+    def _weights(self) -> Callable[[Sound], FloatArray]:
+        """Gives a sound's weights on the terms of `scores`: (parts, terms)."""
+        trained, effects, whitenings = list(self.codes), self.effects_, self._whitenings
+
+        @cache
+        def weights(sound: Sound) -> FloatArray:
+            family = family_of(sound)
+            whitening = whitenings[family]
+            means = similarity([sound], trained) @ effects @ whitening
+            constant = np.log(np.diag(whitening) / math.sqrt(2 * math.pi)).sum()
+            squares = np.tile(-0.5 * np.eye(len(whitenings))[family], (PARTS, 1))
+            parts = means @ whitening.T, squares, constant - (means**2).sum(axis=1) / 2
+            return np.column_stack(parts).astype(np.float32)
+
+        return weights
 
 
 def _shrunk_covariances(

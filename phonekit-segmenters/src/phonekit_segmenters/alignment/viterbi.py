@@ -8,9 +8,8 @@ of the result and not the number of frames.
 from collections.abc import Iterable
 
 import numpy as np
-from numba import njit
 
-from phonekit import FloatArray, IntArray
+from phonekit import BoolArray, FloatArray, IntArray, kernel
 from phonekit_segmenters.alignment.graph import NONE, Graph
 
 _LABEL, _FRAME, _BEFORE = range(3)  # of a link
@@ -48,38 +47,83 @@ def best_path(
     >>> best_path(loop, [np.log([[0.9, 0.1], [0.8, 0.2], [0.3, 0.7]])])
     (array([0, 1], dtype=int32), array([0, 2], dtype=int32))
     """
-    needs, frame = _frames_needed(graph), 0
-    scores = np.full((2, len(needs)), -np.inf)  # rows for even and odd frames
-    scores[0, 0] = 0.0
-    tokens = np.full((2, len(needs), 2), NONE, dtype=np.int32)
-    links: IntArray = np.empty((0, 3), dtype=np.int32)
+    search = _Search(graph, frames)
     for block in blocks:
-        rows = np.ascontiguousarray(block, dtype=np.float32)
-        links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, beams, onset)
-        frame += len(block)
+        search.advance(block, beams, onset)
     # One more step takes the tokens through the last junctions.
-    rows = np.zeros((1, graph.columns.max() + 1), dtype=np.float32)
-    links = _advance(graph, needs, rows, scores, tokens, links, frame, frames, _NO_BEAMS, NONE)
-    final = scores[(frame + 1) % 2]
-    last = len(final) - 1 if final[-1] > -np.inf else final.argmax()
-    link = tokens[(frame + 1) % 2, last, _LINK] if final[last] > -np.inf else NONE
-    path = _reachable(links, np.array([link], dtype=np.int32))
-    return path[:, _LABEL], path[:, _FRAME]
+    search.advance(np.zeros((1, graph.columns.max() + 1)), _NO_BEAMS, NONE)
+    return search.path()
 
 
-@njit(cache=True, nogil=True)
-def _frames_needed(graph: Graph) -> IntArray:
-    """Return the fewest frames that must follow each node, going only forward through the graph."""
-    needs = np.full(len(graph.columns), _UNLIMITED // 2, dtype=np.int32)
+class _Search:
+    """The tokens of the frame that is due, and the links that they lead to."""
+
+    def __init__(self, graph: Graph, frames: int) -> None:
+        self._graph, self._frames, self._frame = graph, frames, 0
+        nodes = len(graph.columns)
+        self._needs = np.full(nodes, _UNLIMITED // 2, dtype=np.int32)
+        _count_frames_needed(graph, self._needs)
+        self._scores = np.full((2, nodes), -np.inf)  # rows for even and odd frames
+        self._scores[0, 0] = 0.0
+        self._tokens = np.full((2, nodes, 2), NONE, dtype=np.int32)
+        self._links, self._count = np.empty((nodes + _SPARE_LINKS, 3), dtype=np.int32), 0
+
+    def advance(self, block: FloatArray, beams: tuple[float, float], onset: int) -> None:
+        rows = np.ascontiguousarray(block, dtype=np.float32)
+        while len(rows):
+            if len(self._links) < self._count + len(self._needs):
+                self._make_room()
+            state = self._scores, self._tokens, self._links, self._count, self._frame
+            steps, self._count = _advance(
+                self._graph, self._needs, rows, *state, self._frames, beams, onset
+            )
+            rows, self._frame = rows[steps:], self._frame + steps
+
+    def path(self) -> tuple[IntArray, IntArray]:
+        scores, tokens = self._scores[self._frame % 2], self._tokens[self._frame % 2]
+        last = len(scores) - 1 if scores[-1] > -np.inf else scores.argmax()
+        link = tokens[last, _LINK] if scores[last] > -np.inf else NONE
+        links, _ = _reachable(self._links[: self._count], np.array([link], dtype=np.int32))
+        return links[:, _LABEL], links[:, _FRAME]
+
+    def _make_room(self) -> None:
+        alive = np.flatnonzero(self._scores[self._frame % 2] > -np.inf)
+        heads = self._tokens[self._frame % 2, :, _LINK]
+        kept, heads[alive] = _reachable(self._links[: self._count], heads[alive])
+        self._count = len(kept)
+        self._links = np.empty((2 * len(kept) + len(self._needs) + _SPARE_LINKS, 3), dtype=np.int32)
+        self._links[: len(kept)] = kept
+
+
+def _reachable(links: IntArray, heads: IntArray) -> tuple[IntArray, IntArray]:
+    """Return the links that lead to any of `heads`, in order, and the heads' new numbers."""
+    live = np.zeros(len(links), dtype=bool)
+    _mark(links, heads, live)
+    places = np.append(np.cumsum(live) - 1, NONE)  # so that NONE, as an index, gives NONE
+    kept = links[live]
+    kept[:, _BEFORE] = places[kept[:, _BEFORE]]
+    return kept, places[heads]
+
+
+@kernel()
+def _mark(links: IntArray, heads: IntArray, live: BoolArray) -> None:
+    for link in heads:
+        while link != NONE and not live[link]:
+            live[link], link = True, links[link, _BEFORE]
+
+
+@kernel()
+def _count_frames_needed(graph: Graph, needs: IntArray) -> None:
+    """Set the fewest frames that must follow each node, going only forward through the graph."""
+    columns, offsets, targets, _, _ = graph
     needs[-1] = 0
     for node in range(len(needs) - 2, -1, -1):
-        for target in graph.targets[graph.offsets[node] : graph.offsets[node + 1]]:
-            frames = 0 if graph.columns[target] == NONE else 1
-            needs[node] = min(needs[node], needs[target] + frames)
-    return needs
+        for arc in range(offsets[node], offsets[node + 1]):
+            frames = 0 if columns[targets[arc]] == NONE else 1
+            needs[node] = min(needs[node], needs[targets[arc]] + frames)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _advance(
     graph: Graph,
     needs: IntArray,
@@ -87,26 +131,28 @@ def _advance(
     scores: FloatArray,
     tokens: IntArray,
     links: IntArray,
+    count: int,
     first: int,
     frames: int,
     beams: tuple[float, float],
     onset: int,
-) -> IntArray:
-    """Move `scores` and `tokens` past a block in place, and return the links."""
+) -> tuple[int, int]:
+    """Move `scores` and `tokens` past the rows in place, or as many as `links` has room for.
+
+    Returns how many rows that was, and the new count of links.
+    """
     columns, offsets, targets, weights, labels = graph
-    count, end, narrowing = len(links), len(columns) - 1, 1.0
-    alive = np.flatnonzero(scores[first % 2] > -np.inf)
-    low, high, best = (alive[0], alive[-1], scores[first % 2].max()) if len(alive) else (1, 0, 0.0)
-    for frame in range(first, first + len(rows)):
-        now, then, row = frame % 2, (frame + 1) % 2, rows[frame - first]
-        bonus = 0.0 if onset == NONE else row[onset]
+    end, narrowing = len(columns) - 1, 1.0
+    low, high, best = end + 1, 0, -np.inf
+    for node in range(len(columns)):
+        if scores[first % 2, node] > -np.inf:
+            low, high, best = min(low, node), node, max(best, scores[first % 2, node])
+    for step in range(len(rows)):
         if len(links) < count + len(columns):
-            heads = tokens[now, low : high + 1, _LINK]
-            heads[scores[now, low : high + 1] == -np.inf] = NONE
-            kept = _reachable(links[:count], heads)
-            count = len(kept)
-            links = np.empty((2 * count + len(columns) + _SPARE_LINKS, 3), dtype=np.int32)
-            links[:count] = kept
+            return step, count
+        frame = first + step
+        now, then = frame & 1, ~frame & 1
+        bonus = 0.0 if onset == NONE else rows[step, onset]
         narrowing = narrowing * 0.95 if high - low > _WIDEST else min(narrowing * 1.01, 1.0)
         beam, floor = narrowing * beams[0], best - narrowing * beams[1]
         node, stop, scores[now, end] = low, high, -np.inf
@@ -127,7 +173,7 @@ def _advance(
                     if columns[target] == NONE:
                         stop = max(stop, target)
                     elif needs[target] < frames - frame:
-                        value, side = value + row[columns[target]], then
+                        value, side = value + rows[step, columns[target]], then
                         low, high, best = min(low, target), max(high, target), max(best, value)
                     else:
                         continue
@@ -139,23 +185,4 @@ def _advance(
                     scores[then, end] = score
                     tokens[then, end, _LINK], tokens[then, end, _PENDING] = link, NONE
             node += 1
-    return links[:count]
-
-
-@njit(cache=True, nogil=True)
-def _reachable(links: IntArray, heads: IntArray) -> IntArray:
-    """Return the links that lead to any of `heads`, in order. `heads` is renumbered in place."""
-    live = np.zeros(len(links), np.bool_)
-    for link in heads:
-        while link != NONE and not live[link]:
-            live[link], link = True, links[link, _BEFORE]
-    order = np.flatnonzero(live)
-    kept, places = np.empty((len(order), 3), np.int32), np.empty(len(links) + 1, np.int32)
-    places[NONE] = NONE
-    for place, link in enumerate(order):
-        places[link] = place
-        kept[place, _LABEL], kept[place, _FRAME] = links[link, _LABEL], links[link, _FRAME]
-        kept[place, _BEFORE] = places[links[link, _BEFORE]]
-    for index, link in enumerate(heads):
-        heads[index] = places[link]
-    return kept
+    return len(rows), count

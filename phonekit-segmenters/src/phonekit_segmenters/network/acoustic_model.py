@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -78,19 +79,37 @@ class Scorer:
     """
 
     def __init__(self, phones: Sequence[str], priors: FloatArray) -> None:
-        self._weights = np.zeros((STATES, PARTS * len(phones)), dtype=np.float32)
-        self._priors = np.full(PARTS * len(phones), np.median(priors), dtype=np.float32)
-        for column, states in enumerate(part for phone in phones for part in states_of(phone)):
-            if states:
-                np.add.at(self._weights[:, column], list(states), 1 / np.arange(1, len(states) + 1))
-                self._priors[column] = priors @ self._weights[:, column]
-            else:
-                self._weights[NON_SPEECH + 1 :, column] = _UNKNOWN_SHARE
+        weights = np.hstack([_mixes(phone) for phone in phones])
+        known = np.repeat([all(states_of(phone)) for phone in phones], PARTS)
+        typical = np.sort(priors)[STATES // 2]
+        self._priors = np.where(known, priors @ weights, typical).astype(np.float32)
+        # Most parts are one of the network's states, and picking is quicker than multiplying.
+        self._nearest, self._mixed = (
+            weights.argmax(axis=0),
+            np.flatnonzero(weights.sum(axis=0) != 1),
+        )
+        self._weights = weights[:, self._mixed]
 
     def __call__(self, states: FloatArray, *, prior_weight: float = 0.5) -> FloatArray:
         """Return log(posterior) - `prior_weight` * log(prior): -> (frames, phones, PARTS)."""
-        scores = np.log(states @ self._weights + FLOOR) - prior_weight * np.log(self._priors)
+        scores = states.take(self._nearest, axis=1, mode="clip")
+        scores[:, self._mixed] = states @ self._weights
+        scores += FLOOR
+        np.log(scores, out=scores)
+        scores -= prior_weight * np.log(self._priors)
         return np.asarray(scores.reshape(len(states), -1, PARTS))
+
+
+@lru_cache(maxsize=4096)
+def _mixes(phone: str) -> FloatArray:
+    """Return the weight of each of the network's states in a phone's parts: (STATES, PARTS)."""
+    weights = np.zeros((STATES, PARTS), dtype=np.float32)
+    for part, states in enumerate(states_of(phone)):
+        if states:
+            np.add.at(weights[:, part], list(states), 1 / np.arange(1, len(states) + 1))
+        else:
+            weights[NON_SPEECH + 1 :, part] = _UNKNOWN_SHARE
+    return weights
 
 
 class AcousticModel(CurveSegmenter):
@@ -101,8 +120,11 @@ class AcousticModel(CurveSegmenter):
         """(STATES,) The share of the training frames in each state."""
         raise NotImplementedError
 
-    def posteriors(self, audio: Recording) -> FrameStream:
-        """Return frames 10 ms apart, computed as they are read. `Posteriors` names the columns."""
+    def posteriors(self, audio: Recording, power: FrameStream | None = None) -> FrameStream:
+        """Return frames 10 ms apart, computed as they are read. `Posteriors` names the columns.
+
+        `power` is the audio's `spectrogram`, if the caller has it already.
+        """
         raise NotImplementedError
 
     def scorer(self, phones: Sequence[str]) -> Scorer:

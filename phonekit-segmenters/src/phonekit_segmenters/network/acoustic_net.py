@@ -42,8 +42,8 @@ class AcousticNet(BoundaryNet, AcousticModel):
     def priors(self) -> FloatArray:
         return self.priors_
 
-    def posteriors(self, audio: Recording) -> FrameStream:
-        power, extra = self._inputs(audio)
+    def posteriors(self, audio: Recording, power: FrameStream | None = None) -> FrameStream:
+        power, extra = self._inputs(audio, power)
 
         def block(start: int, stop: int) -> FloatArray:
             curves, states = self._runtime.block(power, extra, STRIDE * start, STRIDE * stop)

@@ -166,9 +166,11 @@ class BoundaryNet(CurveSegmenter):
         """Return the IPA for each label whose sound is to be learned: here none."""
         return {}
 
-    def _inputs(self, audio: Recording) -> tuple[FrameStream, FrameStream | None]:
+    def _inputs(
+        self, audio: Recording, power: FrameStream | None = None
+    ) -> tuple[FrameStream, FrameStream | None]:
         extra = None if self.features is None else self.features.bounded(audio)
-        return spectrogram.stream(audio), extra
+        return power or spectrogram.stream(audio), extra
 
     @cached_property
     def _runtime(self) -> Runtime:

@@ -47,5 +47,9 @@ def sampled(frames: FrameStream, times: FloatArray) -> FloatArray:
 def interpolated(rows: FloatArray, positions: FloatArray) -> FloatArray:
     """Return the rows at fractional positions of any shape. The first row follows the last."""
     before = np.floor(positions).astype(np.intp) % len(rows)
-    left, right = rows[before].astype(np.float32, copy=False), rows[(before + 1) % len(rows)]
-    return np.asarray(left + (right - left) * (positions % 1).astype(np.float32)[..., None])
+    left = rows.take(before, axis=0).astype(np.float32, copy=False)
+    result = rows.take(before + 1, axis=0, mode="wrap").astype(np.float32, copy=False)
+    result -= left
+    result *= (positions % 1).astype(np.float32)[..., None]
+    result += left
+    return result
