@@ -109,6 +109,16 @@ def test_the_sides_of_a_call_are_its_channels(tmp_path):
     assert heard == [([(0, 0.2, "yes")], 0.5), ([(0.1, 0.4, "no")], -0.25)]
 
 
+def test_a_segments_fifth_field_is_its_channel_from_zero(tmp_path):
+    sound(tmp_path / "call.wav", samples=[[0.5, -0.25]] * 8_000)
+    put(tmp_path / "wav.scp", "c call.wav\n")
+    put(tmp_path / "segments", "u c 0 0.4 0\nv c 0.1 0.5 1\n")
+    put(tmp_path / "text", "u yes\nv no\n")
+    assert [u.audio.loaded().samples[0] for u in load(tmp_path).utterances] == [0.5, -0.25]
+    turns = find_recordings([tmp_path])[0].turns
+    assert [(turn.speaker, turn.channel) for turn in turns] == [("channel 1", 1), ("channel 2", 2)]
+
+
 @pytest.mark.parametrize(
     ("file", "line", "said"),
     [
@@ -116,6 +126,7 @@ def test_the_sides_of_a_call_are_its_channels(tmp_path):
         ("wav.scp", "x wav.ark:17", "wav-copy"),
         ("wav.scp", "x gone.wav", "gone.wav cannot be read"),
         ("segments", "x talk 2 1", "'x' needs a recording, a start and a later end"),
+        ("segments", "x talk 1 2 A", "'x' has 'A' for a channel"),
         ("segments", "x other 1 2", "which wav.scp lacks"),
         ("segments", "x talk 8000 16000", "its segment x is from 8000 to 16000 s"),
         ("text", "x WHO", "Not in wav.scp or segments: 1 (x)"),
@@ -262,6 +273,19 @@ def test_common_voice_in_any_of_its_folders(tmp_path, caplog):
     assert find_recordings([tmp_path / "de" / "clips" / "one.mp3"])[0].speaker == "f00"
 
 
+def test_common_voices_spontaneous_speech(tmp_path, cli):
+    for number in (1, 2):
+        sound(tmp_path / "audios" / f"spontaneous-speech-sco-{number}.mp3")
+    header = "client_id\taudio_id\taudio_file\tprompt\ttranscription\tsplit\n"
+    row = "f00\t1\tspontaneous-speech-sco-1.mp3\tHoo are ye?\t[noise] No bad.\ttrain\n"
+    put(tmp_path / "ss-corpus-sco.tsv", header + row)
+    put(tmp_path / "ss-reported-audios-sco.tsv", header + row.replace("-1.", "-2."))
+    put(tmp_path / "ss-corpus-sco.qa-summary.json", "{}")
+    (found,) = find_recordings([tmp_path])
+    assert found.turns == (Turn("[noise] No bad.", speaker="f00"),)
+    assert "No problems" in cli("check", tmp_path).out
+
+
 def test_the_real_common_voice(data):
     found = find_recordings([data / "common-voice"])
     assert (len(found), all(each.speaker and each.turns for each in found)) == (5_149, True)
@@ -289,7 +313,8 @@ def test_buckeye_leaves_the_interviewer_out(tmp_path):
         "0.6 122 <SIL>; S; S; null",
         "1.0 122 no; n ow; n ow; DT",
     ]
-    words += ["2.0 122 <IVER>; U; U; null", "2.5 122 oh; ow; ow; UH", "3.0 122 <SIL>; S; S; null"]
+    words += ["2.0 122 <IVER>; U; U; null", "2.4 122 oh; ow; ow; UH", "2.5 122 <LAUGH>; null"]
+    words += ["3.0 122 <SIL>; S; S; null"]
     phones = ["0.5 122 {B_TRANS}", "0.6 122 SIL", "0.8 122 n", "1.0 122 ow; *", "2.0 122 IVER"]
     phones += ["2.5 122 ow", "3.0 122 SIL"]
     track = sound(tmp_path / "s01" / "s0101a" / "s0101a.wav", samples=tone(seconds=3))
@@ -299,7 +324,7 @@ def test_buckeye_leaves_the_interviewer_out(tmp_path):
     (utterance,) = load(tmp_path).utterances
     assert (utterance.speaker, utterance.unlabelled) == ("s01", ((0, 0.5), (1, 2)))
     assert utterance.tier.labels[2:4] == ("n", "ow")
-    assert utterance.turns == (Turn("no", 0.4, 1.1, "s01"), Turn("oh", 1.9, 2.6, "s01"))
+    assert utterance.turns == (Turn("no", 0.4, 1.1, "s01"), Turn("oh <LAUGH>", 1.9, 2.6, "s01"))
 
 
 def test_an_emu_database(tmp_path):

@@ -34,6 +34,14 @@ ROUGH = {
     ),
     "hub.json": json.dumps({"chunks": [{"timestamp": cue[:2], "text": cue[2]} for cue in CUES]}),
 }
+BUNDLE = [{"name": "bundle", "value": ""}, {"name": "transcription", "value": "guten Tag"}]
+UNTIMED_EMU = json.dumps(
+    {
+        "sampleRate": 16_000,
+        "levels": [{"name": "bundle", "type": "ITEM", "items": [{"id": 1, "labels": BUNDLE}]}],
+        "links": [],
+    }
+)
 
 
 @pytest.fixture
@@ -92,10 +100,21 @@ def test_youtubes_rolling_lines_are_said_once(turns):
         ("a.lab", "k æ t", "k æ t"),
         ("a.lab", "19750 19760 were the numbers that he read", None),
         ("a.par", "LHD: Partitur 1.3\nSAM: 16000\nLBD:\nORT: 0 guten\nORT: 1 Tag\n", "guten Tag"),
+        ("a.par", 'LHD: Partitur 1.2\nLBD:\nORT:\t0\t"Ubergr"o"se\n', "Übergröße"),
+        ("a_annot.json", UNTIMED_EMU, "guten Tag"),
     ],
 )
 def test_plain_text_is_one_turn(name, content, text, turns):
     assert turns(name, content) == [Turn(text or content, 0, math.inf)]
+
+
+def test_partiturs_turns_have_the_words_and_speakers_that_they_link_to(turns):
+    header = "LHD: Partitur 1.3.3\nSAM: 1000\nLBD:\n"
+    words = "ORT: 0 guten\nORT: 1 Tag\nORT: 2 ja\nSPK: 0 A\nSPK: 1 A\nSPK: 2 B\n"
+    assert turns("a.par", f"{header}{words}TRN: 0 999 0,1 001\nTRN: 500 999 2 002\n") == [
+        Turn("guten Tag", 0, 1, "A"),
+        Turn("ja", 0.5, 1.5, "B"),
+    ]
 
 
 ANNA, BEN = [(0, 0.2, "hi there"), (0.2, 0.5, "")], [(0, 0.1, "sil"), (0.1, 0.5, "oh yes")]

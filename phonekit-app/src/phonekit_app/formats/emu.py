@@ -6,9 +6,11 @@ from typing import Any
 
 from phonekit import LabelFile, LabelFormat, Tier
 from phonekit_app.formats.json_file import as_number, as_text, json_of
+from phonekit_app.formats.partitur import with_umlauts
 from phonekit_app.formats.repairs import roughly
 
 _MOST_LEVELS = 20  # in a hierarchy, from its top to a level with times
+_TEXTS = ("transcription", "ort", "text", "word")  # what emuR, BAS and others call the spelling
 
 
 class Emu(LabelFormat):
@@ -39,12 +41,23 @@ class Emu(LabelFormat):
                         attributes[as_text(label["name"])].append(interval)
                 for name, intervals in attributes.items():
                     tier = Tier.from_intervals(name, intervals)
-                    tier = replace(tier, points=level["type"] == "EVENT")
+                    labels = tuple(with_umlauts(tier.labels)) if name == "ORT" else tier.labels
+                    tier = replace(tier, labels=labels, points=level["type"] == "EVENT")
                     # Two items may share a segment, as two words may share a consonant.
                     tiers.append(roughly(tier, None) if level["type"] == "ITEM" else tier)
         if not tiers:
             raise file.untimed("none of its levels has items with times.")
         return {file.path.stem.removesuffix("_annot"): tiers}
+
+
+def emu_text(file: LabelFile) -> str:
+    """Return the words of an annotation that has no times yet, as `convert_txtCollection` makes."""
+    values = defaultdict(list)
+    with json_of(file, "an EMU annotation") as content:
+        for item in (item for level in content["levels"] for item in level["items"]):
+            for label in item["labels"]:
+                values[label["name"].casefold()].append(as_text(label["value"]))
+    return next(filter(None, (" ".join(with_umlauts(values[name])).strip() for name in _TEXTS)), "")
 
 
 def _point(item: Any) -> tuple[float, float]:

@@ -1,7 +1,10 @@
 """The BAS Partitur format, which MAUS reads and writes."""
 
+import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from phonekit import LabelFile, LabelFormat, Tier, to_number
 from phonekit_app.formats.repairs import roughly
@@ -11,13 +14,21 @@ _FIELDS = {
     **dict.fromkeys(("MAU", "SAP", "PHO", "MAS", "WOR", "TRN", "USP"), "bdw"),
     **dict.fromkeys(("IPA", "GES", "USH", "USM", "OCC", "SPD", "VAD"), "bd"),
     **dict.fromkeys(("LBP", "LBG", "PRM"), "b"),
-    **dict.fromkeys(("ORT", "KAN", "KAS"), "w"),
+    **dict.fromkeys(("ORT", "KAN", "KAS", "SPK"), "w"),
     "PRB": "bw",
 }
 _PHONES = ("MAU", "SAP", "PHO")
+_LATEX = re.compile(r'\\?"([aouAOUs])')
+_UMLAUTS = dict(zip("aouAOUs", "äöüÄÖÜß", strict=True))
 
-Entry = tuple[float, float, str, str]
-"""A start and an end in seconds, a label, and the numbers of the words that it belongs to."""
+
+class Entry(NamedTuple):
+    """A line of a tier, with times in seconds and the numbers of the words that it belongs to."""
+
+    start: float
+    end: float
+    label: str
+    words: list[str]
 
 
 class Partitur(LabelFormat):
@@ -33,16 +44,18 @@ class Partitur(LabelFormat):
         spans: dict[str, tuple[float, float]] = {}
         timing = next((entries[name] for name in ("WOR", *_PHONES) if name in entries), [])
         for start, end, _, words in timing:
-            for word in words.split(","):
+            for word in words:
                 first, last = spans.get(word, (start, end))
                 spans[word] = min(first, start), max(last, end)
         tiers = []
         for name, rows in entries.items():
             intervals = [row[:3] for row in rows]
             if _FIELDS[name] == "w":
-                intervals = [(*spans[word], label) for _, _, label, word in rows if word in spans]
+                intervals = [(*spans[e.words[0]], e.label) for e in rows if e.words[0] in spans]
             tier = Tier.from_intervals(name, intervals)
-            if _FIELDS[name] in ("b", "bw"):
+            if name == "TRN":
+                tiers += _turns(entries)
+            elif _FIELDS[name] in ("b", "bw"):
                 tiers.append(replace(tier, points=True))
             elif intervals:  # only phones are held to having no overlaps
                 tiers.append(tier if name in _PHONES else roughly(tier, None))
@@ -53,7 +66,32 @@ class Partitur(LabelFormat):
 
 def partitur_text(file: LabelFile) -> str:
     """Return the words of the ORT tier."""
-    return " ".join(row[2] for row in _entries(file).get("ORT", ()))
+    return " ".join(entry.label for entry in _entries(file).get("ORT", ()))
+
+
+def with_umlauts(words: Sequence[str]) -> list[str]:
+    """Return words with the LaTeX umlauts of older BAS corpora as letters.
+
+    Any other quotation mark shows that all are punctuation.
+
+    >>> with_umlauts(['f"ur', 'gro"se']), with_umlauts(['"also', 'ja"'])
+    (['für', 'große'], ['"also', 'ja"'])
+    """
+    spelt = [_LATEX.sub(lambda match: _UMLAUTS[match[1]], word) for word in words]
+    return list(words) if any('"' in word for word in spelt) else spelt
+
+
+def _turns(entries: dict[str, list[Entry]]) -> list[Tier]:
+    """Return a tier of turns for each speaker. Their words are ORT's: a label may be a mere id."""
+    spelt, speakers = ({e.words[0]: e.label for e in entries.get(n, ())} for n in ("ORT", "SPK"))
+    turns = defaultdict(list)
+    for start, end, label, words in entries["TRN"]:
+        text = " ".join(spelt.pop(word) for word in words if word in spelt)
+        turns[speakers.get(words[0], "unknown")].append((start, end, text or label))
+    return [
+        roughly(Tier.from_intervals(f"{speaker} - TRN" if len(turns) > 1 else "TRN", own), None)
+        for speaker, own in turns.items()
+    ]
 
 
 def _entries(file: LabelFile) -> dict[str, list[Entry]]:
@@ -76,5 +114,8 @@ def _entries(file: LabelFile) -> dict[str, list[Entry]]:
             if "d" in field:  # a segment has one sample more than its duration says
                 end += file.time(field["d"], number) + 1
             start, end = start / rate, end / rate
-        entries[name].append((start, end, label, field.get("w", "")))
+        entries[name].append(Entry(start, end, label, field.get("w", "").split(",")))
+    if words := entries.get("ORT"):
+        spelt = with_umlauts([word.label for word in words])
+        words[:] = [word._replace(label=label) for word, label in zip(words, spelt, strict=True)]
     return dict(entries)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from phonekit import UNNAMED, LabelFile, PhonekitError, Recording, Tier, Turn, UntimedError
 from phonekit_app.formats.csv_file import column_name
 from phonekit_app.formats.elan import Elan, parse_document
+from phonekit_app.formats.emu import Emu, emu_text
 from phonekit_app.formats.labels import label_file, read_labels
 from phonekit_app.formats.partitur import partitur_text
 from phonekit_app.formats.registered import reader_of
@@ -108,6 +109,8 @@ def _untimed(file: LabelFile) -> list[Turn]:
     suffix, text = file.path.suffix.lower(), ""
     if suffix == ".par":
         text = partitur_text(file)
+    elif suffix == ".json" and Emu().recognises(file):
+        text = emu_text(file)
     elif suffix in (".lab", ".txt"):
         text, timed = file.text.strip(), [bool(_TWO_TIMES.search(x)) for _, x in file.lines()]
         if 2 * sum(timed) > len(timed) > 1:  # they would be read out as numbers

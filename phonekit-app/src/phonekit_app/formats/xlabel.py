@@ -37,6 +37,6 @@ class Xlabel(LabelFormat):
                 label = label.partition(header["separator"])[0].strip()
             end = file.time(time, number)
             if buckeye:  # a few of its times run backwards, and a few phones are marked +1
-                end, label = max(start, end), label.partition(";")[0].strip().removesuffix("+1")
+                end, label = max(start, end), label.partition(";")[0].replace("+1", "").strip()
             intervals.append((start, start := end, label))
         return [Tier.from_intervals(_NAMES.get(file.path.suffix.lower(), UNNAMED), intervals)]

@@ -11,6 +11,7 @@ from phonekit import Interval, PhonekitError, Problem, Turn
 from phonekit_app.corpus.found import Labelled
 from phonekit_app.corpus.layouts.folders import Folders
 from phonekit_app.formats.labels import read_labels
+from phonekit_segmenters.phonetics import is_pause
 
 _TRACK = re.compile(r"(?:.*/)?(s\d\d)\d\d[a-z]")
 _PAUSE = 0.3
@@ -41,8 +42,9 @@ class Buckeye(Folders):
 def _turns(intervals: list[Interval], speaker: str) -> Iterator[Turn]:
     for ends_a_turn, group in groupby(range(len(intervals)), lambda n: _ends_a_turn(intervals[n])):
         run = list(group)
-        words = [intervals[n].label for n in run if _is_word(intervals[n])]
-        if words and not ends_a_turn:
+        if not ends_a_turn and any(_is_word(intervals[n]) for n in run):
+            # A short event such as <LAUGH> or <CUTOFF-th=the> stays, since it takes up time.
+            words = [intervals[n].label for n in run if not is_pause(intervals[n].label)]
             before, after = (
                 intervals[max(run[0] - 1, 0)],
                 intervals[min(run[-1] + 1, len(intervals) - 1)],

@@ -15,26 +15,30 @@ from phonekit_app.formats.suffixes import without_media_suffix
 
 log = logging.getLogger("phonekit")
 
-_TABLES = (("validated.tsv",), ("train.tsv", "dev.tsv", "test.tsv"), ("other.tsv",))
+_AUDIO_FOLDERS = ("clips", "audios")
+_TABLES = (
+    ("validated.tsv",),
+    ("train.tsv", "dev.tsv", "test.tsv"),
+    ("other.tsv",),
+    ("ss-corpus-*.tsv",),
+)
 """The first of these sets that lists any clip is used."""
+_SPONTANEOUS_COLUMNS = {"audio file": "path", "transcription": "sentence"}
 
 
 class CommonVoice(Folders):
-    """A language of Common Voice: the clips in validated.tsv, with sentences and speakers."""
+    """A language of Common Voice, scripted or spontaneous: clips with their texts and speakers."""
 
     def recognises(self, folder: Path, files: Sequence[str]) -> bool:
-        top = _top(folder)
-        return (top / "clips").is_dir() and any(
-            _has_header(top / name) for names in _TABLES for name in names
-        )
+        has_audio = any((_top(folder) / name).is_dir() for name in _AUDIO_FOLDERS)
+        return has_audio and any(_tables(folder, names) for names in _TABLES)
 
     def recordings(self, folder: Path, files: Sequence[str]) -> Iterator[Labelled | Problem]:
         turns: dict[str, Turn] = {}
         for names in _TABLES:
-            tables = filter(_has_header, (_top(folder) / name for name in names))
-            turns = turns or {name: turn for table in tables for name, turn in _rows(table)}
+            turns = turns or dict(row for table in _tables(folder, names) for row in _rows(table))
         unlisted, any_listed = [], bool(turns)
-        not_tables = [file for file in files if "/" in file or not file.endswith(".tsv")]
+        not_tables = [file for file in files if "/" in file or not file.endswith((".tsv", ".json"))]
         for each in super().recordings(folder, not_tables):
             if isinstance(each, Problem) or each.audio is None or not any_listed:
                 yield each
@@ -45,11 +49,16 @@ class CommonVoice(Folders):
         for sentence in note(f"Clips in {folder} that are not validated, and left out", unlisted):
             log.warning("%s", sentence)
         for sentence in note("Clips that are listed but not there", list(turns)):
-            yield Problem(str(_top(folder) / "clips"), sentence)
+            yield Problem(str(folder), sentence)
 
 
 def _top(folder: Path) -> Path:
-    return folder.parent if folder.name == "clips" else folder
+    return folder.parent if folder.name in _AUDIO_FOLDERS else folder
+
+
+def _tables(folder: Path, names: Sequence[str]) -> list[Path]:
+    paths = (path for name in names for path in sorted(_top(folder).glob(name)))
+    return list(filter(_has_header, paths))
 
 
 def _has_header(path: Path) -> bool:
@@ -57,7 +66,7 @@ def _has_header(path: Path) -> bool:
         return False
     with path.open("rb") as stream:
         start = stream.read(1000).replace(b"\0", b"").lower()
-    return b"path" in start and b"sentence" in start
+    return (b"path" in start and b"sentence" in start) or b"audio_file" in start
 
 
 def _rows(path: Path) -> Iterator[tuple[str, Turn]]:
@@ -66,7 +75,7 @@ def _rows(path: Path) -> Iterator[tuple[str, Turn]]:
     for number, line in enumerate(file.text.split("\n"), 1):
         cells = line.split("\t")
         if not header or cells[0].strip(' "').casefold().startswith("client"):
-            names = [column_name(cell) for cell in cells]
+            names = [_SPONTANEOUS_COLUMNS.get(name, name) for name in map(column_name, cells)]
             if {"path", "sentence"} <= set(names):
                 header = names
                 continue

@@ -25,6 +25,8 @@ _SIDES = {"A": 1, "1": 1, "B": 2, "2": 2}
 _ARCHIVE = re.compile(r".*:\d+")
 
 Tiers = list[tuple[Path, Tier]]
+Spans = dict[str, dict[str, tuple[float, float, int | None]]]
+"""For each recording, its utterances' starts, ends and channels from 1."""
 
 
 class Kaldi(CorpusLayout):
@@ -38,11 +40,11 @@ class Kaldi(CorpusLayout):
             keyed_lines(folder / name)
             for name in ("wav.scp", "text", "utt2spk", "reco2file_and_channel")
         )
-        spans: dict[str, dict[str, tuple[float, float]]] = {name: {} for name in audio}
+        spans: Spans = {name: {} for name in audio}
         if "segments" in files:
             yield from _read_segments(folder / "segments", spans)
         else:
-            spans = {name: {name: (0.0, math.inf)} for name in audio}
+            spans = {name: {name: (0.0, math.inf, None)} for name in audio}
         ctms = _ctms([folder / file for file in files if _CTM.fullmatch(file)], texts)
         uses, beside = Counter(audio.values()), labels_by_audio(folder, files)
         for name, written in audio.items():
@@ -51,12 +53,13 @@ class Kaldi(CorpusLayout):
                 continue
             file, side = (*sides.get(name, "").split(), "", "")[:2]
             own = _of_side(ctms.get(name) or ctms.get(file, []), side)
-            channel = _SIDES.get(side) if uses[written] > 1 else None
+            own_channel = _SIDES.get(side) if uses[written] > 1 else None
             segments = []
-            for utterance, (start, end) in spans[name].items():
+            for utterance, (start, end, channel) in spans[name].items():
                 # Kaldi's way to say that a speaker is unknown is to name the utterance again.
                 speaker = speakers.get(utterance) if speakers.get(utterance) != utterance else None
-                turn = Turn(texts.get(utterance, ""), start, end, speaker or None, channel)
+                text = texts.get(utterance, "")
+                turn = Turn(text, start, end, speaker or None, channel or own_channel)
                 if utterance != name and utterance in ctms:
                     tiers = [(path, _shifted(tier, start)) for path, tier in ctms[utterance]]
                 else:
@@ -70,19 +73,26 @@ class Kaldi(CorpusLayout):
             yield Problem(str(folder), why)
 
 
-def _read_segments(
-    path: Path, spans: dict[str, dict[str, tuple[float, float]]]
-) -> Iterator[Problem]:
-    """Add each utterance's times to its recording's. An end of -1 is the recording's end."""
+def _read_segments(path: Path, spans: Spans) -> Iterator[Problem]:
+    """Add each utterance's times to its recording's.
+
+    As in extract-segments, an end of -1 is the recording's, and a channel from 0 may follow.
+    """
     for utterance, line in keyed_lines(path).items():
-        recording, first, last = (*line.split(), "", "", "")[:3]
+        recording, first, last, channel = (*line.split(), "", "", "", "")[:4]
         start, end = to_number(first), math.inf if to_number(last) == -1 else to_number(last)
         if start is None or end is None or not 0 <= start < end:
             yield Problem(str(path), f"{utterance!r} needs a recording, a start and a later end.")
+        elif not re.fullmatch("[0-9]{0,3}", channel):
+            yield Problem(str(path), f"{utterance!r} has {channel[:40]!r} for a channel from 0.")
         elif normalised(recording) not in spans:
             yield Problem(str(path), f"{utterance!r} is in {recording!r}, which wav.scp lacks.")
         else:
-            spans[normalised(recording)][utterance] = start, end
+            spans[normalised(recording)][utterance] = (
+                start,
+                end,
+                int(channel) + 1 if channel else None,
+            )
 
 
 def _not_a_file(written: str) -> str | None:

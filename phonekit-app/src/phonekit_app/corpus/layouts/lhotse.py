@@ -7,6 +7,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +24,10 @@ _KIND = "recordings?|supervisions?|cuts?"
 _MANIFEST = re.compile(rf"[^/]*(\.jsonl|({_KIND})[^/]*\.json)(\.gz)?", re.IGNORECASE)
 _PART = re.compile(rf"(?:(.*?)[_.-]?(?:{_KIND})(?:[_.-](.*?))??|(.*?))\.jsonl?(?:\.gz)?", re.I)
 _SNIFFED_BYTES = 1_000_000
+_MOST_EXPANSION = 200  # gzip can reach 1,000, and manifests seldom 50
 _TIER_NAMES = {"word": "words", "phone": "phones"}
 _SAME_END = 0.001
-_MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 Entry = dict[str, Any]
 
@@ -74,7 +76,9 @@ class Lhotse(CorpusLayout):
 def _content(path: Path, size: int) -> bytes:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-            return stream.read(size)
+            # In blocks, since a single read would claim memory for all that it may return.
+            sizes = (min(_SNIFFED_BYTES, size - done) for done in range(0, size, _SNIFFED_BYTES))
+            return b"".join(takewhile(bool, map(stream.read, sizes)))
     except (OSError, EOFError, zlib.error) as error:
         raise PhonekitError(f"{path} cannot be read ({error}). Copy it again.") from None
 
@@ -89,8 +93,12 @@ def _is_manifest(path: Path) -> bool:
 
 def _entries(path: Path) -> Iterator[tuple[int, Any]]:
     """Yield the entries of a JSON list or of JSON lines, each after its number."""
-    file = LabelFile(path, _content(path, MAX_LIST_BYTES + 1))
-    check_size(path, len(file.data))
+    check_size(path, size := path.stat().st_size)
+    if path.suffix.lower() == ".gz":
+        size = min(_MOST_EXPANSION * size + _SNIFFED_BYTES, MAX_LIST_BYTES)
+    file = LabelFile(path, _content(path, size + 1))
+    if len(file.data) > size:
+        raise file.error(f"It unpacks to over {size / 1e6:,.0f} MB. Unpack it, or split it.")
     whole = file.text.lstrip().startswith("[")
     for number, text in [(0, file.text)] if whole else file.lines():
         try:

@@ -57,9 +57,16 @@ def segmented(name: str, audio: Path, segments: Sequence[Segment], labels: Seque
         own,
         tuple(listings),
         speakers.pop() if len(speakers) == 1 else None,
-        tuple(each.turn for each in segments if each.turn.text),
+        _by_channel([each.turn for each in segments if each.turn.text]),
         segments=tuple(_utterance(audio, each) for each in segments) if cut and not own else (),
     )
+
+
+def _by_channel(turns: Sequence[Turn]) -> tuple[Turn, ...]:
+    """Return the turns with their channel for a speaker, where that is all that tells who it is."""
+    if len({turn.channel for turn in turns if turn.speaker is None}) < 2:
+        return tuple(turns)
+    return tuple(replace(t, speaker=t.speaker or f"channel {t.channel}") for t in turns)
 
 
 def _utterance(audio: Path, segment: Segment) -> Found:
