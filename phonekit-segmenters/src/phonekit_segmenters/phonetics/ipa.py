@@ -5,6 +5,7 @@ import unicodedata
 _TIE_BARS = "\u0361\u035c"
 _LENGTH_AND_EJECTIVE = ":'’˞"
 _PROSODY = "ˈˌ˥˦˧˨˩ꜛꜜ"
+_WITHOUT_PROSODY = str.maketrans("", "", _PROSODY)
 
 
 def split_ipa(word: str) -> list[str]:
@@ -45,7 +46,7 @@ def without_prosody(symbol: str) -> str:
     >>> without_prosody("ˈaː˨˦")
     'aː'
     """
-    return symbol.translate(dict.fromkeys(map(ord, _PROSODY)))
+    return symbol if symbol.isascii() else symbol.translate(_WITHOUT_PROSODY)
 
 
 def _modifies(character: str) -> bool:

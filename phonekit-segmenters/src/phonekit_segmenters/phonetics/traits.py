@@ -150,6 +150,7 @@ def sound_of(symbol: str, alphabet: Alphabet, *, after_pause: bool = False) -> S
     return Sound(symbol, manner, frozenset(traits), long)
 
 
+@lru_cache(maxsize=4096)
 def is_vowel(symbol: str, alphabet: Alphabet) -> bool:
     """Return whether a symbol of an alphabet is a vowel or a diphthong.
 

@@ -12,11 +12,7 @@ from phonekit_segmenters.pronunciation.english_guess import EnglishGuess
 from phonekit_segmenters.pronunciation.espeak import Espeak, espeak_voice
 from phonekit_segmenters.pronunciation.languages import ENGLISH, iso_639_3, likely_language
 from phonekit_segmenters.pronunciation.letter_table import Rules
-from phonekit_segmenters.pronunciation.letters import (
-    LanguageRules,
-    Letters,
-    LikelyLanguage,
-)
+from phonekit_segmenters.pronunciation.letters import LanguageRules, Letters, LikelyLanguage
 from phonekit_segmenters.pronunciation.lexicon import Entry, lexicon
 from phonekit_segmenters.pronunciation.pronouncer import Pronouncer
 from phonekit_segmenters.pronunciation.text_kinds import (
@@ -126,7 +122,8 @@ class _Speller:
         """Return the transcripts of texts in one language, and a clause on how they were read."""
         characters = self.rules.characters if self.rules else ()
         letters = "".join(sorted(x for x in characters if not x.isalnum()))
-        tokens = [tokenise(text, self.dictionary, letters) for text in texts]
+        known = self.dictionary if self.dictionary.content else ()
+        tokens = [tokenise(text, known, letters, english=english) for text in texts]
         words = [straightened(token.text) for each in tokens for token in each if _is_said(token)]
         language = self.language or (ENGLISH if english else likely_language(words))
         entries = lexicon(words, self._chain(language), language)
@@ -167,6 +164,9 @@ class _Speller:
         ruled = [word for word, entry in entries.items() if self.rules in entry.sources]
         if self.rules and (missing := self.rules.missing(ruled, language)):
             return f"{account} The rules lack {' '.join(missing)}, which got their usual values."
+        if language == "jpn" and not all(entry.pronunciations for entry in entries.values()):
+            cure = "Write them in kana, or give --dictionary."
+            return f"{account} Kanji are not read, and count as unknown speech. {cure}"
         if language != ENGLISH and any(x.guesses for e in entries.values() for x in e.sources):
             options = "--rules" if self.language else "--language, --rules"
             return f"{account} {options} or --dictionary may give better phones."
@@ -214,12 +214,12 @@ def _of_ipa(text: str) -> Transcript:
 
 
 def _is_said(token: Token) -> bool:
-    return token.kind in ("word", "name")
+    return token.kind in ("word", "heading")
 
 
 def _word(token: Token, entries: Mapping[str, Entry]) -> Word:
     ways = entries[straightened(token.text)].pronunciations if _is_said(token) else ()
-    return Word(token.text, ways, optional=token.kind in ("event", "name"))
+    return Word(token.text, ways, optional=token.kind in ("event", "heading"))
 
 
 def _source_name(entry: Entry, language: str | None) -> str:

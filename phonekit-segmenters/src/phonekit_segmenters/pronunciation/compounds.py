@@ -1,6 +1,7 @@
 """The plain words that a number, a symbol or a word with hyphens is read as."""
 
 import contextlib
+import re
 from decimal import Decimal
 from functools import cache
 from typing import TYPE_CHECKING
@@ -16,10 +17,16 @@ LONGEST_NUMBER = 12
 """In digits. A longer one, like one that starts with 0, is read digit by digit."""
 
 _PLAIN = regex.compile(r"[\p{L}\p{M}'·:\u200c\u200d]+")
-_PIECE = regex.compile(
-    rf"^[-−](?=\d)|\p{{Sc}}?\d+(?:[.,:]\d+)*(?:(?:st|nd|rd|th|'?s)\b)?|{_PLAIN.pattern}|[&+=%@°\p{{Sc}}\p{{No}}]"
+_PIECE = (
+    r"^[-−](?=[0-9])|\p{Sc}?[0-9]+(?:[.,:][0-9]+)*(?:(?:st|nd|rd|th|'?s)\b)?"
+    rf"|{_PLAIN.pattern}|[&+=%@°\p{{Sc}}\p{{N}}]"
 )
-_STUTTER = regex.compile(r"^(?=\w\w|\w-\w-)([^\Waeiouy\d]{1,3})-(\1-)*(?=\1\w)", regex.IGNORECASE)
+_STUTTER = re.compile(r"^(?=\w\w|\w-\w-)([^\Waeiouy\d]{1,3})-(\1-)*(?=\1\w)", re.IGNORECASE)
+# As in ni3hao3, sik6 and ma²¹⁴. Other digits are numbers or letters, such as a 7 for ʔ.
+_TONES = r"(?<=[\p{L}\p{M}])(?:[0-5]{1,3}|6|[⁰¹²³⁴-⁹]+)(?![\d.,:])"
+_ZERO_MORPHEME = "(?<=[-=])Ø$|^Ø(?=[-=])"
+# The signs of practical spellings, and of the Leipzig Glossing Rules.
+_SIGNS = {"||": "ǁ", "|": "ǀ", "!": "ǃ", "?": "ʔ", "@": "ə", "꞉": ":", "=": "-"}
 _ENGLISH_SYMBOLS = {
     "&": "and",
     "+": "plus",
@@ -54,11 +61,11 @@ def spoken_forms(word: str, language: str | None) -> list[list[str]]:
     >>> spoken_forms("21", "tur")
     [['yirmi', 'bir']]
     """
-    if language != ENGLISH and regex.fullmatch(r"(\p{L}[\p{L}\p{M}]*[0-5]{1,2}-?)+", word):
-        word = regex.sub(r"\d", "-", word)  # tone numbers, as in ni3hao3
-    word = _STUTTER.sub("", word) if language == ENGLISH else word
+    word = re.sub(r"\d", lambda digit: str(int(digit[0])), re.sub("[()<>]", "", word))
     forms = [""]
-    for piece in _PIECE.findall(regex.sub(r"[()]", "", word)):
+    for piece in regex.findall(
+        _PIECE, _STUTTER.sub("", word) if language == ENGLISH else _bare(word)
+    ):
         if is_plain(piece):
             ways = [piece]
         else:
@@ -67,8 +74,16 @@ def spoken_forms(word: str, language: str | None) -> list[list[str]]:
     return [words for form in forms if (words := _PLAIN.findall(form))]
 
 
+def _bare(word: str) -> str:
+    """Return a word that is not English without its tones, and with letters for its signs."""
+    if any(map(str.isalpha, word)):
+        for sign, letter in _SIGNS.items():
+            word = word.replace(sign, letter)
+    return regex.sub(f"{_TONES}|{_ZERO_MORPHEME}", "-", word)
+
+
 def _english(piece: str) -> list[str]:
-    match = regex.fullmatch(r"(\p{Sc}?)([\d.,:]+)(.*)", piece)
+    match = regex.fullmatch(r"(\p{Sc}?)([0-9.,:]+)(.*)", piece)
     if match is None:
         return [_ENGLISH_SYMBOLS[piece]] if piece in _ENGLISH_SYMBOLS else []
     currency, number, suffix = match.groups()
@@ -109,7 +124,11 @@ def _english_integer(digits: str, *, year: bool) -> list[str]:
 
 def _in_language(piece: str, language: str | None) -> list[str]:
     number = regex.sub(r"[.,](?=\d{3}(\D|$))", "", piece).replace(",", ".")
-    if language is None or _engine(language) is None or not regex.fullmatch(r"\d+(\.\d+)?", number):
+    if (
+        language is None
+        or _engine(language) is None
+        or not regex.fullmatch(r"[0-9]+(\.[0-9]+)?", number)
+    ):
         return []
     if len(number) > LONGEST_NUMBER or regex.match(r"0\d", number):
         return [_digits(number.replace(".", ""), language)]

@@ -1,6 +1,7 @@
 """A user's pronunciation dictionary, in CMUdict's, Montreal Forced Aligner's or HTK's form."""
 
 import re
+import sys
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated
@@ -14,11 +15,23 @@ from phonekit_segmenters.pronunciation.user_files import table_rows
 UNKNOWN_SPEECH = "spn"
 """Montreal Forced Aligner's phone for a word that has no pronunciation."""
 
+MOST_LINES = 2_000_000
+MOST_VARIANTS = 500
+"""The limit on the pronunciations of one word, each of which the aligner has to try."""
+
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 _HTK_QUOTING = re.compile(r'^"(.+)"$|^\\(.+)')
-_NUMBER = re.compile(r"\d*[.,]\d+(e[-+]?\d+)?|\de[-+]\d+", re.IGNORECASE)
-_ORDINARY_WORD = re.compile(r"[A-Za-z][a-z]{4,}\W?")
+_NUMBER = re.compile(r"\d*+[.,]\d++(e[-+]?\d\d?)?|\de[-+]\d\d?", re.IGNORECASE)
+_ORDINARY_WORD = re.compile(r"(?<!\S)[A-Za-z][a-z]{4,}+\W?(?!\S)")
+_IPA = re.compile("^/|[\u0250-\u02e9ŋðθβχæ]")
+_ALTERNATIVES = re.compile(r"[,;] | ~ |(?<=[/\]])[,;~](?=[/\[])")
+_NO_PHONES = (UNKNOWN_SPEECH, ".", "-")
 _LEAST_PROBABILITY = 0.01  # MFA's own floor
+_CURE = (
+    "Write a word, perhaps a probability, then phones with spaces between them, as in "
+    "'cat K AE1 T', and a line for each pronunciation. Other columns need a header: word, "
+    "probability, phones."
+)
 
 
 class Dictionary(Pronouncer):
@@ -35,38 +48,59 @@ class Dictionary(Pronouncer):
     takes_compounds = True
 
     def pronounce(self, words: Sequence[str], language: str | None) -> Entries:
-        found = {word: self._cells(word) for word in words}
-        return {
-            word: [way for way in map(_pronunciation, rows) if way.phones]
-            for word, rows in found.items()
-            if rows
-        }
+        entries = {}
+        for word in words:
+            if rows := self._cells(word):
+                ways = [way for cells in rows for way in _pronunciations(cells, self._unspaced)]
+                if len(ways) > MOST_VARIANTS:
+                    raise PhonekitError(
+                        f"The dictionary has {len(ways):,} pronunciations of '{word[:40]}', and "
+                        f"the limit is {MOST_VARIANTS}. Keep the likeliest."
+                    )
+                if any("|" in way.phones for way in ways):
+                    raise PhonekitError(f"The dictionary has a | for '{word[:40]}'. {_CURE}")
+                entries[word] = [way for way in ways if way.phones]
+        return entries
 
     def __contains__(self, word: object) -> bool:
-        return bool(self._cells(straightened(str(word))))
+        return bool(self._lines_of(straightened(str(word))))
+
+    def _lines_of(self, word: str) -> list[tuple[str, list[str]]]:
+        return self._words.get(lower_case(word)) or self._words.get(lower_case(word, "tur"), [])
 
     def _cells(self, word: str) -> list[list[str]]:
-        rows = self._rows.get(lower_case(word)) or self._rows.get(lower_case(word, "tur"), [])
-        exact = [cells for spelling, cells in rows if spelling == word]
-        return exact or [cells for _, cells in rows]
+        lines = self._lines_of(word)
+        exact = [cells for spelling, cells in lines if spelling == word]
+        return exact or [cells for _, cells in lines]
 
     @cached_property
-    def _rows(self) -> dict[str, list[tuple[str, list[str]]]]:
-        """For each word in lower case, its lines' spellings and their other cells."""
-        rows: dict[str, list[tuple[str, list[str]]]] = {}
-        for line, (word, *cells) in table_rows(self.content):
-            if not _has_phones(cells):
-                raise PhonekitError(
-                    f"Line {line} of the dictionary has no clear phones for '{word[:40]}'. Write a "
-                    "word, perhaps a probability, then phones with spaces between them, as in "
-                    "'cat K AE1 T'. Other columns need a header: word, probability, phones."
-                )
-            if not word.isalpha():
-                word = straightened(_VARIANT.sub("", _HTK_QUOTING.sub(r"\1\2", word)))
-            rows.setdefault(lower_case(word), []).append((word, cells))
+    def _rows(self) -> list[tuple[int, list[str]]]:
+        rows = table_rows(self.content, "the dictionary", MOST_LINES)
         if not rows and self.content.strip():
             raise PhonekitError("The dictionary has no line with a word and its phones.")
         return rows
+
+    @cached_property
+    def _unspaced(self) -> bool:
+        """Whether its pronunciations are words in IPA, with no spaces between their phones."""
+        solid = [cells[-1] for _, cells in self._rows if cells[1:] and " " not in cells[-1]]
+        words = (x for x in solid if _IPA.search(x) and len(split_ipa(x)) > 2)
+        return 2 * len(solid) > len(self._rows) and any(words)
+
+    @cached_property
+    def _words(self) -> dict[str, list[tuple[str, list[str]]]]:
+        """For each word in lower case, its lines' spellings and their other cells."""
+        words: dict[str, list[tuple[str, list[str]]]] = {}
+        for line, (word, *cells) in self._rows:
+            is_event = word[0] in "[<" and len(cells) == 1  # as Kaldi's `[noise] noise`
+            if not (is_event or _has_phones(cells, self._unspaced)):
+                raise PhonekitError(
+                    f"Line {line} of the dictionary has no clear phones for '{word[:40]}'. {_CURE}"
+                )
+            if not word.isalpha():
+                word = straightened(_VARIANT.sub("", _HTK_QUOTING.sub(r"\1\2", word)))
+            words.setdefault(lower_case(word), []).append((word, cells))
+        return words
 
 
 def dictionary_lines(word: str, pronunciations: Sequence[Pronunciation]) -> str:
@@ -78,19 +112,18 @@ def dictionary_lines(word: str, pronunciations: Sequence[Pronunciation]) -> str:
     return "".join(lines)
 
 
-def _has_phones(cells: list[str]) -> bool:
-    """Whether a line ends in phones, and has only numbers or HTK's output before them."""
-    if not cells or _ORDINARY_WORD.fullmatch(cells[-1].split()[-1]):
+def _has_phones(cells: list[str], unspaced: bool) -> bool:
+    """Return whether a line ends in phones, and has only numbers or HTK's output before them."""
+    if not cells or (not unspaced and _ORDINARY_WORD.search(cells[-1])):
         return False
-    if len(cells) == 1:
-        return True
     others = [x for x in cells[:-1] if not (_NUMBER.fullmatch(x) or x.isdecimal() or x[0] == "[")]
-    return not others or not any(" " in cell for cell in cells)  # or a phone in each cell
+    return not others or all(" " not in x and len(split_ipa(x)) < 4 for x in (*others, cells[-1]))
 
 
-def _pronunciation(cells: list[str]) -> Pronunciation:
+def _pronunciations(cells: list[str], unspaced: bool) -> list[Pronunciation]:
+    """Return what a line's cells give: one pronunciation, or several with commas between them."""
     symbols = " ".join(cells).split()
-    if len(symbols) > 1 and re.fullmatch(r"\[.*\]", symbols[0]):
+    if len(symbols) > 1 and re.fullmatch(r"\[.*\]", symbols[0]) and symbols[1] != "~":
         del symbols[0]
     numbers = []
     # Whole numbers are phones in SAMPA, unless they have a cell to themselves.
@@ -98,11 +131,16 @@ def _pronunciation(cells: list[str]) -> Pronunciation:
         _NUMBER.fullmatch(symbols[0]) or (symbols[0].isdecimal() and symbols[0] in cells[:-1])
     ):
         numbers.append(float(symbols.pop(0).replace(",", ".")))
-    written = " ".join(symbols)
-    if enclosed := re.fullmatch(r"/(.+)/|\[(.+)\]", written):
-        symbols = (enclosed[1] or enclosed[2]).split()
-    if len(symbols) == 1 and (enclosed or (not written.isascii() and len(split_ipa(written)) > 2)):
-        symbols = split_ipa(written)
-    phones = [x for x in symbols if not is_pause(x) and x.lower() != UNKNOWN_SPEECH and x != "."]
-    probability = max(numbers[0], _LEAST_PROBABILITY) if numbers else 1.0
-    return Pronunciation(tuple(filter(None, map(without_prosody, phones))), probability)
+    probability = min(max(numbers[0], _LEAST_PROBABILITY), sys.maxsize) if numbers else 1.0
+    ways = _ALTERNATIVES.split(" ".join(symbols))
+    return [Pronunciation(_phones(way.strip(), unspaced), probability) for way in ways]
+
+
+def _phones(written: str, unspaced: bool) -> tuple[str, ...]:
+    enclosed = re.fullmatch(r"/(.+)/|\[(.+)\]", written)
+    symbols = (enclosed[1] or enclosed[2] if enclosed else written).split()
+    symbols = [x for x in symbols if not is_pause(x) and x.lower() not in _NO_PHONES]
+    is_word = enclosed or unspaced or (not written.isascii() and len(split_ipa(written)) > 2)
+    if len(symbols) == 1 and is_word:
+        symbols = split_ipa(symbols[0])
+    return tuple(filter(None, map(without_prosody, symbols)))

@@ -1,15 +1,15 @@
 """English words from CMUdict, with the reduced forms of connected speech."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
+from functools import cache, lru_cache
 
 from anyascii import anyascii
 
 from phonekit import Pronunciation
 from phonekit_segmenters.pronunciation.languages import ENGLISH
+from phonekit_segmenters.pronunciation.package_data import package_file
 from phonekit_segmenters.pronunciation.pronouncer import (
     MOST_PRONUNCIATIONS,
     Entries,
@@ -46,6 +46,7 @@ _REDUCTIONS = (
     (re.compile(r"(?<=1 N) T(?= (ER|AH|IY|IH)0)"), "", 0.2),
 )
 _LATER_VARIANT = 0.6  # CMUdict gives no probabilities, but tends to put the commonest first
+_PREFIX = re.compile(r"[^ (]{0,3}")  # CMUdict is in order by this much of a word, and not by all
 
 
 class Cmudict(Pronouncer):
@@ -62,34 +63,39 @@ class Cmudict(Pronouncer):
         return {word: ways for word, ways in found.items() if ways}
 
 
+def look_up(key: str) -> str:
+    """Return the phones on CMUdict's line for a key such as `the` or `the(2)`, or else "".
+
+    >>> look_up("the(2)"), look_up("The")
+    ('DH AH1', '')
+    """
+    return _section(_prefix(key)).get(key, "")
+
+
 @cache
 def cmudict() -> dict[str, str]:
-    """Return CMUdict's lines by their first field, such as `the` or `the(2)`.
-
-    The data is under a BSD licence. Its package's code is GPL, and is never imported.
-    """
-    path = Path(str(distribution("cmudict").locate_file("cmudict/data/cmudict.dict")))
-    lines = re.sub(" #.*", "", path.read_text(encoding="utf-8")).splitlines()
-    return dict(line.split(" ", 1) for line in lines)
+    """Return all that `look_up` knows."""
+    return _parsed(_text())
 
 
 def plain_spelling(word: str) -> str:
-    """Return a word as CMUdict spells it: in lower case and without accents."""
-    return anyascii(word).lower()
+    """Return a word as CMUdict spells it: in lower case, without accents or drawling colons."""
+    return anyascii(word).lower().replace(":", "")
 
 
 def letter_names(letters: str) -> Pronunciation:
     """Return the phones of letters said one by one."""
-    names = (cmudict()[f"{letter}."] for letter in re.findall("[a-z]", letters))
+    names = (look_up(f"{letter}.") for letter in re.findall("[a-z]", letters))
     return Pronunciation(tuple(" ".join(names).split()))
 
 
 def with_reductions(ways: Sequence[Pronunciation]) -> tuple[Pronunciation, ...]:
     """Return the likeliest of the pronunciations and their reduced forms."""
     reduced = [
-        Pronunciation(tuple(pattern.sub(change, " ".join(phones)).split()), p * probability)
-        for phones, p in ways
+        Pronunciation(tuple(pattern.sub(change, spelt).split()), p * probability)
+        for spelt, p in ((" ".join(phones), p) for phones, p in ways)
         for pattern, change, probability in _REDUCTIONS
+        if pattern.search(spelt)
     ]
     return ranked([*ways, *reduced])[:MOST_PRONUNCIATIONS]
 
@@ -101,16 +107,43 @@ def _entry(word: str) -> tuple[Pronunciation, ...]:
     for key in (spelt, f"{spelt}.", spelt.strip("'")):
         if key in _spoken():
             return ranked(_spoken()[key])
-        if key in cmudict():
+        if look_up(key):
             return with_reductions(list(_variants(key)))
     return ()
 
 
 def _variants(key: str) -> Iterator[Pronunciation]:
-    yield Pronunciation(tuple(cmudict()[key].split()))
-    for number in range(2, 10):
-        if phones := cmudict().get(f"{key}({number})"):
-            yield Pronunciation(tuple(phones.split()), _LATER_VARIANT)
+    yield Pronunciation(tuple(look_up(key).split()))
+    number = 2
+    while phones := look_up(f"{key}({number})"):
+        yield Pronunciation(tuple(phones.split()), _LATER_VARIANT)
+        number += 1
+
+
+@cache
+def _text() -> str:
+    """Return CMUdict, which is under a BSD licence. Its package's code is GPL, and never run."""
+    return package_file("cmudict", "data/cmudict.dict").read_text(encoding="utf-8")
+
+
+def _parsed(lines: str) -> dict[str, str]:
+    return dict(re.findall(r"^(\S+) ([^#\n]*[^#\s])", lines, re.MULTILINE))
+
+
+def _prefix(text: str, start: int = 0) -> str:
+    return next(_PREFIX.finditer(text, start))[0]
+
+
+@lru_cache(maxsize=8192)
+def _section(prefix: str) -> dict[str, str]:
+    """Return the lines that start alike, found by bisection. To parse all would take 60 ms."""
+    text = _text()
+
+    def prefix_at(index: int) -> str:
+        return _prefix(text, text.rfind("\n", 0, index) + 1)
+
+    start = bisect_left(range(len(text)), prefix, key=prefix_at)
+    return _parsed(text[start : bisect_right(range(len(text)), prefix, start, key=prefix_at)])
 
 
 @cache

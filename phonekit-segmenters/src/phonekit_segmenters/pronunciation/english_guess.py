@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from phonekit import Pronunciation
 from phonekit_segmenters.pronunciation.english import (
-    cmudict,
     letter_names,
+    look_up,
     plain_spelling,
     with_reductions,
 )
@@ -85,12 +85,11 @@ def _guesses(word: str) -> list[Pronunciation]:
 
 def _from_stem(word: str) -> tuple[str, ...]:
     """Return the phones of a known word with a possessive ending or a dropped g, if it is one."""
-    if word.endswith(("in'", "in")) and (full := cmudict().get(word.rstrip("'") + "g")):
+    if word.endswith(("in'", "in")) and (full := look_up(word.rstrip("'") + "g")):
         return (*full.split()[:-1], "N")
     stem = re.sub("'s$|s'$", "", word)
-    if stem == word or stem not in cmudict():
+    if stem == word or not (phones := tuple(look_up(stem).split())):
         return ()
-    phones = tuple(cmudict()[stem].split())
     if phones[-1] in ("S", "Z", "SH", "ZH", "CH", "JH"):
         return (*phones, "IH0", "Z")
     return (*phones, "S" if phones[-1] in ("P", "T", "K", "F", "TH") else "Z")

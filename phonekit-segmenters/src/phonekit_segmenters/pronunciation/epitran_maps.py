@@ -5,20 +5,21 @@ logger. A map is a cascade of rewrites, then a table of letters, then another ca
 """
 
 import csv
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import distribution
 from pathlib import Path
 
 import regex
 from anyascii import anyascii
 
 from phonekit_segmenters.phonetics import split_ipa, without_prosody
+from phonekit_segmenters.pronunciation.package_data import package_file
 
-_REWRITE = regex.compile(r"(\S+)\s*->\s*(\S+)\s*/\s*(\S*)\s*_\s*(\S*)")
+_REWRITE = re.compile(r"(\S+)\s*->\s*(\S+)\s*/\s*(\S*)\s*_\s*(\S*)")
 _AS_OURS = str.maketrans("g:", "ɡː", "\u0361\u035c")
-_JAMO = regex.compile("[\u1100-\u1112\u1161-\u1175\u11a8-\u11c2]")
+_JAMO = re.compile("[\u1100-\u1112\u1161-\u1175\u11a8-\u11c2]")
 _NOT_IPA = regex.compile(r"[^\p{Latin}\p{Common}\p{Inherited}βθχ]")
 
 
@@ -53,7 +54,7 @@ def epitran_map(name: str) -> Callable[[str], tuple[str, ...]]:
     return phones
 
 
-def _hangul_letter(jamo: "regex.Match[str]") -> str:
+def _hangul_letter(jamo: re.Match[str]) -> str:
     """Return the free-standing letter for a part of a Hangul syllable, as the Korean map has it."""
     return unicodedata.lookup(f"HANGUL LETTER {unicodedata.name(jamo[0]).split()[-1]}")
 
@@ -90,4 +91,4 @@ def _lines(file: str) -> list[str]:
 
 @cache
 def _data() -> Path:
-    return Path(str(distribution("epitran").locate_file("epitran/data")))
+    return package_file("epitran", "data")

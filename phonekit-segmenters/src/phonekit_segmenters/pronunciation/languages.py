@@ -1,5 +1,6 @@
 """Language codes, and recognising a language by its commonest words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -37,11 +38,10 @@ _COMMON_WORDS = {
     "ukr": "і в не на що з я це та до як для він але його від у був є вона ми",
     "vie": "và của là không có một tôi này được cho những người đã với thì anh đi trong rồi mà",
 }
-_CANTONESE = regex.compile("[嘅咗唔喺冇佢啲嘢哋咁嚟㗎乜睇]")
+_CANTONESE = re.compile("[嘅咗唔喺冇佢啲嘢哋咁嚟㗎乜睇]")
+_ALSO_ENGLISH = "um a an i in is on to no go by as do at die met mint pour till pro ale van"
 FOREIGN_WORDS = frozenset(" ".join(_COMMON_WORDS.values()).split()) - frozenset(
-    regex.findall(
-        r"\w+", "um a an i in is on to no go by as do at die met mint pour till pro ale van"
-    )
+    _ALSO_ENGLISH.split()
 )
 """Words that CMUdict may have, but that are commoner in other languages."""
 # The least share of running words that are a language's common ones, and of those that occur.
@@ -55,13 +55,15 @@ def iso_639_3(code: str) -> str | None:
     >>> iso_639_3("tr"), iso_639_3("pt-BR"), iso_639_3("ger"), iso_639_3("Turkish")
     ('tur', 'por', 'deu', None)
     """
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][^\W_]+)*", code):
+        return None
+    if re.fullmatch("zh[-_](hk|mo)", code.lower()):
+        return "yue"  # as in Common Voice
+    if (prefix := re.split("[-_]", code)[0].lower()) in ("en", ENGLISH):
+        return ENGLISH  # which spares the usual case a slow import
     import langcodes
 
-    if not regex.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", code):
-        return None
-    if regex.fullmatch("zh[-_](hk|mo)", code.lower()):
-        return "yue"  # as in Common Voice
-    language = langcodes.Language.get(regex.split("[-_]", code)[0])
+    language = langcodes.Language.get(prefix)
     if not language.language or not language.is_valid():
         return None
     return _FILED_UNDER.get(language.to_alpha3(), language.to_alpha3())
@@ -69,6 +71,8 @@ def iso_639_3(code: str) -> str | None:
 
 def language_tag(language: str) -> str:
     """Return the shortest code for an ISO 639-3 code, as Unicode's locale data name it."""
+    if language == ENGLISH:
+        return "en"
     import langcodes
 
     usual = next((code for code, filed in _FILED_UNDER.items() if filed == language), language)

@@ -1,5 +1,7 @@
 """Tables from letters to phones, the user's and ours, and how a word is read with them."""
 
+import math
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -15,14 +17,19 @@ from phonekit_segmenters.pronunciation.tokens import lower_case, straightened
 from phonekit_segmenters.pronunciation.user_files import table_rows
 
 TABLES = Path(__file__).parent / "tables"
+MOST_RULES = 5_000
 
 _FRONT = "eiyéèêëíìîïēėęěī"
 _VOWELS = _FRONT + "aouáàâãäåæóòôõöøœúùûüāăąōőūůűıəɛɔаеёиоуыэюяєіїәөүӑӗӳαεηιουωάέήίόύώ"
 _CLASSES = {"V": f"[{_VOWELS}]", "F": f"[{_FRONT}]", "C": rf"[^\P{{L}}{_VOWELS}]"}
 _NOTHING = ("-", "∅", "NULL")
-_IPA_LETTER = regex.compile("[\u0250-\u02afðŋħøœæβθχǀ-ǃʰʱʲʷˠˤː]")
-_MODIFIER = regex.compile("[ʰʱʲʷˠˤːʼ]")
+_IPA_LETTER = re.compile("[\u0250-\u02afðŋħøœæβθχǀ-ǃʰʱʲʷˠˤː]")
+_MODIFIER = re.compile("[ʰʱʲʷˠˤːʼ]")
 _ALTERNATIVE = 0.5  # how likely a letter's next value is beside the one before: not tuned
+# A context is one of many in a table's pattern, so it can have no flags and refer to no group.
+_NOT_IN_CONTEXTS = re.compile(r"\(\*|\(\?(?![:=!]|<[=!])|\\[1-9gGKL]|\{[^}]*[<=]")
+_MOST_REPEATS = 1_000  # that a context's counts, such as {2}, may multiply to
+_MOST_SECONDS = 1.0  # that a word may take
 
 
 class Rule(NamedTuple):
@@ -42,28 +49,41 @@ def parse_rules(content: str) -> list[Rule]:
     consonant.
     """
     rules = []
-    for line, (spellings, *cells) in table_rows(content):
+    for line, (spellings, *cells) in table_rows(content, "the rules", MOST_RULES):
         values, _, context = " ".join(cells).partition(" / ")
         ways = tuple(
             Pronunciation(tuple(x for x in value.split() if x not in _NOTHING), _ALTERNATIVE**rank)
-            for rank, value in enumerate(regex.sub(r"^([-=]?>|→|=) ", "", values).split(" | "))
+            for rank, value in enumerate(re.sub(r"^([-=]?>|→|=) ", "", values).split(" | "))
         )
-        before, gap, after = regex.sub("[VFC]", lambda m: _CLASSES[m[0]], context).partition("_")
+        before, gap, after = re.sub("[VFC]", lambda m: _CLASSES[m[0]], context).partition("_")
         before, after = before.strip().replace("#", "^"), after.strip().replace("#", "$")
-        try:
-            regex.compile(f"(?<={before})(?={after})")
-        except regex.error:
-            gap = ""
-        if (context and not gap) or regex.search("[a-z]{5}", values):
+        understood = not context or (gap and _is_context(before) and _is_context(after))
+        if not understood or re.search("[a-z]{5}", values):
             raise PhonekitError(
                 f"Line {line} of the rules is not understood. Write letters, then their phones "
                 "with spaces between them, then perhaps a context, as in 'c tʃ / _ [ei]'."
             )
-        for letters in regex.split(r"(?<=[^|])\|(?=[^|])", straightened(spellings)):
+        for letters in re.split(r"(?<=[^|])\|(?=[^|])", straightened(spellings)):
             letters = "" if context and letters == "-" else letters
-            pattern = f"(?<={before}){regex.escape(letters)}(?={after})"
+            pattern = regex.escape(letters)
+            pattern = f"(?<={before}){pattern}(?={after})" if context else pattern
             rules.append(Rule(letters, ways, pattern, bool(context)))
+        if len(rules) > MOST_RULES:
+            raise PhonekitError(f"The limit for the rules is {MOST_RULES:,} spellings.")
     return sorted(rules, key=lambda x: (x.letters != "", -len(x.letters), not x.has_context))
+
+
+def _is_context(pattern: str) -> bool:
+    """Return whether one side of a context is a regular expression that is safe to compile."""
+    counts = re.findall(r"(?<=[{,])[0-9]+", pattern)
+    repeats = math.prod(max(float(count), 1.0) for count in counts)
+    if _NOT_IN_CONTEXTS.search(pattern) or repeats > _MOST_REPEATS:
+        return False
+    try:
+        regex.compile(pattern)
+    except (regex.error, RecursionError):
+        return False
+    return True
 
 
 @cache
@@ -96,7 +116,12 @@ class LetterTable:
 
     def read(self, word: str) -> tuple[Pronunciation, ...]:
         """Return the ways to say a word, the likeliest first."""
-        parts = map(self._ways, self._pattern.finditer("".join(map(self._known, word))))
+        matches = self._pattern.finditer("".join(map(self._known, word)), timeout=_MOST_SECONDS)
+        try:
+            parts = list(map(self._ways, matches))
+        except TimeoutError:
+            cure = "Simplify the contexts that have a * or a +."
+            raise PhonekitError(f"The rules take too long on '{word[:40]}'. {cure}") from None
         return ranked(Pronunciation(_attached(phones), p) for phones, p in concatenated(parts))
 
     def _ways(self, match: "regex.Match[str]") -> Sequence[Pronunciation]:

@@ -35,20 +35,9 @@ _EPITRAN_SCRIPTS = {
 }
 # Epitran writes the vowels of zi and er as syllabic consonants, and glides as vowels.
 _MANDARIN = {"z̩": "ɨ", "ɻ̩": "ɚ", "i̯": "j", "u̯": "w", "ʊ̯": "w", "y̯": "ɥ", "ä": "a"}
-_UNVOCALISED = (
-    "ara",
-    "fas",
-    "pbu",
-    "urd",
-)  # Epitran gives these no short vowels, and we guess them
+# Epitran gives these no short vowels, and we guess them.
+_UNVOCALISED = ("ara", "fas", "pbu", "urd")
 _SCRIPTS = ("Latin", "Cyrillic", "Greek", "Arabic", "Hebrew", "Devanagari", "Han", *_INDIC)
-_RUN = regex.compile(
-    "|".join(
-        rf"(?P<{script}>\p{{{script}}}[\p{{{script}}}\p{{M}}\p{{Lm}}':·\u200c\u200d]*)"
-        for script in (*_SCRIPTS, *_EPITRAN_SCRIPTS)
-    )
-    + r"|(?P<Other>[\p{L}\p{M}])"
-)
 _TO_DEVANAGARI: dict[int, int | str] = {
     **{code: 0x900 + code % 0x80 for code in range(0x980, 0xD80)},
     **str.maketrans({"ৰ": "र", "ৱ": "व", "ৎ": "त्", "ੰ": "ं", "ੱ": "", "ੜ": "ड़", "ୟ": "य", "ୱ": "व"}),
@@ -107,13 +96,23 @@ def read_letters(word: str, language: str | None = None) -> tuple[Pronunciation,
     """Return the ways to say a lower-case word, each run of a script by that script's table."""
     runs = [
         (str(script), "".join(run[0] for run in group))
-        for script, group in itertools.groupby(_RUN.finditer(word), lambda run: run.lastgroup)
+        for script, group in itertools.groupby(_runs().finditer(word), lambda run: run.lastgroup)
     ]
     if language == "yue":
         runs = [("Cantonese" if script == "Han" else script, run) for script, run in runs]
     if language == "jpn" and any(script == "Han" for script, _ in runs):
         return ()  # a kanji's reading depends on the word, and is seldom like the Mandarin one
     return concatenated(filter(None, (_script_reader(script)(run) for script, run in runs)))
+
+
+@cache
+def _runs() -> "regex.Pattern[str]":
+    """Return the pattern of a run of one script's letters, in a group of that script's name."""
+    runs = (
+        rf"(?P<{script}>\p{{{script}}}[\p{{{script}}}\p{{M}}\p{{Lm}}':·\u200c\u200d]*)"
+        for script in (*_SCRIPTS, *_EPITRAN_SCRIPTS)
+    )
+    return regex.compile("|".join([*runs, r"(?P<Other>[\p{L}\p{M}])"]))
 
 
 @cache

@@ -1,6 +1,7 @@
 """Telling whether transcripts are phones, words in IPA, English or other spelling."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
@@ -14,32 +15,38 @@ from phonekit_segmenters.phonetics import (
     split_ipa,
     without_prosody,
 )
-from phonekit_segmenters.pronunciation.english import cmudict
+from phonekit_segmenters.pronunciation.english import look_up
 from phonekit_segmenters.pronunciation.languages import FOREIGN_WORDS
 from phonekit_segmenters.pronunciation.tokens import straightened, tokenise
 
 Reading = Literal["phones", "ipa", "english", "spelling"]
 
-_ENCLOSED = regex.compile(r"/([^/]+)/|\[([^\[\]]*(?:\s.\s|[^\0-\x7f])[^\[\]]*)\]")
-_LANGUAGE_FLAG = regex.compile(r"\([a-z]{2,3}(-[a-z]+)*\)")
-_MARKS = regex.compile(r"[|‖‿.;!…\-–—\"'“”‘’«»♪]+")
-_LONG_SYMBOL = regex.compile(
-    r"[bdgptk]cl|ax-h|axr|eng|spn|<.*>|\[.*\]|\+.*\+|.+_[BIES]|\p{L}{1,4}\d|.*[\u0361\u035c].*",
-    regex.IGNORECASE,
+_ENCLOSED = re.compile(r"/([^/]++)/|\[(?=.*?(?:\s.\s|[^\0-\x7f]))([^\[\]]++)\]", re.DOTALL)
+_LANGUAGE_FLAG = re.compile(r"\([a-z]{2,3}(-[a-z]+)*\)")
+_MARKS = re.compile(r"[|‖‿.;!…\-–—\"'“”‘’«»♪]+")
+_LONG_SYMBOL = re.compile(
+    r"[bdgptk]cl|ax-h|axr|eng|spn|<.*>|\[.*\]|\+.*\+|.+_[BIES]|[^\W\d_]{1,4}\d|.*[\u0361\u035c].*",
+    re.IGNORECASE,
 )
+# A number, or a syllable with a tone number. A phone with one starts with its vowel.
+_NUMBERED_WORD = re.compile(r"\d\d|^[b-df-hj-np-twxz]{1,3}[aeiou][a-z]*\d$")
 _OTHER_SCRIPT = regex.compile(r"(?![βθχε])[^\P{L}\p{Latin}\p{Lm}]")
-_SENTENCE = regex.compile(r"^\W*\p{Lu}\p{Ll}.*[.!?]\W*$|\b[A-Za-z]+['’](s|t|d|m|ll|re|ve)\b")
-_IPA_ONLY = regex.compile("[\u0250-\u02b8ˈˌː˥-˩\u0361\u035c\u0329\u032a\u032fθχβŋ]")
-_IPA_PROSODY = regex.compile("[ˈˌː\u0361]")
-_ENGLISH_ONLY = regex.compile(
+_CAPITAL = regex.compile(r"\W*+\p{Lu}")
+_SENTENCE = regex.compile(
+    r"^\W*+\p{Lu}\p{Ll}(?=(?s:.*+)(?<=[.!?]\W*?))|[A-Za-z]['’]([stdm]|ll|re|ve)\b"
+)
+_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}']*")
+_IPA_ONLY = re.compile("[\u0250-\u02b8ˈˌː˥-˩\u0361\u035c\u0329\u032a\u032fθχβŋ]")
+_IPA_PROSODY = re.compile("[ˈˌː\u0361]")
+_ENGLISH_ONLY = re.compile(
     "the|and|of|you|that|it|this|with|have|what|they|she|his|are|from|your|would|there|were|i'm"
     "|it's|don't|not|but|yes|how|who|which|when|been|has|had|then|them|their|said|could|should|about"
     "|any|some|into|than|out|up|one|i'll|we're|just|like|know|think|yeah|because|people|very|only"
 )
-_SHORT_ENGLISH = regex.compile(  # and no phone of any alphabet
+_SHORT_ENGLISH = re.compile(  # and no phone of any alphabet
     "am|as|at|be|by|do|go|he|hi|if|is|it|me|my|no|of|oh|ok|or|so|to|up|us|we|um|OK"
 )
-_ENGLISH_LOOK = regex.compile("th|wh|gh|ee|oo|ea|ow|ck|(ing|ed|y|ss)$")
+_ENGLISH_LOOK = re.compile("th|wh|gh|ee|oo|ea|ow|ck|(ing|ed|y|ss)$")
 _MOST_WORDS = 0.2  # the share of symbols that may look like words in a transcript of phones
 _PLAINLY_PHONES = 8  # this many symbols need no batch to tell what they are
 _LEAST_IPA = 0.1  # the share of words with a letter that only IPA has
@@ -62,19 +69,17 @@ def readings_of(texts: Sequence[str]) -> list[Reading]:
     words = ["" if known else text for text, known in zip(texts, phones, strict=True)]
     mostly_ipa = _is_ipa(" ".join(words).split())
     ipa = [is_plainly_ipa(text) or (mostly_ipa and not _is_spelling(text)) for text in words]
-    evidence = [0.0 if known else _english(text) for text, known in zip(words, ipa, strict=True)]
-    votes = [_limited(each) for each in evidence]
+    evidence = [_english(text) for text in words]
+    votes = [0.0 if known else _limited(each) for each, known in zip(evidence, ipa, strict=True)]
     pro, contra = sum(max(vote, 0) for vote in votes), sum(max(-vote, 0) for vote in votes)
 
     def reading(index: int) -> Reading:
         if phones[index]:
             return "phones"
-        if ipa[index] and _english(words[index]) < _BATCH_WEIGHT:
+        if ipa[index] and evidence[index] < _BATCH_WEIGHT:
             return "ipa"
         odds = (1 + pro - max(votes[index], 0)) / (1 + contra - max(-votes[index], 0))
-        return (
-            "english" if _english(words[index]) + _limited(2 * math.log(odds)) >= 0 else "spelling"
-        )
+        return "english" if evidence[index] + _limited(2 * math.log(odds)) >= 0 else "spelling"
 
     return [reading(index) for index in range(len(texts))]
 
@@ -113,9 +118,9 @@ def _bare(text: str) -> str:
 
 def _word_count(text: str, symbols: Sequence[str]) -> int:
     """Count the symbols that are words rather than phones."""
-    if _SENTENCE.search(text) and len(symbols) < _PLAINLY_PHONES:
+    if len(symbols) < _PLAINLY_PHONES and _SENTENCE.search(text):
         return len(symbols)
-    if all(x.isdecimal() or regex.match(r"[\[<{(]\w+[\]>})]", x) for x in symbols):
+    if all(x.isdecimal() or re.match(r"[\[<{(]\w+[\]>})]", x) for x in symbols):
         return len(symbols)
     if len(symbols) < _PLAINLY_PHONES and any(regex.fullmatch(r"\p{Ll}{6,}", x) for x in symbols):
         return len(symbols)
@@ -133,11 +138,11 @@ def _is_syllable(symbol: str) -> bool:
 
 @lru_cache(maxsize=65536)
 def _is_word(symbol: str) -> bool:
-    if _OTHER_SCRIPT.search(symbol) or regex.search(r"\d\d", symbol):
+    if _OTHER_SCRIPT.search(symbol) or _NUMBERED_WORD.search(symbol):
         return True
     if is_pause(symbol) or _LONG_SYMBOL.fullmatch(symbol):
         return False
-    return len(split_ipa(regex.sub("_.", "", symbol) if symbol.isascii() else symbol)) > 2
+    return len(split_ipa(re.sub("_.", "", symbol) if symbol.isascii() else symbol)) > 2
 
 
 def _are_plainly_phones(symbols: Sequence[str]) -> bool:
@@ -155,28 +160,32 @@ def _is_ipa(words: Sequence[str]) -> bool:
 
 
 def _is_spelling(text: str) -> bool:
-    return bool(regex.match(r"\W*\p{Lu}", text) or _OTHER_SCRIPT.search(text))
+    return bool(_CAPITAL.match(text) or _OTHER_SCRIPT.search(text))
+
+
+def _english(text: str) -> float:
+    """Return the evidence that a text is English, roughly as log odds."""
+    return sum(_english_word(token.text) for token in tokenise(text) if token.kind == "word")
 
 
 @lru_cache(maxsize=65536)
-def _english(text: str) -> float:
-    """Return the evidence that a text is English, roughly as log odds.
+def _english_word(token: str) -> float:
+    """Return a word's share of that evidence.
 
     CMUdict has many short foreign words, and lacks many names, so neither counts for much.
     """
+    if token.endswith("-") or any(map(str.isdecimal, token)):
+        return 0.0
     evidence = 0.0
-    for token, kind in tokenise(text):
-        if kind != "word" or token.endswith("-") or regex.search(r"\d", token):
-            continue
-        for word in regex.findall(r"\p{L}[\p{L}\p{M}']*", straightened(token)):
-            spelt = word.lower()
-            if _ENGLISH_ONLY.fullmatch(spelt):
-                evidence += 2
-            elif spelt in FOREIGN_WORDS:
-                evidence -= 1
-            elif spelt in cmudict():
-                evidence += min(max(len(spelt) - 2, 1), 6) / 4
-                evidence += 1 if _ENGLISH_LOOK.search(spelt) else 0
-            else:
-                evidence -= 1 if word[0].isupper() and word.isascii() else 2
+    for word in _LETTERS.findall(straightened(token)):
+        spelt = word.lower()
+        if _ENGLISH_ONLY.fullmatch(spelt):
+            evidence += 2
+        elif spelt in FOREIGN_WORDS:
+            evidence -= 1
+        elif look_up(spelt):
+            evidence += min(max(len(spelt) - 2, 1), 6) / 4
+            evidence += 1 if _ENGLISH_LOOK.search(spelt) else 0
+        else:
+            evidence -= 1 if word[0].isupper() and word.isascii() else 2
     return evidence

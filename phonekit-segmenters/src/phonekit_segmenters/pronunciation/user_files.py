@@ -2,29 +2,49 @@
 
 import csv
 import re
-import unicodedata
 
-_COMMENT = re.compile(r"^(;;;|#(?!\S*\t)|%\s|sep=.$).*|\s#\s[^_]*[A-Za-z]{3}[^_]*$")
+from phonekit import PhonekitError
+from phonekit_segmenters.pronunciation.tokens import visible
+
+LONGEST_LINE = 10_000
+
+_COMMENT = re.compile(r";;;|#(?!\S*+\t)|%\s|sep=.$")
+_REMARK = re.compile(r"\s#\s")
 _COLUMNS = [
     re.compile(names, re.IGNORECASE)
-    for names in (r"word|spelling|orth|graph|letter", "prob", "pronun|phon|ipa|transcr|sound")
+    for names in (
+        "word|spelling|orth|graph|letter|headword|lexeme",
+        "prob",
+        "pronun|phon|ipa|transcr|sound",
+    )
 ]
 _SPREADSHEET = re.compile(r'("[^"]*"|[^\s,;]*) ?(?P<delimiter>[,;])')
 _TITLE_LINES = 10
 
 
-def table_rows(content: str) -> list[tuple[int, list[str]]]:
+def table_rows(content: str, what: str, most: int) -> list[tuple[int, list[str]]]:
     """Return each row's line number and cells, without comments, a header and what is above it.
 
     Cells end at tabs, or at commas or semicolons where most lines have one after their first
     word. In a line with none of these, the first space ends the first cell.
 
-    >>> table_rows("word,phones\\ncat,k æ t")
+    Args:
+        content: The file's text.
+        what: How an error names it.
+        most: The limit on its lines.
+
+    >>> table_rows("word,phones\\ncat,k æ t", "the dictionary", 10)
     [(2, ['cat', 'k æ t'])]
     """
-    text = unicodedata.normalize("NFC", content).replace("\ufeff", "")
-    stripped = (_COMMENT.sub("", line).strip() for line in text.splitlines())
-    lines = [(number, line) for number, line in enumerate(stripped, 1) if line.strip(',;"\t')]
+    text = visible(content).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    if text.count("\n") >= most:
+        raise PhonekitError(f"The limit for {what} is {most:,} lines. Keep those that you need.")
+    lines = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > LONGEST_LINE:
+            raise PhonekitError(f"Line {number} of {what} has over {LONGEST_LINE:,} characters.")
+        if (kept := _without_comment(line)).strip(',;"\t'):
+            lines.append((number, kept))
     sample = [_SPREADSHEET.match(line) for _, line in lines[:100]]
     marks = [match["delimiter"] for match in sample if match]
     delimiter = max(marks, key=marks.count) if 2 * len(marks) > len(sample) else "\t"
@@ -37,7 +57,17 @@ def table_rows(content: str) -> list[tuple[int, list[str]]]:
             used = [column for column in columns if column is not None]
             rows = [(n, [row[i] for i in used if i < len(row)]) for n, row in rows[index + 1 :]]
             break
-    return [(number, kept) for number, cells in rows if (kept := [c for c in cells if c])]
+    return [(number, list(filter(None, cells))) for number, cells in rows if any(cells)]
+
+
+def _without_comment(line: str) -> str:
+    """Return a line less its comment. A `#` among phones or in a rule's context starts none."""
+    if _COMMENT.match(line):
+        return ""
+    remark = _REMARK.search(line, line.rfind("_") + 1) if "#" in line else None
+    if remark and re.search("[A-Za-z]{3}", line[remark.end() :]):
+        line = line[: remark.start()]
+    return line.strip()
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -49,4 +79,4 @@ def _cells(line: str, delimiter: str) -> list[str]:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     else:
         cells = line.split(delimiter)
-    return [cell.strip() for cell in cells]
+    return list(map(str.strip, cells))
