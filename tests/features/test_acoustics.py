@@ -4,7 +4,7 @@ import pytest
 
 import phonekit
 from phonekit import Audio, PhonekitError
-from vowels import MAN, vowel
+from vowels import MAN, WOMAN, vowel
 
 
 @pytest.mark.parametrize("rate", [8000, 22050, 44100])
@@ -64,3 +64,29 @@ def test_real_speech_is_measured_as_praat_measures_it(data):
         theirs = np.array([praats(t) for t in frames.times[voiced]])
         ours = frames.values[voiced, : theirs.shape[1]]
         assert np.mean(np.abs(ours / theirs - 1) < tolerance) > 0.9, name
+
+
+def suited_measures(formants, f0, *, noise=0.0, source):
+    """F1 and F2 of one speaker's vowels, with the settings that are chosen for them."""
+    sounds = np.array([vowel(each, f0, source=source) for each in formants])
+    sounds += np.random.default_rng(1).normal(0, noise, sounds.shape)
+    frames = np.stack([sounds[:, start : start + 800] for start in range(600, 3500, 700)], axis=1)
+    return phonekit.feature("formants").suited_to(frames, 16000).measure(frames[:, 2], 16000)[:, :2]
+
+
+def test_a_childs_ceiling_leaves_room_for_the_f2_of_i():
+    child = np.array([(380, 3280, 3820), (690, 2610, 3570), (1030, 1370, 3170), (430, 1170, 3260)])
+    assert suited_measures(child, 250, source="flat") == pytest.approx(child[:, :2], rel=0.05)
+
+
+def test_a_steady_voice_in_faint_noise_is_not_drawn_to_its_harmonics():
+    woman = np.array(list(WOMAN.values()))
+    found = suited_measures(woman, 185, noise=0.002, source="glottal")
+    assert found == pytest.approx(woman[:, :2], rel=0.05)
+
+
+@pytest.mark.parametrize("samples", [160, 800])
+def test_a_voiceless_speaker_gets_a_ceiling_too(samples):
+    whisper = np.random.default_rng(0).normal(0, 0.1, (4, 5, samples))
+    for frames in (whisper, np.zeros_like(whisper)):
+        assert 5000 <= phonekit.feature("formants").suited_to(frames, 16000).ceiling_hz <= 7000

@@ -13,7 +13,8 @@ import numpy as np
 from annotated_types import Interval
 from numpy.lib.stride_tricks import sliding_window_view
 
-from phonekit import FloatArray, Framewise, WindowMs
+from phonekit import FloatArray, Framewise
+from phonekit_features.acoustics.pitch import typical_voicing
 
 CEILINGS_HZ = (5000, 5250, 5500, 5800, 6200, 6600, 7000)
 """The formant ceilings that `Formants.suited_to` tries, from a man's to a child's."""
@@ -27,9 +28,13 @@ _HIGHEST_F1, _F2_OVER_F1 = 0.24, 2.6
 _WHITE_NOISE = 1e-9  # of a frame's power: it keeps the equations solvable for a pure tone
 _SILENT = 1e-12  # the power of a frame with nothing to measure
 _REWEIGHTINGS = 3
-# A ceiling's cost is its tracks' roughness plus these. Tuned on TIMIT's speakers of dr1 to dr3.
-_BANDWIDTH_COST, _UNUSUAL_COST, _USUAL_HZ = 0.1, 1.0, 5400.0
-_CLEAN_PULSES_DB = 11.5  # between those speakers' peakiness and that of synthetic vowels
+# A ceiling's cost is its tracks' roughness plus these. Tuned on TIMIT's speakers of dr1 to dr3,
+# VoxAngeles's languages a to e, and synthetic voices.
+_BANDWIDTH_COST, _UNUSUAL_COST = 0.1, 10.0
+_USUAL_CEILINGS = (100, 120, 200, 300), (4800, 5000, 5550, 6000)  # by pitch, both in Hz
+_WHISPERED_CEILING_HZ = 5400
+# Between those speakers' voices and synthetic ones, in dB.
+_CLEAN_PULSES, _STEADY_HARMONICS = 11.5, 19.0
 
 
 def power_spectra(windows: FloatArray) -> FloatArray:
@@ -125,7 +130,9 @@ class Formants(Framewise):
         Literal["plain", "reweighted"],
         "`reweighted` is slower, and frees the formants of a clean voice from its harmonics.",
     ] = "plain"
-    window_ms: Annotated[WindowMs, "The Gaussian's whole length, twice its effective one."] = 50.0
+    window_ms: Annotated[
+        float, Interval(ge=10, le=1000), "The Gaussian's whole length, twice its effective one."
+    ] = 50.0
 
     def measure(self, windows: FloatArray, rate: int) -> FloatArray:
         top, order = self._band(rate)
@@ -140,13 +147,17 @@ class Formants(Framewise):
 
         With too high a ceiling a pole has two formants to cover, and with too low a one there is a
         pole to spare. Either makes tracks jump and bandwidths grow, so the ceiling is the one with
-        the smoothest and sharpest tracks, much as in FastTrack (Barreda, 2021).
+        the smoothest and sharpest tracks, much as in FastTrack (Barreda, 2021), near that which is
+        usual for the voice's pitch. The method is `reweighted` for a very clean or steady voice.
 
         Args:
             vowels: (vowels, frames, samples), three or more evenly spaced frames of each vowel.
             rate: In Hz.
         """
         spectra = power_spectra(vowels.reshape(-1, vowels.shape[2]))
+        middles = vowels[:, vowels.shape[1] // 2]
+        pitch, harmonicity = typical_voicing(middles, rate)
+        usual = np.interp(pitch, *_USUAL_CEILINGS) if pitch else _WHISPERED_CEILING_HZ
 
         def cost(candidate: Self) -> float:
             top, order = candidate._band(rate)
@@ -155,15 +166,15 @@ class Formants(Framewise):
             frequencies, bandwidths = resonances(coefficients, top, highest_f1_hz=highest)
             tracks = np.log(np.maximum(frequencies, _EDGE_HZ)).reshape(len(vowels), -1, _FORMANTS)
             widths = np.log(np.where(frequencies > 0, np.maximum(bandwidths, 30), 2 * _WIDEST_HZ))
-            unusual = math.log(candidate.ceiling_hz / _USUAL_HZ) ** 2
+            unusual = math.log(candidate.ceiling_hz / usual) ** 2
             roughness = np.abs(np.diff(tracks, 2, axis=1)).mean()
             return float(roughness + _BANDWIDTH_COST * widths.mean() + _UNUSUAL_COST * unusual)
 
         best = min((replace(self, ceiling_hz=hertz) for hertz in CEILINGS_HZ), key=cost)
         top, order = best._band(rate)
-        middles = vowels[:, vowels.shape[1] // 2]
         peakiness = reweighted_predictor(middles, rate, ceiling_hz=top, order=order)[1]
-        return replace(best, method="reweighted") if peakiness.mean() > _CLEAN_PULSES_DB else best
+        clean = peakiness.mean() > _CLEAN_PULSES or harmonicity > _STEADY_HARMONICS
+        return replace(best, method="reweighted") if clean else best
 
     def _band(self, rate: int) -> tuple[float, int]:
         """Return the ceiling and the order, both lowered if the audio stops short of it."""

@@ -22,6 +22,8 @@ _WEAKEST = 0.2  # a lower peak never beats having no pitch
 _TINY = np.finfo(np.float32).tiny
 _LOUDNESS_SECONDS = 2.0  # silence is judged against the loudest sample this near
 # The usual values of the paper's parameters. The two costs of a step are for a hop of 10 ms.
+_CEILING_HZ = 600.0
+_VOICING_THRESHOLD = 0.45
 _SILENCE_THRESHOLD = 0.03
 _OCTAVE_COST = 0.01
 _OCTAVE_JUMP_COST = 0.35
@@ -54,6 +56,21 @@ def pitch_candidates(
     strengths = np.full((len(r), _CANDIDATES), -np.inf)
     frequencies[frame[order], rank], strengths[frame[order], rank] = hertz[order], strength[order]
     return frequencies, strengths
+
+
+def typical_voicing(windows: FloatArray, rate: int) -> tuple[float, float]:
+    """Return the median pitch in Hz and harmonics-to-noise ratio in dB of (frames, samples).
+
+    Both are 0 if most frames are unvoiced.
+    """
+    centred = windows - windows.mean(axis=1, keepdims=True)
+    floor_hz = _PERIODS * rate / windows.shape[1]
+    hertz, strengths = pitch_candidates(centred, rate, floor_hz=floor_hz, ceiling_hz=_CEILING_HZ)
+    periodic = np.median(strengths[:, 0] + _OCTAVE_COST * np.log2(_CEILING_HZ / hertz[:, 0]))
+    if periodic < _VOICING_THRESHOLD:
+        return 0.0, 0.0
+    pitch = np.median(hertz[np.isfinite(strengths[:, 0]), 0])
+    return float(pitch), 10 * math.log10(periodic / max(1 - periodic, 1e-6))
 
 
 def pitch_track(
@@ -91,10 +108,10 @@ class Pitch(FrontEnd):
     """
 
     floor_hz: Annotated[float, Interval(ge=20, le=1000), "The lowest pitch."] = 75.0
-    ceiling_hz: Annotated[float, Interval(ge=50, le=2000), "The highest pitch."] = 600.0
+    ceiling_hz: Annotated[float, Interval(ge=50, le=2000), "The highest pitch."] = _CEILING_HZ
     voicing_threshold: Annotated[
         float, Interval(gt=0, lt=1), "The autocorrelation that makes a loud frame voiced."
-    ] = 0.45
+    ] = _VOICING_THRESHOLD
     hop_ms: HopMs = 10.0
     rate = _RATE
 
@@ -136,9 +153,8 @@ class Pitch(FrontEnd):
     @property
     def _framing(self) -> tuple[int, int]:
         """The hop and the window, in samples."""
-        return round(_RATE * self.hop_ms / 1000), 2 * round(
-            _RATE * _PERIODS / self.floor_hz / 2
-        ) + 1
+        half_window = round(_RATE * _PERIODS / self.floor_hz / 2)
+        return round(_RATE * self.hop_ms / 1000), 2 * half_window + 1
 
 
 @lru_cache(maxsize=8)
