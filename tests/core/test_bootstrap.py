@@ -49,3 +49,19 @@ def test_rows_on_other_utterances_are_not_paired():
     fewer, best = scored(RIGHTS[:50] / 2), scored(RIGHTS)
     pair_with_best([fewer, best], "share", lower_is_better=False)
     assert fewer.row.against_best is None
+
+
+def test_a_mean_over_rare_labels_lies_inside_its_interval():
+    class MeanRecall(ItemMetric):
+        def values(self, counts):
+            seen = [label for label, kind in counts if kind == "all" and counts[label, "all"]]
+            return {"mean": np.mean([counts[x, "right"] / counts[x, "all"] for x in seen])}
+
+    tally = Tally()
+    for index in range(20):  # each has the common label right, and a label of its own wrong
+        counts = {("a", "right"): 5, ("a", "all"): 5, (index, "all"): 1}
+        tally.add(f"u{index}", None, [counts])
+    row = score_row("row", {TEST: tally}, [MeanRecall()], {}).row
+    low, high = row.intervals["mean"]
+    assert row.metrics["mean"] == pytest.approx(1 / 21)
+    assert 0 < low < 1 / 21 < high

@@ -70,7 +70,7 @@ class Tally:
         samples: Samples = {}
         for index, (metric, total) in enumerate(zip(metrics, self.total(), strict=True)):
             keys = {key: column for column, key in enumerate(total)}
-            if not (names := list(values([metric], [total]))):
+            if not (whole := values([metric], [total])):
                 continue
             table = np.zeros((piles, len(keys)))
             for row, unit in enumerate(units):
@@ -80,8 +80,20 @@ class Tally:
                     metric.values(defaultdict(float, zip(keys, counts, strict=True)))
                     for counts in (weights @ table).tolist()
                 ]
-            samples |= {name: np.array([each.get(name, 0.0) for each in drawn]) for name in names}
+            for name, value in whole.items():
+                samples[name] = _unbiased(np.array([each.get(name, 0.0) for each in drawn]), value)
         return samples
+
+
+def _unbiased(samples: FloatArray, value: float) -> FloatArray:
+    """Centre the samples on the value if they miss it by over a quarter of their deviation.
+
+    A mean over labels does, since a resample lacks some rare ones. A share stays within 0 to 1.
+    """
+    if abs(bias := np.median(samples) - value) <= samples.std() / 4:
+        return samples
+    bounds = 0 if samples.min() >= 0 else None, 1 if samples.max() <= 1 else None
+    return np.asarray(np.clip(samples - bias, *bounds))
 
 
 def values(metrics: Sequence[Metric], sums: Sums) -> dict[str, float]:
