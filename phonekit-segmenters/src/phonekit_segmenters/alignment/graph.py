@@ -1,6 +1,6 @@
 """The graph of states that the Viterbi search walks, and the one for free recognition."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -8,6 +8,12 @@ from phonekit import FloatArray, IntArray
 
 NONE = -1
 """The column of a junction, which takes no frame, and the label of an arc that outputs nothing."""
+
+Arcs = tuple[IntArray | int, IntArray | int, FloatArray | float, IntArray | int]
+"""Sources, targets, weights and labels, in shapes that broadcast together."""
+
+# Unsigned nodes spare numba its check for negative indices.
+_ARC_TYPES: tuple[Any, ...] = np.uint32, np.uint32, np.float32, np.int32
 
 
 class Graph(NamedTuple):
@@ -23,7 +29,7 @@ class Graph(NamedTuple):
         weights: (arcs,) Its log score.
         labels: (arcs,) What a path outputs when it takes the arc, or `NONE`.
 
-    >>> Graph.from_arcs([NONE, 0, NONE], [0, 1, 1], [1, 1, 2], [0, -1, 0], [7, NONE, NONE]).offsets
+    >>> Graph.from_arcs([NONE, 0, NONE], (0, 1, 0.0, 7), (1, [1, 2], [-1.0, 0.0], NONE)).offsets
     array([0, 1, 3, 3], dtype=uint32)
     """
 
@@ -34,28 +40,21 @@ class Graph(NamedTuple):
     labels: IntArray
 
     @classmethod
-    def from_arcs(
-        cls,
-        columns: IntArray,
-        sources: IntArray,
-        targets: IntArray,
-        weights: FloatArray,
-        labels: IntArray,
-    ) -> Self:
+    def from_arcs(cls, columns: IntArray, *parts: Arcs) -> Self:
         """Return the graph of arcs given in any order. Those of weight -inf are left out."""
-        possible = np.flatnonzero(np.isfinite(weights))
-        order = possible[np.argsort(np.take(sources, possible), kind="stable")]
-        offsets = np.searchsorted(np.take(sources, order), np.arange(len(columns) + 1))
-        return cls(
-            np.asarray(columns, dtype=np.int32),
-            offsets.astype(np.uint32),  # which spares numba its check for negative indices
-            np.take(targets, order).astype(np.uint32),
-            np.take(weights, order).astype(np.float32),
-            np.take(labels, order).astype(np.int32),
+        fields = zip(*(np.broadcast_arrays(*part) for part in parts), strict=True)
+        sources, targets, weights, labels = (
+            np.concatenate(field, axis=None, dtype=dtype, casting="unsafe")
+            for field, dtype in zip(fields, _ARC_TYPES, strict=True)
         )
+        possible = np.flatnonzero(np.isfinite(weights))
+        order = possible[np.argsort(sources[possible], kind="stable")]
+        offsets = np.searchsorted(sources[order], np.arange(len(columns) + 1, dtype=np.uint32))
+        arcs = targets[order], weights[order], labels[order]
+        return cls(np.asarray(columns, dtype=np.int32), offsets.astype(np.uint32), *arcs)
 
 
-def phone_loop(transitions: FloatArray, grammar: FloatArray) -> Graph:
+def phone_loop(transitions: FloatArray, grammar: FloatArray | float) -> Graph:
     """Return the graph in which any class may follow any other. Its labels are the classes.
 
     State `s` of class `c` reads the column `c * states + s`. In both arguments a value is the log
@@ -63,23 +62,28 @@ def phone_loop(transitions: FloatArray, grammar: FloatArray) -> Graph:
 
     Args:
         transitions: (classes, states + 1, states + 1) Between the states of each class.
-        grammar: (classes + 1, classes + 1) Between the classes.
+        grammar: (classes + 1, classes + 1) Between the classes. One number stands for all, and
+            makes far fewer arcs.
 
     >>> phone_loop(np.zeros((2, 2, 2)), np.zeros((3, 3))).columns
-    array([-1,  0,  1, -1, -1, -1, -1, -1], dtype=int32)
+    array([-1,  0,  1, -1, -1, -1, -1, -1, -1], dtype=int32)
     """
     classes, size = len(transitions), transitions.shape[1] - 1
     states = 1 + np.arange(classes * size).reshape(classes, size)
     exits = 1 + states.size + np.arange(classes)
-    entries, end = exits + classes, exits[-1] + classes + 1
-    ending = grammar.copy()
-    ending[-1, -1] = -np.inf
-    blocks: list[tuple[IntArray, IntArray, FloatArray, IntArray | int]] = [
+    hub = exits[-1] + 1
+    entries, end = hub + 1 + np.arange(classes), hub + classes + 1
+    sources, targets = np.append(exits, 0), np.append(entries, end)
+    blocks: list[Arcs] = [
         (states[:, :, None], np.column_stack([states, exits])[:, None], transitions[:, :-1], NONE),
-        (np.append(exits, 0)[:, None], np.append(entries, end), ending, NONE),
         (entries[:, None], states, transitions[:, -1, :-1], np.arange(classes)[:, None]),
     ]
-    arcs = zip(*(map(np.ravel, np.broadcast_arrays(*block)) for block in blocks), strict=True)
+    if isinstance(grammar, np.ndarray):
+        ending = grammar.copy()
+        ending[-1, -1] = -np.inf
+        blocks.append((sources[:, None], targets, ending, NONE))
+    else:
+        blocks += [(sources, hub, grammar, NONE), (hub, targets, 0.0, NONE)]
     columns = np.full(end + 1, NONE)
     columns[states] = states - 1
-    return Graph.from_arcs(columns, *map(np.concatenate, arcs))
+    return Graph.from_arcs(columns, *blocks)

@@ -18,7 +18,7 @@ import numpy as np
 from phonekit import Word, concatenated_ranges, parts_of_rows
 from phonekit_segmenters.alignment.duration_model import state_counts, stay_probabilities
 from phonekit_segmenters.alignment.expectations import PARTS
-from phonekit_segmenters.alignment.graph import NONE, Graph
+from phonekit_segmenters.alignment.graph import NONE, Arcs, Graph
 from phonekit_segmenters.alignment.scores import StateScores
 from phonekit_segmenters.alignment.segment import ANY_SPEECH, NO_WORD, SILENCE, sound_in
 from phonekit_segmenters.phonetics import PAUSE, Notation, Sound, coded
@@ -217,8 +217,8 @@ class TranscriptGraph:
         source, target, weight = map(np.array, zip(*self._arcs, strict=True))
         weight = weight + np.where(junction[source], 0.0, leaving[codes[source]])
         labels = np.where(junction[target], NONE, target)
-        arcs = [(firsts[source] + sizes[source] - 1, firsts[target], weight, labels)]
+        arcs: list[Arcs] = [(firsts[source] + sizes[source] - 1, firsts[target], weight, labels)]
         for step, weights in enumerate([staying, leaving, 2 * leaving - penalties.hurry]):
             states = concatenated_ranges(firsts[~junction], sizes[~junction] - step)
-            arcs.append((states, states + step, weights[code[states]], np.full_like(states, NONE)))
-        return Graph.from_arcs(columns, *map(np.concatenate, zip(*arcs, strict=True))), sounds
+            arcs.append((states, states + step, weights[code[states]], NONE))
+        return Graph.from_arcs(columns, *arcs), sounds

@@ -49,8 +49,8 @@ class Posteriors:
     @property
     def phones(self) -> FloatArray:
         """(frames, 1 + len(PHONES)) The probability of non-speech, and of each phone."""
-        firsts = np.r_[NON_SPEECH, NON_SPEECH + 1 : STATES : PARTS]
-        return np.add.reduceat(self.states, firsts, axis=1)
+        parts = (self.states[:, NON_SPEECH + 1 + part :: PARTS] for part in range(PARTS))
+        return np.column_stack([self.non_speech, sum(parts)])
 
     @property
     def curve(self) -> FloatArray:
