@@ -90,6 +90,27 @@ def test_a_stopped_command_leaves_whole_files_and_goes_on(segment, tmp_path, sto
     assert (len(contents(out)), len(set(contents(out).values()))) == (24, 1)
 
 
+def test_align_goes_on_to_the_same_result_after_a_kill(cli, demo, tmp_path):
+    sentences = (Path(__file__).parents[2] / "tools" / "demo_sentences.txt").read_text().split("\n")
+    for copy in "abc":
+        for audio in (demo / "sentences").glob("*/*.flac"):
+            (folder := tmp_path / "in" / copy).mkdir(parents=True, exist_ok=True)
+            text = sentences[int(audio.stem[1:]) - 1]
+            Path(shutil.copy(audio, folder)).with_suffix(".txt").write_text(text)
+    whole, killed = tmp_path / "whole", tmp_path / "killed"
+    assert cli("align", tmp_path / "in", "--out", whole, "--jobs", 1).code == 0
+    command = [sys.executable, "-m", "phonekit", "align", tmp_path / "in", "--out", killed]
+    process = subprocess.Popen([*command, "--jobs", "1"], stderr=subprocess.DEVNULL)
+    until(lambda: any(killed.rglob("*.TextGrid")))
+    process.kill()
+    process.wait()
+    assert 0 < len(contents(killed)) < len(contents(whole))
+    assert cli("align", tmp_path / "in", "--out", killed, "--jobs", 1).code == 0
+    assert contents(killed) == contents(whole)
+    for table in ("recordings.csv", "boundaries.csv"):
+        assert (killed / table).read_bytes() == (whole / table).read_bytes()
+
+
 @pytest.fixture
 def cluster():
     """A scheduler and two worker processes on loopback, which are restarted when they die."""
