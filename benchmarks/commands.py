@@ -5,6 +5,7 @@ import harness  # isort: skip
 import itertools
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -27,15 +28,28 @@ def show(what: str, cost: Cost, *beside: object, goal: float | None = None) -> C
 
 
 def start_up() -> None:
-    scipy = min(processes.python("-c", "import scipy.signal") for _ in range(5)).seconds
-    script = "import phonekit; phonekit.segmenter()(phonekit.read_audio('one/speaker0/0.wav'))"
-    for what, call, goal in [
-        ("`--help`", lambda: processes.phonekit("--help"), None),
-        ("`list`", lambda: processes.phonekit("list"), None),
-        ("`segment`, one file", lambda: processes.phonekit("segment", "one", "--out", out()), 1),
-        ("the same from Python", lambda: processes.python("-c", script), None),
+    """The least of several warm runs, each after one of the import that it is held against."""
+    speech.write_transcribed_files(Path("said"), 1)
+    wav, text = "'said/speaker0/0.wav'", "open('said/speaker0/0.txt').read()"
+    calls = {
+        "`--help`": lambda: processes.phonekit("--help"),
+        "`list`": lambda: processes.phonekit("list"),
+        "`new-plugin`": lambda: processes.phonekit("new-plugin", out(), "--kind", "feature"),
+        "`align` from spelling": lambda: processes.phonekit("align", "said", "--out", out()),
+        "`measure`": lambda: processes.phonekit("measure", "one", "--out", out(".csv")),
+    }
+    for line in ["segment"], ["transcribe"], ["classify", "--model=phones.model"]:
+        calls[f"`{line[0]}`"] = lambda line=line: processes.phonekit(*line, "one", "--out", out())
+    for name, script in [
+        ("align", f"phonekit.align({wav}, {text})"),
+        ("transcribe", f"phonekit.transcribe({wav})"),
+        ("segmenter", f"phonekit.segmenter()(phonekit.read_audio({wav}))"),
     ]:
-        show(what, min(call() for _ in range(5)), "`import scipy.signal`", scipy, goal=goal)
+        calls[f"`phonekit.{name}`"] = partial(processes.python, "-c", f"import phonekit; {script}")
+    for what, call in calls.items():
+        pairs = [(processes.python("-c", "import scipy.signal"), call()) for _ in range(5)]
+        scipy, ours = map(min, zip(*pairs, strict=True))
+        show(f"{what}, a new process", ours, "`import scipy.signal`", scipy.seconds, goal=1)
 
 
 def commands(folder: str, size: str, seconds: float) -> dict[str, Cost]:
@@ -68,8 +82,9 @@ def scaling(many: dict[str, Cost], hour: dict[str, Cost]) -> None:
             what = f"`{name}`, a tenth of the {'files' if folder == 'tenth' else 'hour'}"
             show(what, tenth, "all", whole.seconds)
     speech.write_long_file(Path("day/long.wav"), 600)
-    day = processes.phonekit("segment", "day", "--out", out())
-    show("`segment`, ten hours", day, "an hour, ×10", 10 * hour["segment"].seconds)
+    for name in ("segment", "transcribe"):
+        day = processes.phonekit(name, "day", "--out", out())
+        show(f"`{name}`, ten hours", day, "an hour, ×10", 10 * hour[name].seconds)
     speech.write_short_files(Path("more"), 5 * FILES)
     one, two = (processes.phonekit("segment", "more", "--out", out(), cpus=n) for n in (1, 2))
     show(f"`segment`, {5 * FILES:,} files on two cores", two, "one core", one.seconds, goal=1.7)
@@ -81,20 +96,27 @@ def aligning(folder: str, size: str, seconds: float) -> None:
     cost = processes.phonekit("align", folder, "--out", aligned := out())
     show(f"`align` from phones, {size}", cost, "the audio", seconds)
     show(f"`review`, {size}", processes.phonekit("review", aligned))
+    script = f"import phonekit_app; phonekit_app.align('{folder}', out='{out()}')"
+    show(
+        f"`phonekit_app.align`, {size}", processes.python("-c", script), "the command", cost.seconds
+    )
 
 
 def first_use() -> None:
     """After installing, numba has yet to compile."""
     with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=str(Path("kernels").absolute())):
         for when in ("the first time", "the second"):
-            show(f"`align`, one file, {when}", processes.phonekit("align", "one", "--out", out()))
+            show(f"`align`, one file, {when}", processes.phonekit("align", "said", "--out", out()))
 
 
 def runs() -> None:
     line = ("run", "hmm-front-ends", "--corpus", "tenth")
-    first = show(f"`run`, {FILES // 10} files", processes.phonekit(*line, "--out", out()))
-    again = processes.phonekit(*line, "--out", out(), "--set", "classifier.hmm.mixtures=2")
+    first = show(f"`run`, {FILES // 10} files", processes.phonekit(*line, "--out", "first"))
+    again = processes.phonekit(*line, "--out", "again", "--set", "classifier.hmm.mixtures=2")
     show("`run` again, with another classifier", again, "the first", first.seconds)
+    show("`compare` of the two", processes.phonekit("compare", "first", "again"))
+    script = "import phonekit; phonekit.load_results('first').table('items')"
+    show("`phonekit.load_results`, with its items", processes.python("-c", script))
     script = "import phonekit; phonekit.run('hmm-front-ends', corpus='tenth')"
     show("`phonekit.run` again, with no report", processes.python("-c", script))
     show("`train`, the same files", processes.phonekit("train", *line[1:], "--out", out()))

@@ -18,14 +18,14 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def python(*arguments: object, cpus: int = 1) -> Cost:
-    """Run this Python as a user would: on so many CPUs, and with no limit set on its threads."""
+def command(*arguments: object, cpus: int = 1) -> Cost:
+    """Run a program as a user would: on so many CPUs, and with no limit set on its threads."""
     limits = ("_NUM_THREADS", "PYTHONDONTWRITEBYTECODE")
     environment = {name: value for name, value in os.environ.items() if not name.endswith(limits)}
     with tempfile.TemporaryFile() as said:
         started, peak = time.perf_counter(), 0
         process = psutil.Popen(
-            [sys.executable, *map(str, arguments)],
+            list(map(str, arguments)),
             env=environment,
             stdout=said,
             stderr=subprocess.STDOUT,
@@ -42,6 +42,10 @@ def python(*arguments: object, cpus: int = 1) -> Cost:
             said.seek(0)
             sys.exit(f"{arguments} failed:\n{said.read().decode()}")
     return Cost(seconds, peak / 1e6)
+
+
+def python(*arguments: object, cpus: int = 1) -> Cost:
+    return command(sys.executable, *arguments, cpus=cpus)
 
 
 def phonekit(*arguments: object, cpus: int = 1) -> Cost:

@@ -1,7 +1,8 @@
-"""Labelled speech at any size, made from a corpus that no setting was tuned on for speed."""
+"""Labelled speech at any size, made from corpora that no setting was tuned on for speed."""
 
 import harness  # isort: skip
 
+import csv
 import itertools
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +23,27 @@ def sentences() -> list[tuple[np.ndarray, Tier]]:
         (tier,) = phonekit.read_labels(file.with_suffix(".phn"), audio=audio)
         found.append((audio.samples, replace(tier, name="phones")))
     return found
+
+
+def transcribed_sentences() -> list[tuple[np.ndarray, str]]:
+    folder = harness.data() / "common-voice" / "en"
+    lines = (folder / "validated.tsv").read_text("utf-8").splitlines()
+    return [
+        (phonekit.read_audio(folder / "clips" / row["path"], rate=RATE).samples, row["sentence"])
+        for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+    ]
+
+
+def write_transcribed_files(folder: Path, count: int) -> float:
+    """Sentences with their text, at as many gains, as twenty speakers. Returns their seconds."""
+    seconds = 0.0
+    for number, (samples, text) in zip(range(count), itertools.cycle(transcribed_sentences())):
+        path = folder / f"speaker{number // 7 % 20}" / f"{number}.wav"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".txt").write_text(text, "utf-8")
+        soundfile.write(path, samples * (1 - number / count / 2), RATE)
+        seconds += len(samples) / RATE
+    return seconds
 
 
 def write_short_files(folder: Path, count: int) -> float:

@@ -31,7 +31,7 @@ TASKS = {
     ),
     "reference": ([], [["tools/write_reference.py"], ["tools/write_api.py"]]),
     "figures": (["neural"], [["tools/measure_figures.py"]]),
-    "bench": (["neural", "bench"], [["benchmarks"]]),
+    "bench": (["neural", "cluster", "bench"], [["benchmarks"]]),
 }
 
 
