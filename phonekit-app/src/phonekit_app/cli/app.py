@@ -91,7 +91,7 @@ def _phonekit(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Phone segmentation and classification, from plugins and recipes."""
+    """Align, segment, transcribe and measure speech, and run experiments from recipes."""
 
 
 class _Groups(TyperGroup):
