@@ -12,7 +12,7 @@ from annotated_types import Ge, Gt, Interval, MinLen
 from phonekit import Array, Classifier, FloatArray
 from phonekit_classifiers.perceptron import Network, train_adam, train_adaptive
 from phonekit_classifiers.probabilities import log_softmax
-from phonekit_classifiers.scaling import mean_and_deviation
+from phonekit_classifiers.scaling import column_statistics
 from phonekit_classifiers.validation import rows_to_score, training_rows
 
 _BATCH = 128
@@ -62,7 +62,7 @@ class Mlp(Classifier):
         X, self.classes_, codes = training_rows(self, X, y)
         self.n_features_in_ = X.shape[1]
         if self.scale:
-            self.mean_, self.deviation_ = np.array(mean_and_deviation(X), dtype=np.float32)
+            self.mean_, self.deviation_ = np.array(column_statistics(X), dtype=np.float32)
         X, random = self._scaled(X), np.random.default_rng(self.seed)
         network = Network.initial(self._sizes, sigmoid=self._sigmoid, random=random)
         if self.training == "adaptive":

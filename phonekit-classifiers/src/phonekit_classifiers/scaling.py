@@ -7,10 +7,10 @@ from phonekit import FloatArray
 _ROUNDING = 1e-12  # of a column's mean: a smaller deviation is that of a constant
 
 
-def mean_and_deviation(X: FloatArray) -> tuple[FloatArray, FloatArray]:
+def column_statistics(X: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Return each column's mean and standard deviation. A constant column's deviation is 1.
 
-    >>> mean_and_deviation(np.array([[0.0, 7.0], [4.0, 7.0]]))
+    >>> column_statistics(np.array([[0.0, 7.0], [4.0, 7.0]]))
     (array([2., 7.]), array([2., 1.]))
     """
     mean = X.mean(axis=0, dtype=float)

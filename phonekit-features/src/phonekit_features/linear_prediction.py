@@ -1,16 +1,15 @@
 """From an autocorrelation to its all-pole model and its cepstrum (Makhoul, 1975; Atal, 1974)."""
 
 import numpy as np
-from numba import njit
 
-from phonekit import FloatArray
+from phonekit import FloatArray, kernel
 from phonekit_features.cepstra import FLOOR
 
 WHITE_NOISE = 1e-9
 """This share of a frame's power is added as white noise, so that a pure tone has a stable model."""
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
+@kernel(fastmath={"contract", "reassoc"})
 def levinson(r: FloatArray, a: FloatArray, error: FloatArray) -> None:
     """Solve for the linear predictor of each of many frames, by Levinson's recursion.
 

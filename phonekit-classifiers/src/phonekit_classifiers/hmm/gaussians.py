@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numba
 import numpy as np
 
-from phonekit import FloatArray, IntArray, batches, concatenated_ranges
+from phonekit import FloatArray, IntArray, batches, concatenated_ranges, kernel
 
 _BLOCK_FRAMES = 256  # so that a block's terms and scores stay in the processor's cache
 _NEGLIGIBLE = -40.0  # lower log ratios add nothing to a sum, and their exponentials are slow
@@ -144,8 +143,10 @@ def log_densities(mixtures: Mixtures, X: FloatArray, chosen: IntArray | None = N
     for block in blocks(len(X)):
         scores: FloatArray = coefficients @ quadratic_terms(X[block], mixtures.full)
         if len(scores) > len(sizes):
-            peaks = _subtract_peaks(scores, sizes)
-            scores = peaks + np.log(_sums(np.exp(scores, out=scores), sizes))
+            peaks, sums = np.zeros((2, len(sizes), scores.shape[1]), dtype=np.float32)
+            _subtract_peaks(scores, sizes, peaks)
+            _add_rows(np.exp(scores, out=scores), sizes, sums)
+            scores = peaks + np.log(sums)
         densities[block] = scores.T
     return densities
 
@@ -153,7 +154,7 @@ def log_densities(mixtures: Mixtures, X: FloatArray, chosen: IntArray | None = N
 def responsibilities(mixture: Mixtures, X: FloatArray) -> FloatArray:
     """Return the posterior of one mixture's components: (components, frames)."""
     scores = mixture.coefficients @ quadratic_terms(X, mixture.full)
-    _subtract_peaks(scores, mixture.sizes)
+    _subtract_peaks(scores, mixture.sizes, np.empty_like(scores[:1]))
     np.exp(scores, out=scores)
     scores /= scores.sum(axis=0)
     return scores
@@ -164,7 +165,6 @@ def blocks(frames: int) -> Iterator[slice]:
     return batches(frames, _BLOCK_FRAMES)
 
 
-@numba.njit(cache=True, nogil=True)
 def quadratic_terms(X: FloatArray, full: bool) -> FloatArray:
     """Return 1, each x_i, then each x_i x_j for j <= i: (terms, frames).
 
@@ -173,8 +173,15 @@ def quadratic_terms(X: FloatArray, full: bool) -> FloatArray:
     frames, dimensions = X.shape
     products = dimensions * (dimensions + 1) // 2 if full else dimensions
     terms = np.empty((1 + dimensions + products, frames), dtype=X.dtype)
-    terms[0] = 1
+    _fill_terms(X, full, terms)
+    return terms
+
+
+@kernel()
+def _fill_terms(X: FloatArray, full: bool, terms: FloatArray) -> None:
+    frames, dimensions = X.shape
     for t in range(frames):
+        terms[0, t] = 1
         for i in range(dimensions):
             terms[1 + i, t] = X[t, i]
     row = 1 + dimensions
@@ -184,14 +191,12 @@ def quadratic_terms(X: FloatArray, full: bool) -> FloatArray:
             for t in range(frames):
                 product[t] = first[t] * second[t]
             row += 1
-    return terms
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def _subtract_peaks(scores: FloatArray, sizes: IntArray) -> FloatArray:
-    """Subtract from each mixture's rows their maximum, in place, and return the maxima."""
+@kernel(fastmath=True)
+def _subtract_peaks(scores: FloatArray, sizes: IntArray, peaks: FloatArray) -> None:
+    """Subtract from each mixture's rows their maximum, and write the maxima to `peaks`."""
     frames, first = scores.shape[1], 0
-    peaks = np.empty((len(sizes), frames), dtype=np.float32)
     for mixture, size in enumerate(sizes):
         peak = peaks[mixture]
         for t in range(frames):
@@ -203,17 +208,14 @@ def _subtract_peaks(scores: FloatArray, sizes: IntArray) -> FloatArray:
             for t in range(frames):
                 scores[row, t] = max(scores[row, t] - peak[t], np.float32(_NEGLIGIBLE))
         first += size
-    return peaks
 
 
-@numba.njit(cache=True, nogil=True)
-def _sums(values: FloatArray, sizes: IntArray) -> FloatArray:
-    """Return the sum of each mixture's rows. `np.add.reduceat` is slow along the first axis."""
+@kernel()
+def _add_rows(values: FloatArray, sizes: IntArray, sums: FloatArray) -> None:
+    """Add each mixture's rows to its row of `sums`. `np.add.reduceat` is slow along this axis."""
     frames, first = values.shape[1], 0
-    sums = np.zeros((len(sizes), frames), dtype=np.float32)
     for mixture, size in enumerate(sizes):
         for row in range(first, first + size):
             for t in range(frames):
                 sums[mixture, t] += values[row, t]
         first += size
-    return sums

@@ -2,21 +2,30 @@
 
 import math
 
-import numba
 import numpy as np
 
-from phonekit import FloatArray, IntArray
+from phonekit import FloatArray, IntArray, kernel
 
 
-@numba.njit(cache=True, nogil=True)
 def forward(scores: FloatArray, lengths: IntArray, transitions: FloatArray) -> FloatArray:
     """Return each token's log likelihood under each class's chain: (tokens, classes).
 
     `scores` is (frames, classes, states), and `transitions` holds each class's log matrix.
     """
-    _, classes, states = scores.shape
-    likelihoods = np.full((len(lengths), classes), -np.inf)
-    alpha, first = np.empty((classes, states)), 0
+    likelihoods = np.full((len(lengths), scores.shape[1]), -np.inf)
+    _forward(scores, lengths, transitions, np.empty(scores.shape[1:]), likelihoods)
+    return likelihoods
+
+
+@kernel()
+def _forward(
+    scores: FloatArray,
+    lengths: IntArray,
+    transitions: FloatArray,
+    alpha: FloatArray,
+    likelihoods: FloatArray,
+) -> None:
+    (classes, states), first = alpha.shape, 0
     for token, length in enumerate(lengths):
         for c in range(classes):
             for j in range(states):
@@ -33,10 +42,9 @@ def forward(scores: FloatArray, lengths: IntArray, transitions: FloatArray) -> F
                 leaving = alpha[c, i] + transitions[c, i, states]
                 likelihoods[token, c] = _log_add(likelihoods[token, c], leaving)
         first += length
-    return likelihoods
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def viterbi(
     scores: FloatArray, lengths: IntArray, transitions: FloatArray
 ) -> tuple[IntArray, float]:
@@ -67,7 +75,7 @@ def viterbi(
     return path, total
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _log_add(a: float, b: float) -> float:
     high, low = max(a, b), min(a, b)
     if low <= high - 17:  # beyond the precision of the float32 scores; true if both are -inf

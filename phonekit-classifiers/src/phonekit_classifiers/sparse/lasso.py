@@ -9,8 +9,8 @@ the optimality condition of the whole problem.
 import numpy as np
 from scipy.sparse import csr_array
 
-from phonekit import FloatArray, IntArray
-from phonekit_classifiers.sparse.wolfe import improve, kernel
+from phonekit import FloatArray, IntArray, kernel
+from phonekit_classifiers.sparse.wolfe import improve
 
 _CANDIDATES = 128
 _PRODUCTS_AT_ONCE = 65_536
@@ -54,7 +54,7 @@ def _candidates(atoms: FloatArray, residuals: FloatArray) -> IntArray:
     return best
 
 
-@kernel
+@kernel(fastmath=True)
 def _keep_best(products: FloatArray, first: int, most: FloatArray, best: IntArray) -> None:
     """Update each group's largest product (`most`) and its atom (`best`) with a block."""
     groups = best.shape[1]

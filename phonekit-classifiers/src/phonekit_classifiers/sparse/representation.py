@@ -7,7 +7,7 @@ from annotated_types import Ge, Interval
 from scipy.sparse import csr_array
 
 from phonekit import Array, Classifier, FloatArray, IntArray, PhonekitError
-from phonekit_classifiers.scaling import mean_and_deviation, unit_rows
+from phonekit_classifiers.scaling import column_statistics, unit_rows
 from phonekit_classifiers.sparse.lasso import lasso
 from phonekit_classifiers.sparse.library_solvers import (
     matching_pursuit,
@@ -80,7 +80,7 @@ class SparseRepresentation(Classifier):
             )
         self.classes_, self.owners_ = classes, owners
         if self.scale:
-            self.mean_, self.deviation_ = mean_and_deviation(X)
+            self.mean_, self.deviation_ = column_statistics(X)
         lengths = np.linalg.norm(self._standardised(X), axis=1)
         self.constant_ = float(lengths.mean()) if differ_in_sign(X, self.owners_) else 0.0
         self.longest_ = float(np.hypot(lengths.max(), self.constant_)) or 1.0

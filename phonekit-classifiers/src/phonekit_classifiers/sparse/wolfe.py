@@ -5,18 +5,15 @@ atom `d`. So the Lasso asks for the hull's point nearest to `x`, and that point'
 """
 
 import numpy as np
-from numba import njit
 
-from phonekit import FloatArray, IntArray
+from phonekit import FloatArray, IntArray, kernel
 
 _GAP = 1e-7  # of the squared residual: the most that another vertex may still promise to gain
 _TINY = 1e-13  # rounding error in sums of products of unit vectors
 _STEPS_PER_SLOT = 100  # never reached, unless rounding makes the search go round in a circle
 
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
-
-@kernel
+@kernel(fastmath=True)
 def _dot(left: FloatArray, right: FloatArray, count: int) -> float:
     total = 0.0
     for i in range(count):
@@ -24,7 +21,7 @@ def _dot(left: FloatArray, right: FloatArray, count: int) -> float:
     return total
 
 
-@kernel
+@kernel(fastmath=True)
 def _append(factor: FloatArray, offsets: FloatArray, size: int) -> bool:
     """Extend the Cholesky factor of `offsets @ offsets.T + 1` by row `size`.
 
@@ -39,7 +36,7 @@ def _append(factor: FloatArray, offsets: FloatArray, size: int) -> bool:
     return True
 
 
-@kernel
+@kernel(fastmath=True)
 def _delete(factor: FloatArray, gone: int, size: int) -> None:
     """Take a row out of a Cholesky factor, and rotate the rest back into a triangle."""
     for i in range(gone, size - 1):
@@ -53,7 +50,7 @@ def _delete(factor: FloatArray, gone: int, size: int) -> None:
             factor[i, j], factor[i, j + 1] = cos * left + sin * right, cos * right - sin * left
 
 
-@kernel
+@kernel(fastmath=True)
 def _affine_weights(factor: FloatArray, size: int, out: FloatArray) -> None:
     """Write to `out` the weights, summing to 1, of the vertices' mix nearest to x."""
     for i in range(size):
@@ -66,7 +63,7 @@ def _affine_weights(factor: FloatArray, size: int, out: FloatArray) -> None:
         out[i] = value / total
 
 
-@kernel
+@kernel(fastmath=True)
 def _settle(
     factor: FloatArray,
     offsets: FloatArray,
@@ -97,7 +94,7 @@ def _settle(
                 offsets[i, j] = offsets[i + 1, j]
 
 
-@kernel
+@kernel(fastmath=True)
 def _place(offset: FloatArray, atoms: FloatArray, vertex: int, x: FloatArray, tau: float) -> None:
     """Write to `offset` the vector from a vertex to x."""
     atom, scale = atoms[abs(vertex) - 1], tau * np.sign(vertex)
@@ -105,7 +102,7 @@ def _place(offset: FloatArray, atoms: FloatArray, vertex: int, x: FloatArray, ta
         offset[j] = x[j] - scale * atom[j]
 
 
-@kernel
+@kernel(fastmath=True)
 def _steepest(columns: FloatArray, residual: FloatArray, products: FloatArray) -> int:
     """Return the index of the column whose product with the residual is largest in size."""
     products[:] = 0
@@ -120,7 +117,7 @@ def _steepest(columns: FloatArray, residual: FloatArray, products: FloatArray) -
     return best
 
 
-@kernel
+@kernel(fastmath=True)
 def improve(
     atoms: FloatArray,
     candidates: IntArray,

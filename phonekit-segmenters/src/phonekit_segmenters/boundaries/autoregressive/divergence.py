@@ -13,14 +13,13 @@ from typing import Annotated
 
 import numpy as np
 from annotated_types import Ge, Gt, Interval
-from numba import njit
 
-from phonekit import FloatArray, to_samples
+from phonekit import FloatArray, kernel, to_samples
 from phonekit_segmenters.boundaries.autoregressive.change_detector import ChangeDetector, Test
 from phonekit_segmenters.boundaries.autoregressive.short_model import short_model
 
 _TILE = 64  # samples that pass through the lattice together
-_kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+_kernel = kernel(fastmath={"contract"})
 
 
 @_kernel

@@ -5,13 +5,12 @@ is computed once for a block.
 """
 
 import numpy as np
-from numba import njit
 
-from phonekit import FloatArray
+from phonekit import FloatArray, kernel
 from phonekit_features import levinson
 
 _TILE = 128  # windows solved together
-_kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
+_kernel = kernel(fastmath={"contract", "reassoc"})
 
 
 @_kernel
