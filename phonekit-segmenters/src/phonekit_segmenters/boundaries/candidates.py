@@ -1,9 +1,8 @@
 """Segmenters that choose among another segmenter's boundaries."""
 
-from collections.abc import Sequence
-from typing import Annotated, Self
+from typing import Annotated
 
-from phonekit import PhonekitError, Segmenter, Utterance, nested
+from phonekit import PhonekitError, Segmenter, nested
 
 
 class Selector(Segmenter):
@@ -14,24 +13,9 @@ class Selector(Segmenter):
     )
 
     def __post_init__(self) -> None:
-        for part in self._segmenters:
+        for _, part in self.parts():
             if isinstance(part, Segmenter) and part.needs_transcript:
                 raise PhonekitError(
                     f"The {part.title} needs a transcript, and none is passed on here. "
                     "Use a segmenter that works from the audio alone."
                 )
-
-    @property
-    def learns(self) -> bool:
-        return any(part.learns for part in self._segmenters)
-
-    def fit(self, utterances: Sequence[Utterance]) -> Self:
-        for part in self._segmenters:
-            if part.learns:
-                with part.blamed():
-                    part.fit(utterances)
-        return self
-
-    @property
-    def _segmenters(self) -> list[Segmenter]:
-        return [part for _, part in self.parts() if isinstance(part, Segmenter)]

@@ -17,6 +17,7 @@ from phonekit_segmenters.boundaries.filters import correlate, gaussian
 from phonekit_segmenters.boundaries.peaks import Sensitivity, pick_peaks
 from phonekit_segmenters.boundaries.spectrogram import FRAME_RATE, spectrogram, speech_level
 
+# Tuned on the TIMIT sample's dr1 to dr3 and VoxAngeles' languages a to e.
 _NOISE_MASK = 2.0  # times the noise floor is added to each band, to hide the noise's own flutter
 _RANGE = 1e-6  # nothing counts that is 60 dB below the speech
 _EXPONENT = 0.1  # nearly a logarithm, but change in loud bands weighs more

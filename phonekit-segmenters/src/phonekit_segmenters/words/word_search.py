@@ -96,15 +96,8 @@ class WordSearch(Selector):
         if self.joins is not None and not isinstance(self.joins.items, BoundaryFrames):
             raise PhonekitError("'joins' must detect boundaries. Give it 'items: boundary-frames'.")
 
-    @property
-    def learns(self) -> bool:
-        return True
-
     def fit(self, utterances: Sequence[Utterance]) -> Self:
         super().fit(utterances)
-        self.pipeline.fit(utterances)
-        if self.joins is not None:
-            self.joins.fit(utterances)
         tiers = [each.tier for each in utterances]
         durations = np.concatenate([(tier.ends - tier.starts)[~tier.silent] for tier in tiers])
         # Quantiles, since the search's cost would follow one mislabelled interval.
