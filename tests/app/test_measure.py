@@ -5,10 +5,13 @@ import numpy as np
 import parselmouth
 import pytest
 import soundfile
+from matplotlib.text import Text
 
 import phonekit
 import phonekit_app
 from phonekit import Tier
+from phonekit_app.measures.intervals import vowel_tokens
+from phonekit_app.report.style import figure_style
 from phonekit_app.report.vowel_space import vowel_spaces
 from vowels import MAN, WOMAN, vowel
 
@@ -108,6 +111,23 @@ def test_the_vowel_space_has_front_vowels_left_and_close_ones_up():
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     assert left > 2290 > 870 > right and bottom > 730 > 270 > top
     assert {text.get_text(): text.xy for text in axes.texts}["i"] == (2290, 270)
+
+
+def test_vowels_in_one_place_are_all_legible_on_axes_that_speakers_share():
+    tokens = [("anna", phone, 500, 1500) for phone in ("AH", "ER", "UH")]
+    with figure_style():
+        figure = vowel_spaces([*tokens, ("ben", "IY", 270, 2290), ("ben", "AA", 730, 1090)])
+        figure.draw_without_rendering()
+        anna, ben = figure.axes
+        boxes = [Text.get_window_extent(text) for text in anna.texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1, 1, 1]
+    assert (anna.get_xlim(), anna.get_ylim()) == (ben.get_xlim(), ben.get_ylim())
+
+
+def test_schwa_is_plotted_apart_from_the_stressed_vowel(tmp_path):
+    record(tmp_path / "a.wav", [vowel(MAN["ɑ"], 110)] * 4, phones=["AH0", "AH1", "IY0", "IY1"])
+    rows = phonekit_app.measure(tmp_path, out=tmp_path / "m.csv").value
+    assert [token[1] for token in vowel_tokens(rows)] == ["AH0", "AH", "IY", "IY"]
 
 
 def test_several_points_and_other_features(tmp_path):

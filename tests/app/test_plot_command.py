@@ -50,6 +50,12 @@ def test_two_tiers_are_compared(cli, folder):
     assert "words" not in drawn
 
 
+def test_a_label_file_is_not_taken_for_damaged_audio(cli, folder):
+    done = cli("plot", "a.TextGrid", "--out", "x.png")
+    assert done.code == 1
+    assert "Name its recording first" in done.err
+
+
 def test_a_long_recording_without_labels_is_cut_short_saying_so(cli, folder):
     soundfile.write("long.wav", np.zeros(8000 * 60), 8000)
     done = cli("plot", "long.wav", "--out", "x.svg")

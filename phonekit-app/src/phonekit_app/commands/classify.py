@@ -20,8 +20,7 @@ from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_app.formats.output_folder import Labelling
 from phonekit_app.formats.tier_names import holds
 
-LONGEST_PHONE = 0.5
-"""In seconds."""
+_LONGEST_PHONE_SECONDS = 0.5
 _SILENCE = CorpusSettings().pauses
 
 
@@ -83,5 +82,7 @@ def _unsegmented(tier: Tier, tiers: list[Tier], duration: float) -> BoolArray:
     """Return which intervals are empty, lie under a word, and are too long to be one phone."""
     spoken = np.zeros(len(tier), dtype=bool)
     for start, end in unlabelled_spans(covering(tier, duration, _SILENCE), tier, tiers):
-        spoken |= np.minimum(tier.ends, end) - np.maximum(tier.starts, start) > LONGEST_PHONE
+        spoken |= (
+            np.minimum(tier.ends, end) - np.maximum(tier.starts, start) > _LONGEST_PHONE_SECONDS
+        )
     return spoken

@@ -40,9 +40,10 @@ def features(
 
 
 def _task(source: str, changes: options.Overrides) -> tuple[Task[Found], Chain]:
+    """Return the task that computes the features that `source` names, and their chain."""
     recipe = _own_features(source)
     if recipe is not None:
-        paths = [{_path(source, key): value for key, value in each.items()} for each in changes]
+        paths = [{_full_key(source, key): value for key, value in each.items()} for each in changes]
         recipe = host.changed(recipe, paths)
         spec = host.resolve(Chain, recipe["features"], host.Place(("features",)))
         chain, rate, trained = spec.build(recipe.get("seed") or 0), host.recipe_rate(recipe), ""
@@ -58,7 +59,7 @@ def _task(source: str, changes: options.Overrides) -> tuple[Task[Found], Chain]:
             "train', or remove the step with --set features.STEP=null."
         )
     signature = digest_of(trained or host.identity(chain), rate)
-    return Task(partial(_make, chain, rate), signature, inputs=lambda _: []), chain
+    return Task(partial(_npz, chain, rate), signature, inputs=lambda _: []), chain
 
 
 def _own_features(source: str) -> dict[str, Any] | None:
@@ -76,16 +77,14 @@ def _own_features(source: str) -> dict[str, Any] | None:
     return recipe if "features" in recipe else None
 
 
-def _path(source: str, key: str) -> str:
-    """Return an override's full path. A front end's own settings may leave it out."""
-    short = host.registry().has("feature", source) and key.partition(".")[0] not in (
-        "features",
-        "rate",
-    )
-    return f"features.{source}.{key}" if short else key
+def _full_key(source: str, key: str) -> str:
+    """Return an override's whole path: `hop_ms` of the front end `mfcc` is features.mfcc.hop_ms."""
+    is_whole = key.partition(".")[0] in ("features", "rate")
+    is_front_end = host.registry().has("feature", source)
+    return f"features.{source}.{key}" if is_front_end and not is_whole else key
 
 
-def _make(chain: Chain, rate: int | None, found: Found, audio: AudioFile) -> Product:
+def _npz(chain: Chain, rate: int | None, found: Found, audio: AudioFile) -> Product:
     frames, buffer = chain(audio.at(rate)), io.BytesIO()
     np.savez(buffer, values=frames.values, times=frames.times)
     return Product(buffer.getvalue(), mixed_notices(audio))

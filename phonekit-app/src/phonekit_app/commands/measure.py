@@ -9,19 +9,19 @@ from typing import Annotated, Any
 import numpy as np
 
 from phonekit import FrontEnd, PhonekitError, Problem, build, counted, parallel, suggest
-from phonekit.host import check_writable, creating
+from phonekit.host import creating
 from phonekit_app.commands import options
+from phonekit_app.commands.new_file import PICTURE_SUFFIXES, check_new_file
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.overrides import applied
 from phonekit_app.formats.csv_file import csv_text
 from phonekit_app.measures.acoustics import Meter, suited_formants
-from phonekit_app.measures.intervals import Row, interval_rows, with_lobanov
+from phonekit_app.measures.intervals import Row, interval_rows, vowel_tokens, with_lobanov
 from phonekit_app.measures.rates import rate_rows, speaker_rows
-from phonekit_app.measures.speech import Speech, find_speech
+from phonekit_app.measures.speaker_tiers import SpeakerTier, find_speaker_tiers
 from phonekit_features import Formants, Intensity, Pitch
 
-_PICTURES = (".png", ".svg", ".pdf")
 _MOST_POINTS = 101
 
 
@@ -65,12 +65,15 @@ def measure(
     True
     """
     files = [out, *(out.with_name(f"{out.stem}-{x}.csv") for x in ("recordings", "speakers"))]
-    _check_outputs(files, plot)
+    for file in files:
+        check_new_file(file, "--out", [".csv"])
+    if plot is not None:
+        check_new_file(plot, "--plot", PICTURE_SUFFIXES)
     settings = applied(overrides, {})
     meter = _meter(settings, feature, _percents(at))
     failed: list[Problem] = []
     with parallel.running(jobs=jobs, progress=progress):
-        speech, notes = find_speech(
+        speech, notes = find_speaker_tiers(
             paths, failed, audio=audio, tier=tier, speaker=speaker, channel=channel
         )
         formants = _formants(speech, meter.formants, settings.get("formants", {}))
@@ -90,27 +93,15 @@ def measure(
     if plot is not None:
         from phonekit_app.report.vowel_space import write_vowel_spaces
 
-        measured = [row for row in rows if row["vowel"] and row["f1"] and row["f2"]]
-        tokens = [(row["speaker"], row["phone"], row["f1"], row["f2"]) for row in measured]
-        notes += write_vowel_spaces(tokens, plot)
+        notes += write_vowel_spaces(vowel_tokens(rows), plot)
     wrote = f"Wrote {counted(len(rows), 'row')} of {counted(len(tables[2]), 'speaker')} to {out}"
     output = [f"{wrote}, and rates and pauses to {files[1].name} and {files[2].name}"]
     output += [f"Wrote {plot}"] if plot and plot.exists() else []
     return Outcome(tables[0], output=output, notes=notes, failed=failed)
 
 
-def _check_outputs(tables: list[Path], plot: Path | None) -> None:
-    if tables[0].suffix.lower() != ".csv":
-        raise PhonekitError(f"{tables[0]}: give --out a name that ends in .csv.")
-    if plot is not None and plot.suffix.lower() not in _PICTURES:
-        raise PhonekitError(f"{plot}: give --plot a name that ends in {', '.join(_PICTURES)}.")
-    for file in filter(None, [*tables, plot]):
-        if file.exists():
-            raise PhonekitError(f"{file} exists, and nothing is replaced. Give a new name.")
-        check_writable(file)
-
-
 def _percents(at: str | None) -> tuple[float, ...]:
+    """Return the percentages in the text of `--at`, in ascending order."""
     try:
         percents = sorted({float(x) for x in (at or "").replace("%", "").replace(",", " ").split()})
     except ValueError:
@@ -126,11 +117,12 @@ def _percents(at: str | None) -> tuple[float, ...]:
 def _meter(
     settings: Mapping[str, Any], others: Sequence[str], percents: tuple[float, ...]
 ) -> Meter:
+    """Return what to measure, from the values of `--set`, `--feature` and `--at`."""
     names = ["pitch", "formants", "intensity", *others]
     if strays := sorted(settings.keys() - set(names)):
         raise PhonekitError(
-            f"--set takes a feature's setting, as in pitch.floor_hz=50, and '{strays[0]}' is none "
-            f"that is measured. {suggest(strays[0], names)}"
+            f"--set takes a feature's setting, as in pitch.floor_hz=50, and '{strays[0]}' is not "
+            f"among the measured features. {suggest(strays[0], names)}"
         )
     recipes = {name: {name: settings.get(name)} for name in names}
     return Meter(
@@ -143,7 +135,7 @@ def _meter(
 
 
 def _formants(
-    speech: Sequence[Speech], formants: Formants, fixed: Mapping[str, Any]
+    speech: Sequence[SpeakerTier], formants: Formants, fixed: Mapping[str, Any]
 ) -> dict[str, Formants]:
     """Return the formant settings for each speaker. Those that the user gave are kept."""
     by_speaker = defaultdict(list)
@@ -159,13 +151,13 @@ def _formants(
 
 
 def _measured(
-    speech: Sequence[Speech],
+    speech: Sequence[SpeakerTier],
     meter: Meter,
     formants: Mapping[str, Formants],
     failed: list[Problem],
     *,
     vowels: bool,
-) -> tuple[list[Speech], list[Row]]:
+) -> tuple[list[SpeakerTier], list[Row]]:
     """Return the speech that could be measured, and its rows. Failures join `failed`."""
     jobs = [(each, meter.with_formants(formants[each.speaker]), vowels) for each in speech]
     seconds = [each.tier.end for each in speech]
@@ -180,6 +172,6 @@ def _measured(
     return done, rows
 
 
-def _rows(job: tuple[Speech, Meter, bool]) -> list[Row]:
+def _rows(job: tuple[SpeakerTier, Meter, bool]) -> list[Row]:
     speech, meter, vowels = job
     return interval_rows(speech, meter, vowels=vowels)

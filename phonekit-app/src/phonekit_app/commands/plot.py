@@ -9,15 +9,16 @@ from annotated_types import Ge, Le
 from phonekit import PhonekitError, Tier, TierMetric, build
 from phonekit.host import registry
 from phonekit_app.commands import options
+from phonekit_app.commands.new_file import PICTURE_SUFFIXES, check_new_file
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.discovery import find_recordings
 from phonekit_app.corpus.tiers import read_tiers
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.labels import read_labels, select_tier
+from phonekit_app.formats.registered import label_suffixes
 from phonekit_app.report.view import view_of, wrong_labels
 
-_SUFFIXES = (".png", ".svg", ".pdf")
 _DEFAULT_SECONDS = 10.0
 
 
@@ -45,11 +46,10 @@ def plot(
     """
     from phonekit_app.report.picture import write_picture
 
-    if out.suffix.lower() not in _SUFFIXES:
-        raise PhonekitError(f"{out}: give --out a name that ends in {', '.join(_SUFFIXES)}.")
+    check_new_file(out, "--out", PICTURE_SUFFIXES)
+    if path.name.lower().endswith(tuple(label_suffixes())):
+        raise PhonekitError(f"{path} holds labels. Name its recording first, and then this file.")
     audio = AudioFile(path, channel)
-    if out.exists():
-        raise PhonekitError(f"{out} exists, and nothing is replaced. Give a new --out.")
     stop = min(start + _DEFAULT_SECONDS if end is None else end, audio.duration)
     if not start < stop:
         raise PhonekitError(
@@ -73,7 +73,7 @@ def plot(
 
 
 def _in_each_file(files: Sequence[tuple[Path, list[Tier]]], name: str) -> list[Tier]:
-    """The tier of that name from every file that has one."""
+    """Return the tier of that name from every file that has one."""
     found, refusals = [], []
     for file, tiers in files:
         try:

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from phonekit import Model, PhonekitError
-from phonekit.host import check_writable, read_recipe, train_recipe
+from phonekit import Model
+from phonekit.host import read_recipe, train_recipe
 from phonekit_app.commands import options
+from phonekit_app.commands.new_file import check_new_file
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
 
@@ -29,9 +30,7 @@ def train(
     """
     changes = options.with_corpus(overrides, path=corpus, tier=tier, channel=channel)
     read = read_recipe(recipe, changes)
-    if out.exists():
-        raise PhonekitError(f"{out} exists, and nothing is replaced. Give a new --out.")
-    check_writable(out)
+    check_new_file(out, "--out")
     model = train_recipe(read, jobs=jobs, progress=progress)
     model.save(out, replace=False)
     training = model.training or {}

@@ -20,7 +20,7 @@ from phonekit import (
     to_samples,
 )
 from phonekit_app.formats.audio import AudioFile
-from phonekit_app.measures.speech import Speech
+from phonekit_app.measures.speaker_tiers import SpeakerTier
 from phonekit_features import Formants, Intensity, Pitch
 
 _RATE = 16000  # features are compared at one rate, and formants need no more
@@ -35,11 +35,11 @@ class Meter:
     """What is measured, and where.
 
     Args:
-        pitch: With `formants` and `intensity`, measured at the middle and at `percents`.
-        formants: As suit the speaker.
-        intensity: See `pitch`.
-        others: Features to sum up over each interval, by name.
-        percents: Points of an interval, from 0 to 100.
+        pitch: The pitch tracker.
+        formants: The formant tracker, with one speaker's settings.
+        intensity: The intensity meter.
+        others: Features whose mean and deviation over each interval are wanted, by name.
+        percents: Where the first three are measured besides the middle, from 0 to 100.
     """
 
     pitch: Pitch
@@ -88,9 +88,12 @@ class Meter:
 
 
 def suited_formants(
-    formants: Formants, fixed: Mapping[str, Any], speech: Sequence[Speech]
+    formants: Formants, fixed: Mapping[str, Any], speech: Sequence[SpeakerTier]
 ) -> Formants:
-    """Return `formants` as suit a sample of one speaker's vowels, but for the `fixed` settings."""
+    """Return `formants` with settings chosen on a sample of one speaker's vowels.
+
+    The `fixed` settings are the user's, and stay.
+    """
     any_vowel = any(each.vowels.any() for each in speech)
     tokens = [
         (each, interval)

@@ -10,17 +10,18 @@ from phonekit import Tier, normalised
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.tier_names import holds
 from phonekit_app.measures.acoustics import Meter
-from phonekit_app.measures.speech import Speech
+from phonekit_app.measures.speaker_tiers import SpeakerTier
 from phonekit_segmenters.phonetics import is_pause, sound_of, stress_of, without_prosody
 
 Row = dict[str, Any]
 """A table's row, by column. A value that is not known is None."""
 
 _TOUCHING_SECONDS = 0.001
-_PLACES = {(True, True): "only", (True, False): "initial", (False, True): "final"}
+# By whether a phone is the first of its word, and whether it is the last.
+_POSITIONS = {(True, True): "only", (True, False): "initial", (False, True): "final"}
 
 
-def interval_rows(speech: Speech, meter: Meter, *, vowels: bool) -> list[Row]:
+def interval_rows(speech: SpeakerTier, meter: Meter, *, vowels: bool) -> list[Row]:
     """Return a row for each labelled interval of a tier, or for each of its vowels."""
     tier = speech.tier
     kept = np.flatnonzero(speech.vowels if vowels else list(map(bool, speech.symbols)))
@@ -63,7 +64,25 @@ def with_lobanov(rows: list[Row]) -> list[Row]:
     return [row | {f"{name}_lobanov": score(row, name) for name in names} for row in rows]
 
 
-def _context(speech: Speech, index: int, words: list[int | None]) -> Row:
+def vowel_tokens(rows: list[Row]) -> list[tuple[str, str, float, float]]:
+    """Return the speaker, vowel quality, F1 and F2 of each vowel that has both formants.
+
+    ARPAbet's AH0 is a schwa, so it is not pooled with the stressed AH.
+    """
+
+    def quality(row: Row) -> Any:
+        return (
+            f"{row['phone']}0"
+            if row["stress"] == 0 and row["phone"] in ("AH", "ah")
+            else row["phone"]
+        )
+
+    measured = [row for row in rows if row["vowel"] and row["f1"] and row["f2"]]
+    return [(row["speaker"], quality(row), row["f1"], row["f2"]) for row in measured]
+
+
+def _context(speech: SpeakerTier, index: int, words: list[int | None]) -> Row:
+    """Return the columns of an interval that come from the labels, given each one's word."""
     tier, symbol, word = speech.tier, speech.symbols[index], words[index]
     start, end = tier.starts.item(index), tier.ends.item(index)
     is_word = holds(tier, "words")
@@ -80,7 +99,7 @@ def _context(speech: Speech, index: int, words: list[int | None]) -> Row:
         "stress": stress,
         "previous": _neighbour(tier, index - 1, index),
         "next": _neighbour(tier, index + 1, index),
-        "position": None if word is None else _PLACES.get(edges, "medial"),
+        "position": None if word is None else _POSITIONS.get(edges, "medial"),
         "start": round(start, 6),
         "end": round(end, 6),
         "duration": round(end - start, 6),
@@ -88,7 +107,7 @@ def _context(speech: Speech, index: int, words: list[int | None]) -> Row:
     }
 
 
-def _words(speech: Speech) -> list[int | None]:
+def _words(speech: SpeakerTier) -> list[int | None]:
     """Return the index of the word over the middle of each interval. A pause has none."""
     tier, words = speech.tier, speech.tier.parent
     if words is None:
@@ -126,7 +145,7 @@ def _unstressed(symbol: str) -> str:
     )
 
 
-def _is_resonant(speech: Speech, index: int) -> bool:
+def _is_resonant(speech: SpeakerTier, index: int) -> bool:
     """Whether an interval is a vowel or another sonorant, which has formants even if unvoiced."""
     if speech.vowels[index]:
         return True

@@ -8,7 +8,7 @@ import numpy as np
 
 from phonekit_app.formats.tier_names import holds
 from phonekit_app.measures.intervals import Row
-from phonekit_app.measures.speech import Speech
+from phonekit_app.measures.speaker_tiers import SpeakerTier
 from phonekit_segmenters.phonetics import is_pause, to_ipa
 
 SHORTEST_PAUSE = 0.25
@@ -18,7 +18,7 @@ _SYLLABIC = "\u0329"
 _COUNTS = ("words", "syllables", "speaking_time", "pauses", "pause_time")
 
 
-def rate_rows(speech: Sequence[Speech]) -> list[Row]:
+def rate_rows(speech: Sequence[SpeakerTier]) -> list[Row]:
     """Return a row for each speaker of each recording."""
     by_file = defaultdict(list)
     for each in speech:
@@ -48,7 +48,7 @@ def speaker_rows(recordings: Sequence[Row], formants: Mapping[str, Mapping[str, 
     ]
 
 
-def _counts(speech: Speech, everyone: Sequence[Speech]) -> Row:
+def _counts(speech: SpeakerTier, everyone: Sequence[SpeakerTier]) -> Row:
     """Count from the first sound to the last, without the gaps in which someone else speaks."""
     tier = speech.tier
     starts, ends = tier.starts[speech.spoken], tier.ends[speech.spoken]
@@ -70,13 +70,15 @@ def _counts(speech: Speech, everyone: Sequence[Speech]) -> Row:
 
 
 def _with_rates(counts: Row) -> Row:
+    """Return the counts with the mean pause and the rates that follow from them."""
+
     def ratio(count: float | None, total: float) -> float | None:
         return round(count / total, 3) if count is not None and total > 0 else None
 
-    seconds, paused = counts["speaking_time"], counts["pause_time"]
+    seconds, paused = round(counts["speaking_time"], 3), round(counts["pause_time"], 3)
     return counts | {
-        "speaking_time": round(seconds, 3),
-        "pause_time": round(paused, 3),
+        "speaking_time": seconds,
+        "pause_time": paused,
         "mean_pause": ratio(paused, counts["pauses"]),
         "speech_rate": ratio(counts["syllables"], seconds),
         "articulation_rate": ratio(counts["syllables"], seconds - paused),

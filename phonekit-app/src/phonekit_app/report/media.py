@@ -4,11 +4,13 @@ import base64
 import io
 
 import numpy as np
+from PIL import Image
 
 from phonekit_app.report.view import View
 
 _PEAK = 0.8  # of full scale, so that a faint recording can be heard; viewer.js counts on it
 _FAINTEST = 1e-6  # below this, only rounding errors would be made loud
+_CONTRAST = 1.4  # keeps the background light, as the colour map of our figures does
 _RUMBLE_HZ = (20, 50)  # the slope of a high-pass filter
 
 
@@ -31,8 +33,7 @@ def samples_base64(view: View) -> str:
 
 def spectrogram_url(view: View) -> str:
     """Return the spectrogram as the data URL of a JPEG."""
-    from matplotlib.image import imsave
-
+    greys = 255 * (1 - view.spectrogram[::-1] ** _CONTRAST)
     content = io.BytesIO()
-    imsave(content, view.spectrogram, 0, 1, "Greys", "jpeg", "lower", pil_kwargs={"quality": 70})
+    Image.fromarray(greys.round().astype(np.uint8)).save(content, "jpeg", quality=70)
     return data_url("image/jpeg", content.getvalue())

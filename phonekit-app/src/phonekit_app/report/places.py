@@ -30,7 +30,7 @@ class Place(NamedTuple):
         return inside and suspect.speaker == self.suspect.speaker
 
 
-def sureness(output: Output) -> float | None:
+def fit_or_confidence(output: Output) -> float | None:
     """Return its fit or, if it was not aligned, its mean confidence."""
     return output.confidence if output.fit is None else output.fit
 
@@ -44,7 +44,7 @@ def worst_first(outputs: Sequence[Output]) -> list[Output]:
     """Return the outputs from the least sure to the surest, and then the corrected ones."""
 
     def key(output: Output) -> tuple[bool, float]:
-        value = sureness(output)
+        value = fit_or_confidence(output)
         return is_corrected(output), math.inf if value is None else value
 
     return sorted(outputs, key=key)
@@ -74,7 +74,7 @@ def worst_places(ranked: Sequence[Output], flags: Sequence[list[Suspect]], top: 
     unchecked = [output for output in ranked if not is_corrected(output)][:top]
     unsure = (_least_sure(output, 5 * top) for output in unchecked)  # read only if needed
     places: list[Place] = []
-    for output, suspect in chain(_in_turns(ranked, flags), _in_turns(unchecked, unsure)):
+    for output, suspect in chain(_in_rounds(ranked, flags), _in_rounds(unchecked, unsure)):
         if not any(place.output is output and place.holds(suspect) for place in places):
             places.append(_around(output, suspect))
         if len(places) == top:
@@ -82,11 +82,11 @@ def worst_places(ranked: Sequence[Output], flags: Sequence[list[Suspect]], top: 
     return places
 
 
-def _in_turns(
-    outputs: Sequence[Output], each_ones: Iterable[list[Suspect]]
+def _in_rounds(
+    outputs: Sequence[Output], suspects_of_each: Iterable[list[Suspect]]
 ) -> Iterator[tuple[Output, Suspect]]:
     """Yield the suspects in rounds, in each of which an output has one for each minute it lasts."""
-    suspects = list(each_ones)
+    suspects = list(suspects_of_each)
     order = sorted(
         (index // math.ceil(max(output.duration / 60, 1)), rank, index)
         for rank, output in enumerate(outputs)

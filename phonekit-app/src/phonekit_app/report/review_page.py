@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from phonekit import Audio, Flag, PhonekitError, Problem, counted
+from phonekit import Audio, Flag, PhonekitError, Problem, Tier, counted
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.output_folder import Output, Suspect
 from phonekit_app.report.jinja import render
-from phonekit_app.report.places import Place, is_corrected, sureness
+from phonekit_app.report.places import Place, fit_or_confidence, is_corrected
 from phonekit_app.report.view import View, view_of
 from phonekit_segmenters.alignment import FLAGS
 
@@ -39,14 +39,16 @@ def review_page(
     """
     flags_of = {output.name: own for output, own in zip(ranked, flags, strict=True)}
     shown, problems = [], {}
+    outputs = {place.output.name: place.output for place in places[:MOST_PLACES]}
+    tiers_of = {file: output.tiers() for file, output in outputs.items()}
     for place in places[:MOST_PLACES]:
-        view, fault = _view(place, flags_of[place.output.name])
+        view, fault = _view(place, tiers_of[place.output.name], flags_of[place.output.name])
         shown.append({"place": place, "view": view, "fault": fault})
         if fault:
             problems[place.output.name] = Problem(str(place.output.audio), fault)
     numbered = reversed(list(enumerate(places[:MOST_PLACES], start=1)))
     first_place = {place.output.name: number for number, place in numbered}
-    values = [value for value in map(sureness, ranked) if value is not None]
+    values = [value for value in map(fit_or_confidence, ranked) if value is not None]
     page = render(
         "review.html",
         name=name,
@@ -59,7 +61,7 @@ def review_page(
         kinds=Counter(flag.kind for own in flags for flag in own),
         recordings=[_row(each, flags_of[each.name], first_place.get(each.name)) for each in ranked],
         shown=shown,
-        sureness=sureness,
+        fit_or_confidence=fit_or_confidence,
         described=described,
         counted=counted,
     )
@@ -79,7 +81,7 @@ def _row(output: Output, flags: list[Suspect], place: int | None) -> list[Any]:
     worst = flags[0] if flags else None if corrected else output.weakest
     return [
         output.name,
-        sureness(output),
+        fit_or_confidence(output),
         round(output.duration, 1),
         len(flags),
         list(dict.fromkeys(flag.kind for flag in flags)),
@@ -90,14 +92,14 @@ def _row(output: Output, flags: list[Suspect], place: int | None) -> list[Any]:
     ]
 
 
-def _view(place: Place, flags: list[Suspect]) -> tuple[View, str]:
+def _view(place: Place, tiers: list[Tier], flags: list[Suspect]) -> tuple[View, str]:
     """Return the view of a place, and why it has no sound if it has none."""
     output, suspect, start, end = place
     # Another speaker's tiers are shown only where that speaker talks.
     own = f"{suspect.speaker} - " if suspect.speaker else ""
     tiers = [
         tier
-        for tier in sorted(output.tiers(), key=lambda tier: not tier.name.startswith(own))
+        for tier in sorted(tiers, key=lambda tier: not tier.name.startswith(own))
         if tier.name.startswith(own) or any(tier.excerpt(start, end).labels)
     ]
     others = [flag for flag in flags if flag != suspect and flag.speaker == suspect.speaker]

@@ -15,7 +15,8 @@ UNSURE = 0.5
 _RATES = (8000, 16000)  # browsers play nothing slower
 _COLUMN_SECONDS, _MOST_COLUMNS = 0.0015, 4000
 _WINDOW_SECONDS = 0.008  # wide-band: formants and bursts show, and harmonics do not
-_RANGE_DB = 55.0
+_WIDEST_RANGE_DB, _NARROWEST_RANGE_DB = 55.0, 30.0
+_BACKGROUND_PERCENT = 20  # of a noisy spectrogram is left white
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,4 +155,6 @@ def _columns(audio: Recording) -> tuple[FloatArray, FloatArray]:
         powers.append(np.abs(np.fft.rfft(windows, 2 * len(taper))).T ** 2)
     envelope, power = np.hstack(envelopes), np.hstack(powers)
     decibels = 10 * np.log10(np.maximum(power / (power.max() or 1), 1e-30))
-    return envelope / (np.abs(envelope).max() or 1), np.maximum(1 + decibels / _RANGE_DB, 0)
+    background = np.percentile(decibels, _BACKGROUND_PERCENT)
+    range_db = np.clip(-background, _NARROWEST_RANGE_DB, _WIDEST_RANGE_DB)
+    return envelope / (np.abs(envelope).max() or 1), np.maximum(1 + decibels / range_db, 0)

@@ -29,7 +29,7 @@ _OVERRUN_SECONDS = 0.5  # labels that end later than this past the audio belong 
 
 
 @dataclass(frozen=True)
-class Speech:
+class SpeakerTier:
     """One speaker's tier of one recording. The tier's `parent` is its words, if it has any."""
 
     file: str
@@ -45,23 +45,23 @@ class Speech:
 
     @cached_property
     def alphabet(self) -> Alphabet:
-        """That of its labels. One speaker may have English in ARPAbet and the rest in IPA."""
+        """The labels' alphabet, which may differ between one speaker's files."""
         return alphabet_of(self.symbols)
 
     @cached_property
     def spoken(self) -> BoolArray:
-        """Which intervals are no pauses."""
+        """Which intervals are not pauses."""
         return np.array([not is_pause(symbol) for symbol in self.symbols], dtype=bool)
 
     @cached_property
     def vowels(self) -> BoolArray:
-        """Which intervals are vowels. A word such as "a" is none."""
+        """Which intervals are vowels. The word "a" in a tier of words is not."""
         vowels = {symbol for symbol in set(self.symbols) if is_vowel(symbol, self.alphabet)}
         words = holds(self.tier, "words")
         return np.array([symbol in vowels and not words for symbol in self.symbols], dtype=bool)
 
 
-def find_speech(
+def find_speaker_tiers(
     paths: Sequence[Path],
     failed: list[Problem],
     *,
@@ -69,7 +69,7 @@ def find_speech(
     tier: str | None,
     speaker: str | None,
     channel: int | None,
-) -> tuple[list[Speech], list[str]]:
+) -> tuple[list[SpeakerTier], list[str]]:
     """Return the tiers to measure in some files and folders, and notes for the user.
 
     What cannot be read joins `failed`. The other arguments are the options of `measure`.
@@ -144,6 +144,7 @@ def _distinct(recordings: list[Labelled]) -> list[Labelled]:
 
 
 def _with_audio(recordings: list[Labelled], folder: Path) -> list[Labelled]:
+    """Return the recordings, each with the one audio file of its name in a folder, if any."""
     sounds = {each.id: each for each in find_recordings([folder])}
     index = NameIndex(sounds)
     matches = ([sounds[name] for name in index.find(each.id)] for each in recordings)
@@ -157,10 +158,12 @@ def _with_audio(recordings: list[Labelled], folder: Path) -> list[Labelled]:
 
 def _speech_of(
     wanted: str | None, speaker: str | None, channel: int | None, job: _Job
-) -> tuple[list[Speech], bool]:
+) -> tuple[list[SpeakerTier], bool]:
     """Return a recording's speech, and whether any of it is a mix of channels."""
     if job.audio is None or not job.audio.exists():
-        raise PhonekitError("No one recording of its name is found. Give their folder as --audio.")
+        raise PhonekitError(
+            "No recording has its name, or several do. Give the recordings' folder as --audio."
+        )
     audio, output = AudioFile(job.audio, 1), job.output
     made = output.tiers() if output else []
     if wanted is None:  # `phones-2` is our phones, beside a tier of the user's with that name
@@ -168,12 +171,7 @@ def _speech_of(
     is_ours = any(wanted in (None, each.name, unit_named(each.name)) for each in made)
     tiers = made if is_ours else read_tiers(job, audio)
     owned, speech = _speakers_tiers(tiers, wanted, job.label_file), []
-    channels = {owner: output.channel_of(owner) for owner in owned} if output else {}
-    if not (output or channel) and min(audio.channels, len(owned)) > 1:
-        found = Found(job.id, job.audio, job.labels, job.listings)
-        with suppress(PhonekitError):  # without turns, the channels are mixed, and a note says so
-            turns = read_turns(found, audio, within=[tier.name for tier in owned.values()])
-            channels = {turn.speaker: turn.channel for turn in turns}
+    channels = {} if channel else _own_channels(job, audio, owned)
     for owner, tier in owned.items():
         ends = [end for _, end, label in tier if not is_pause(label.strip())]
         if max(ends, default=0) > audio.duration + _OVERRUN_SECONDS:
@@ -186,8 +184,22 @@ def _speech_of(
             tier = replace(
                 tier, parent=words_above(tier, read_tiers(job, audio) if is_ours else tiers)
             )
-        speech.append(Speech(job.id, name, job.audio, heard, tier))
+        speech.append(SpeakerTier(job.id, name, job.audio, heard, tier))
     return speech, audio.channels > 1 and any(each.channel is None for each in speech)
+
+
+def _own_channels(
+    job: _Job, audio: AudioFile, owned: Mapping[str | None, Tier]
+) -> Mapping[str | None, int | None]:
+    """Return the channel of each speaker who has one to themselves."""
+    if job.output:
+        return {owner: job.output.channel_of(owner) for owner in owned}
+    if job.audio and min(audio.channels, len(owned)) > 1:
+        found = Found(job.id, job.audio, job.labels, job.listings)
+        with suppress(PhonekitError):  # without turns, the channels are mixed, and a note says so
+            turns = read_turns(found, audio, within=[tier.name for tier in owned.values()])
+            return {turn.speaker: turn.channel for turn in turns}
+    return {}
 
 
 def _speakers_tiers(tiers: list[Tier], wanted: str | None, file: str) -> Mapping[str | None, Tier]:
@@ -206,7 +218,7 @@ def _speaker_of(tier: Tier) -> str | None:
     return speaker_of(tier) if re.search(" - |@", tier.name) else None
 
 
-def _with_numbered_speakers_apart(speech: list[Speech]) -> list[Speech]:
+def _with_numbered_speakers_apart(speech: list[SpeakerTier]) -> list[SpeakerTier]:
     """Return the speech with its file's name before a `SPEAKER_00` that other files have too."""
     files = Counter(each.speaker for each in speech if _speaker_of(each.tier))
     return [
