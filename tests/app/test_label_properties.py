@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 import parselmouth
 import pytest
+from corpus_trees import grid, put
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from parselmouth.praat import call
@@ -84,8 +85,8 @@ def test_formats_in_milliseconds_keep_the_words_and_their_span(suffix, tier, fol
 
 
 def test_a_long_textgrid_with_odd_lines_is_read_as_praat_reads_it(tmp_path):
-    labels = ["a\nb" if n == 1500 else 'x = "y"' if n % 7 else "" for n in range(2500)]
-    tier = Tier.from_boundaries([n / 3 for n in range(1, 2500)], 900, labels=labels)
+    labels = ["a\nb" if n == 1500 else 'x = "y"' if n % 7 else "" for n in range(10_500)]
+    tier = Tier.from_boundaries([n / 3 for n in range(1, 10_500)], 9_000, labels=labels)
     phonekit.write_labels(tmp_path / "a.TextGrid", [tier, tier])
     call(
         parselmouth.read(str(tmp_path / "a.TextGrid")),
@@ -94,6 +95,15 @@ def test_a_long_textgrid_with_odd_lines_is_read_as_praat_reads_it(tmp_path):
     )
     for name in ("a.TextGrid", "b.TextGrid"):
         assert [list(each) for each in phonekit.read_labels(tmp_path / name)] == [list(tier)] * 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_long_tiers_with_gaps_and_points_are_read_in_any_encoding(encoding, ending, tmp_path):
+    gaps = [(n / 7 - 1, (n + 0.5) / 7 - 1, "ã" * (n % 5)) for n in range(100)]
+    text = grid(("gaps", gaps), ("points", [each[1:] for each in gaps]), end=20)
+    read = phonekit.read_labels(put(tmp_path / "a.TextGrid", text.replace("\n", ending), encoding))
+    assert [list(tier) for tier in read] == [gaps, [(end, end, x) for _, end, x in gaps]]
 
 
 def as_praat_has_it(grid, number):

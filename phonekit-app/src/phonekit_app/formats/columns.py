@@ -49,16 +49,18 @@ class Column:
 
     def time(self, cell: str, file: LabelFile, line: int) -> float:
         """Return a cell in seconds or, where the heading names no unit, as the number it is."""
+        # A mark that may be the decimal one is taken for that, except in whole samples.
+        per_second = 1000 if self.unit == "ms" else 1
+        if self.unit != "samples" and (number := to_number(cell)) is not None:
+            return number / per_second
         cell = cell.strip()
         if clock := CLOCK.fullmatch(cell):
             hours, minutes, seconds = (file.time(part or "0", line) for part in clock.groups())
             return round(3600 * hours + 60 * minutes + seconds, 9)
-        # A mark that may be the decimal one is taken for that, except in whole samples.
-        grouped = _GROUPED.fullmatch(cell)
-        if grouped and (self.unit == "samples" or to_number(cell) is None):
+        if grouped := _GROUPED.fullmatch(cell):
             cell = cell.replace(grouped[1], "")
         if self.unit != "samples":
-            return file.time(cell, line) / (1000 if self.unit == "ms" else 1)
+            return file.time(cell, line) / per_second
         if file.rate is None:
             raise file.error("Its times are in samples. Put the audio beside it, or give --rate.")
         return file.time(cell, line) / file.rate

@@ -16,6 +16,7 @@ FILE_COLUMNS = ("file", "filename", "file name", "path", "audio", "recording", "
 # A spreadsheet runs these as formulas. A lone sign, such as SAMPA's @, it leaves alone.
 # A space in front may be trimmed, and so bare a formula or be lost.
 _FORMULA = re.compile(r"'*(?:[=+\-@].|[ \t\r])", re.DOTALL)
+_BATCH = 1_000
 _TITLE_ROWS = 30  # how far down a header is looked for
 
 Row = tuple[int, list[str]]
@@ -24,8 +25,8 @@ Row = tuple[int, list[str]]
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Write a table as `csv_text`, atomically."""
-    with replacing(path) as partial:
-        partial.write_bytes(csv_text(header, rows).encode(errors="backslashreplace"))
+    with replacing(path) as partial, partial.open("wb") as stream:
+        stream.writelines(part.encode(errors="backslashreplace") for part in _parts(header, rows))
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
@@ -37,10 +38,7 @@ def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     >>> csv_text(["label"], [["=ə"]])
     "\\ufefflabel\\r\\n'=ə\\r\\n"
     """
-    stream = io.StringIO()
-    csv.writer(stream).writerows(map(_guarded, row) for row in chain([header], rows))
-    text = stream.getvalue()
-    return text if text.isascii() else f"\ufeff{text}"
+    return "".join(_parts(header, rows))
 
 
 def unguarded(cell: str) -> str:
@@ -73,12 +71,21 @@ def _rows(file: LabelFile, delimiter: str, skipped: int) -> Iterator[Row]:
     line = skipped + 1
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            if "".join(cells).strip():
                 yield line, cells
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         cure = 'A cell with a quote is written in quotes, with its own doubled: """a".'
         raise file.error(f"This row is not valid CSV ({error}). {cure}", line) from None
+
+
+def _parts(header: Sequence[str], rows: Iterable[Iterable[object]]) -> list[str]:
+    """Return a table's text in parts, so that a long one is not held several times over."""
+    parts, left = [], chain([header], rows)
+    while batch := list(islice(left, _BATCH)):
+        csv.writer(stream := io.StringIO()).writerows(map(_guarded, row) for row in batch)
+        parts.append(stream.getvalue())
+    return parts if all(map(str.isascii, parts)) else ["\ufeff", *parts]
 
 
 def _guarded(cell: object) -> object:

@@ -11,6 +11,7 @@ from phonekit_app.formats.units import HTK_TICKS, Unit, bare_unit
 from phonekit_app.formats.xlabel import SNIFFED_LINES, Xlabel
 
 _FIELD = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)\1(?!\S)|(\S+)""")
+_SPECIAL = re.compile(r"""["'\\\t]""")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 # What HTK escapes: a first sign, a quote, a backslash, or a byte outside ASCII.
 _ESCAPED = re.compile(r"""^\\(?:.$|\W|\d{3})|\\(?:[\\"']|[23][0-7]{2})""")
@@ -64,7 +65,7 @@ def parse_lines(file: LabelFile, lines: Iterable[tuple[int, str]]) -> list[Line]
         if text == "///":  # what follows are the recogniser's second thoughts
             break
         start, end, label, *rest = (*_fields(text), "", "")
-        word = next((field for field in rest if field and to_number(field) is None), None)
+        word = next((x for x in rest if x and to_number(x) is None), None) if any(rest) else None
         line = Line(file.time(start, number), file.time(end, number), label, word)
         if "^" in label and (context := _FULL_CONTEXT.fullmatch(label)):
             line = line._replace(label=context[1], word=None if context[2] else word)
@@ -95,11 +96,11 @@ def as_tiers(lines: Sequence[Line], unit: Unit) -> list[Tier]:
 
 def _fields(line: str) -> list[str]:
     r"""Split a line by the HTK Book's quoting, but keep SAMPA's lone quote and X-SAMPA's `r\`."""
+    if not _SPECIAL.search(line):
+        return line.split()
     cells = [cell.strip() for cell in line.split("\t")]
     if len(cells) == 3 and has_times(cells) and not _FIELD.fullmatch(cells[2]):
         return cells  # as a spreadsheet saves a label with a space
-    if not re.search(r"""["'\\]""", line):
-        return line.split()
     return [
         bare if bare and not _ESCAPED.search(bare) else _unescaped(quoted or bare)
         for _, quoted, bare in _FIELD.findall(line)

@@ -5,34 +5,41 @@ import re
 import struct
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import NoReturn
 
-from phonekit import LabelFile, PhonekitError, to_number
+import numpy as np
+from numpy.typing import NDArray
+
+from phonekit import FloatArray, IntArray, LabelFile, PhonekitError, to_number
 
 BINARY_MARK = b"ooBinaryFile"
 
 # As in Praat, only strings, numbers and flags count. Keywords, [indices] and ! comments do not.
 _VALUE = re.compile(
-    r"""[^"!\[<0-9.+-]*+ (?: (?: \[[ 0-9]*+\]? | ![^\n]*+ ) [^"!\[<0-9.+-]*+ )*+
+    rb"""[^"!\[<0-9.+-]*+ (?: (?: \[[ 0-9]*+\]? | ![^\n]*+ ) [^"!\[<0-9.+-]*+ )*+
         ( [^ \t\n"!]++ | "[^"]*+(?:""[^"]*+)*+"? | \Z )""",
     re.VERBOSE,
 )
-_TEXT_LINE = re.compile(r'(?:\s*\w+ ?=)?\s*"((?:[^"]++|"")*+)"\s*')
-_BATCH = 1_000
-_ROOM = 100  # characters by which the average entry may be longer than the first
+_KEYWORD = re.compile(rb"[ \t]{0,99}+\w{1,99}+ ?=")
+_TEXT = re.compile(rb'\s*+"((?:[^"]++|"")*+)"\s*+')
+_BATCH = 5_000
+_FEW = 30  # entries, which are quicker to read one by one
+_ROOM = 50  # bytes by which the average entry may be longer than the first
+_WIDEST = 500  # bytes of a line that is read by columns
 _CURE = "Correct it, or save the TextGrid again from Praat."
 
 Entry = tuple[float, float, str]
-Entries = tuple[Sequence[float], Sequence[float], Sequence[str]]
+Entries = tuple[FloatArray, FloatArray, Sequence[str]]
 """The starts, ends and labels of a tier."""
 
 
 class TextValues:
-    """The values of a text file, long or short."""
+    """The values of a text file, long or short, whose text `data` has in UTF-8."""
 
-    def __init__(self, file: LabelFile) -> None:
-        self._file, self._text = file, file.text
-        self._value, self._at = "", 0  # the value that was read last, and where it ends
+    def __init__(self, file: LabelFile, data: bytes) -> None:
+        self._file, self._data = file, data
+        self._value, self._at = b"", 0  # the value that was read last, and where it ends
 
     def time(self) -> float:
         if (value := to_number(self._next())) is None:
@@ -53,23 +60,18 @@ class TextValues:
 
     def entries(self, count: int, *, points: bool) -> Entries:
         """Return the next entries, which are read in batches that fit a processor's cache."""
-        starts: list[float] = []
-        ends: list[float] = []
-        labels: list[str] = []
-        for done in range(0, count, _BATCH):
-            batch = self._batch(min(_BATCH, count - done), points=points)
-            starts += batch[0]
-            ends += batch[1]
-            labels += batch[2]
-        return starts, ends, labels
+        sizes = (min(_BATCH, count - done) for done in range(0, count, _BATCH))
+        batches = [self._batch(size, points=points) for size in sizes] or [as_columns([])]
+        starts, ends, labels = zip(*batches, strict=True)
+        return np.concatenate(starts), np.concatenate(ends), list(chain.from_iterable(labels))
 
     def exists(self) -> bool:
         if self._next() not in ("<exists>", "<absent>"):
             raise self.unexpected("<exists>")
-        return self._value == "<exists>"
+        return self._value == b"<exists>"
 
     def remain(self) -> bool:
-        return bool(next(_VALUE.finditer(self._text, self._at))[1])
+        return bool(next(_VALUE.finditer(self._data, self._at))[1])
 
     def refuse_rest(self) -> NoReturn:
         self._next()
@@ -77,51 +79,52 @@ class TextValues:
 
     def unexpected(self, wanted: str) -> PhonekitError:
         """Return the error for the value that was read last."""
-        found = self._value
-        line = self._text.count("\n", 0, self._at - len(found)) + 1
+        found = self._value.decode()
+        line = self._data.count(b"\n", 0, self._at - len(self._value)) + 1
         instead = f"not {found[:40]!r}" if found else "but the file ends: it is truncated"
         return self._file.error(f"Expected {wanted}, {instead}. {_CURE}", line)
 
     def _next(self) -> str:
-        found = next(_VALUE.finditer(self._text, self._at))
+        found = next(_VALUE.finditer(self._data, self._at))
         self._value, self._at = found[1], found.end()
-        return self._value
+        return self._value.decode()
 
     def _batch(self, count: int, *, points: bool) -> Entries:
         """Return the next entries: by columns, or else one by one, which finds a fault's place."""
-        if count > 1:
+        if count > _FEW:
             start = self._at
             entry(self, points=points)
-            first, self._at = self._text[start : self._at], start
+            first, self._at = self._data[start : self._at], start
             with suppress(ValueError):
                 return self._by_columns(count, first, points=points)
         return as_columns([entry(self, points=points) for _ in range(count)])
 
-    def _by_columns(self, count: int, first: str, *, points: bool) -> Entries:
+    def _by_columns(self, count: int, first: bytes, *, points: bool) -> Entries:
         """Return entries that all have a value to a line, as the `first` has, or raise ValueError.
 
-        The starts, the ends and the labels are then slices of the lines.
+        The starts, the ends and the labels are then each on lines at even steps.
         """
-        step, width = first.count("\n"), 2 if points else 3
-        block = self._text[self._at : self._at + count * (len(first) + _ROOM)]
-        lines = block.split("\n", step * count + 1)
-        if step not in (width, width + 1) or len(lines) != step * count + 2:
+        step, width = first.count(b"\n"), 2 if points else 3
+        block = self._data[self._at : self._at + count * (len(first) + _ROOM)] + bytes(_WIDEST)
+        breaks = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))[: step * count + 1]
+        if step not in (width, width + 1) or len(breaks) <= step * count:
             raise ValueError
-        *times, texts = (lines[step - n : -1 : step] for n in reversed(range(width)))
-        starts, ends = _numbers(times[0]), _numbers(times[-1])
-        labels = {line: _TEXT_LINE.fullmatch(line) for line in set(texts)}
-        plain = {line: found[1].replace('""', '"') for line, found in labels.items() if found}
-        if not len(starts) == len(ends) == count or len(plain) < len(labels):
-            raise ValueError
-        if starts[1:] == ends[:-1]:  # as is usual, so that each time is converted once
-            edges = list(map(float, [starts[0], *ends]))
-            columns = edges[:-1], edges[1:]
+        *times, texts = (
+            _column(block, breaks[line - 1 : -1 : step] + 1, breaks[line::step])
+            for line in range(step - width + 1, step + 1)
+        )
+        ends = times[-1].astype(float)
+        if np.array_equal(times[0][1:], times[-1][:-1]):  # as is usual, so each is converted once
+            starts = np.append(float(times[0][0]), ends[:-1])
         else:
-            columns = list(map(float, starts)), list(map(float, ends))
-        if not math.isfinite(sum(map(sum, columns))):
+            starts = times[0].astype(float)
+        quoted = texts.tolist()
+        found = {text: _TEXT.fullmatch(text) for text in set(quoted)}
+        labels = {text: x[1].decode().replace('""', '"') for text, x in found.items() if x}
+        if len(labels) < len(found) or not np.isfinite([starts, ends]).all():
             raise ValueError
-        self._at += len(block) - len(lines[-1]) - 1
-        return *columns, list(map(plain.__getitem__, texts))
+        self._at += int(breaks[-1])
+        return starts, ends, list(map(labels.__getitem__, quoted))
 
 
 class BinaryValues:
@@ -186,10 +189,24 @@ def entry(values: Values, *, points: bool) -> Entry:
 def as_columns(entries: Sequence[Entry]) -> Entries:
     """Return entries as their starts, their ends and their labels."""
     starts, ends, labels = tuple(zip(*entries, strict=True)) or ((), (), ())
-    return starts, ends, labels
+    return np.array(starts, dtype=float), np.array(ends, dtype=float), labels
 
 
-def _numbers(lines: list[str]) -> list[str]:
-    """Return what follows the keyword on lines that all have the first one's."""
-    keyword = lines[0][: lines[0].find("=") + 1]
-    return "".join(lines).split(keyword)[1:] if keyword else lines
+def _column(block: bytes, starts: IntArray, ends: IntArray) -> NDArray[np.bytes_]:
+    """Return what follows the keyword on lines that all have the first's, or raise ValueError."""
+    if match := _KEYWORD.match(block, starts[0], ends[0]):
+        if (_pieces(block, starts, len(match[0])) != match[0]).any():
+            raise ValueError
+        starts = starts + len(match[0])
+    lengths = ends - starts
+    if (width := int(lengths.max())) > _WIDEST or lengths.min() < 1:
+        raise ValueError
+    pieces = _pieces(block, starts, width)
+    past_the_end = np.arange(width) >= np.arange(width + 1)[:, None]
+    np.putmask(pieces.view(np.uint8), past_the_end.take(lengths, axis=0), 0)
+    return pieces
+
+
+def _pieces(block: bytes, starts: IntArray, width: int) -> NDArray[np.bytes_]:
+    """Return `width` bytes from each start."""
+    return np.ndarray(len(block) - width + 1, f"S{width}", block, strides=1)[starts]

@@ -13,6 +13,9 @@ Scored = tuple[float, float, str, float]
 
 def scored_tier(name: str, intervals: Sequence[Scored]) -> Tier:
     """Return the intervals as a tier, with `scores` if any has one."""
-    scores = np.array([each[3] for each in intervals])
-    tier = Tier.from_intervals(name, (each[:3] for each in intervals))
+    starts, ends, scores = (np.array([each[n] for each in intervals], float) for n in (0, 1, 3))
+    labels = tuple([each[2] for each in intervals])
+    tier = Tier(
+        name, starts, ends, labels, float(starts.min(initial=0)), float(ends.max(initial=0))
+    )
     return tier if np.isnan(scores).all() else replace(tier, scores=scores)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -53,19 +52,18 @@ class Table(LabelFormat):
     def read_many(self, file: LabelFile) -> dict[str, list[Tier]]:
         columns, rows = _body(file)
         entries: dict[str, Entries] = {}
-        named: dict[str, bool] = {}
         spellings: dict[tuple[str, str], str] = {}
-        for line, cells in rows:
-            cell = defaultdict(str, _by_role(columns, cells))
-            for role in ("file", "tier"):  # merged cells have none
-                cell[role] = normalised(cell[role])
-                if named.setdefault(role, bool(cell[role])) != bool(cell[role]):
-                    raise file.error(f"Some rows name a {role} and some none. Fill them in.", line)
-            name = without_media_suffix(cell["file"]) or file.path.stem
-            title = spellings.setdefault((name, cell["tier"].casefold()), cell["tier"] or UNNAMED)
-            tier = normalised(cell["speaker"]), title
-            entry = _entry(columns, cell, file, line)
-            entries.setdefault(name, {}).setdefault(tier, []).append(entry)
+        lists: dict[tuple[str, ...], list[Scored]] = {}
+        names = (_names(columns, role, rows, file) for role in ("file", "tier", "speaker"))
+        for key, interval in zip(
+            zip(*names, strict=True), _intervals(columns, rows, file), strict=True
+        ):
+            if (own := lists.get(key)) is None:
+                name, (_, tier, speaker) = without_media_suffix(key[0]) or file.path.stem, key
+                title = spellings.setdefault((name, tier.casefold()), tier or UNNAMED)
+                own = entries.setdefault(name, {}).setdefault((speaker, title), [])
+                lists[key] = own
+            own.append(interval)
         unit = _unit(file, columns, rows, entries)
         recordings = {name: _tiers(tiers, unit) for name, tiers in entries.items()}
         if WHISPER_HEADER.match(file.text):
@@ -128,7 +126,7 @@ def _without_summaries(columns: Columns, rows: list[Row]) -> list[Row]:
     """
 
     def start(row: Row) -> str:
-        return _by_role(columns, row[1]).get("start", "").strip()
+        return _cells(columns["start"], [row])[0].strip()
 
     def sums_up(row: Row) -> bool:
         at, first = to_number(start(row)), to_number(start(rows[0]))
@@ -143,24 +141,45 @@ def _without_summaries(columns: Columns, rows: list[Row]) -> list[Row]:
 
 def _as_wide_as(header: list[str], rows: Iterator[Row], file: LabelFile) -> Iterator[Row]:
     for line, cells in rows:
-        if any(map(str.strip, cells[len(header) :])):
+        if len(cells) > len(header) and "".join(cells[len(header) :]).strip():
             cure = "Put a cell that holds the separator in quotes."
             raise file.error(f"Expected {len(header)} cells, not {len(cells)}. {cure}", line)
         if cells != header:  # it comes again where tables were joined
             yield line, cells
 
 
-def _entry(columns: Columns, cell: dict[str, str], file: LabelFile, line: int) -> Scored:
-    start = columns["start"].time(cell["start"], file, line)
-    if "end" in columns:
-        end = columns["end"].time(cell["end"], file, line)
-    else:
-        end = round(start + columns["duration"].time(cell["duration"], file, line), 9)
-    if start - end > SAME_TIME:
-        cure = "Correct the times, and write them without a mark between thousands."
-        raise file.error(f"It ends ({end:.7g}) before it starts ({start:.7g}). {cure}", line)
-    score = to_number(cell["confidence"]) if cell["confidence"] else None
-    return start, end, cell["label"], math.nan if score is None else score
+def _cells(column: Column | None, rows: list[Row]) -> list[str]:
+    """Return a column's cells, which are empty where a row or the table lacks it."""
+    if column is None:
+        return [""] * len(rows)
+    index = column.index
+    own = [cells[index] if index < len(cells) else "" for _, cells in rows]
+    return list(map(unguarded, own)) if "'" in "".join(own) else own
+
+
+def _names(columns: Columns, role: str, rows: list[Row], file: LabelFile) -> list[str]:
+    """Return each row's file, tier or speaker. Merged cells would leave some without."""
+    cells = _cells(columns.get(role), rows)
+    names = list(map({cell: normalised(cell) for cell in set(cells)}.__getitem__, cells))
+    if role != "speaker" and any(names) and not all(names):
+        line = rows[[bool(name) for name in names].index(not names[0])][0]
+        raise file.error(f"Some rows name a {role} and some none. Fill them in.", line)
+    return names
+
+
+def _intervals(columns: Columns, rows: list[Row], file: LabelFile) -> Iterator[Scored]:
+    starts, ends = columns["start"], columns.get("end") or columns["duration"]
+    used = (starts, ends, columns.get("label"), columns.get("confidence"))
+    cells = (_cells(column, rows) for column in used)
+    for (line, _), first, last, label, confidence in zip(rows, *cells, strict=True):
+        start, end = starts.time(first, file, line), ends.time(last, file, line)
+        if "end" not in columns:
+            end = round(start + end, 9)
+        if start - end > SAME_TIME:
+            cure = "Correct the times, and write them without a mark between thousands."
+            raise file.error(f"It ends ({end:.7g}) before it starts ({start:.7g}). {cure}", line)
+        score = to_number(confidence) if confidence else None
+        yield start, end, label, math.nan if score is None else score
 
 
 def _unit(file: LabelFile, columns: Columns, rows: list[Row], entries: dict[str, Entries]) -> Unit:
@@ -188,10 +207,6 @@ def _is_header(cells: list[str]) -> bool:
 def _is_interval(cells: list[str]) -> bool:
     three = len(cells) >= 3 and not any(cells[3:])
     return three and any(to_number(cell) is not None for cell in cells[:2])
-
-
-def _by_role(columns: Columns, cells: list[str]) -> dict[str, str]:
-    return {role: unguarded(cells[c.index]) for role, c in columns.items() if c.index < len(cells)}
 
 
 def _tiers(entries: Entries, unit: Unit) -> list[Tier]:

@@ -1,12 +1,13 @@
 """Praat's TextGrid. All four of its forms are read, and the long text form is written."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, count, starmap
 
 import numpy as np
 
-from phonekit import LabelFile, LabelFormat, PhonekitError, Tier
+from phonekit import FloatArray, LabelFile, LabelFormat, PhonekitError, Tier
 from phonekit_app.formats.praat_values import (
     BINARY_MARK,
     BinaryValues,
@@ -20,6 +21,8 @@ from phonekit_app.formats.praat_values import (
 from phonekit_app.formats.trigraphs import as_praat_shows
 
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
+_START = 'File type = "ooTextFile"'
+_BATCH = 1_000
 _MARK = re.compile(f'"(ooTextFile|{_CHRONOLOGICAL})')
 
 
@@ -35,28 +38,29 @@ class TextGrid(LabelFormat):
         return file.data.startswith(BINARY_MARK) or bool(_MARK.search(file.text, 0, 100))
 
     def read(self, file: LabelFile) -> list[Tier]:
+        if file.data.startswith(BINARY_MARK):
+            return _tiers(file, BinaryValues(file))
+        if file.data.startswith(_START.encode()) and b"\r" not in file.data:
+            # Most are UTF-8, where decoding only the labels saves a third of the time.
+            with suppress(UnicodeDecodeError):
+                return _tiers(file, TextValues(file, file.data))
         if not self.recognises(file):
             what = "is not a TextGrid" if file.data else "is empty"
             raise file.error(f"This file {what}. Save it again from Praat.")
-        values = BinaryValues(file) if file.data.startswith(BINARY_MARK) else TextValues(file)
-        if (kind := values.name()) == _CHRONOLOGICAL:
-            return _chronological(values)
-        if kind.startswith("ooTextFile"):
-            kind = values.name()
-        if kind != "TextGrid":
-            raise file.error(f"This holds a {kind[:40]!r}. Save the TextGrid alone from Praat.")
-        return _tier_by_tier(values)
+        return _tiers(file, TextValues(file, file.text.encode()))
 
     def write(self, tiers: Sequence[Tier], rate: int | None) -> str:
         start, end = min(tier.start for tier in tiers), max(tier.end for tier in tiers)
         if end <= start:
             raise PhonekitError("A TextGrid must have a duration, and these labels have none.")
-        head = (
-            'File type = "ooTextFile"\nObject class = "TextGrid"\n\n'
+        text = (
+            f'{_START}\nObject class = "TextGrid"\n\n'
             f"xmin = {float(start)} \nxmax = {float(end)} \n"
             f"tiers? <exists> \nsize = {len(tiers)} \nitem []: \n"
         )
-        return "".join(chain([head], *starmap(_tier_text, enumerate(tiers, 1))))
+        for part in chain.from_iterable(starmap(_tier_text, enumerate(tiers, 1))):
+            text += part  # which grows in place, where a join would hold all the text twice
+        return text
 
 
 class _Draft:
@@ -71,11 +75,21 @@ class _Draft:
 
     def tier(self, entries: Entries) -> Tier:
         if not entries[2] and not self.points:  # Praat fills an empty tier
-            entries = [self.start], [self.end], [""]
-        starts, ends = np.array(entries[0], dtype=float), np.array(entries[1], dtype=float)
+            entries = as_columns([(self.start, self.end, "")])
+        starts, ends, labels = entries
         start, end = float(starts.min(initial=self.start)), float(ends.max(initial=self.end))
-        tier = Tier(self.name, starts, ends, tuple(entries[2]), start, end, points=self.points)
+        tier = Tier(self.name, starts, ends, tuple(labels), start, end, points=self.points)
         return as_praat_shows(tier)
+
+
+def _tiers(file: LabelFile, values: Values) -> list[Tier]:
+    if (kind := values.name()) == _CHRONOLOGICAL:
+        return _chronological(values)
+    if kind.startswith("ooTextFile"):
+        kind = values.name()
+    if kind != "TextGrid":
+        raise file.error(f"This holds a {kind[:40]!r}. Save the TextGrid alone from Praat.")
+    return _tier_by_tier(values)
 
 
 def _tier_by_tier(values: Values) -> list[Tier]:
@@ -100,33 +114,38 @@ def _chronological(values: Values) -> list[Tier]:
     return [draft.tier(as_columns(own)) for draft, own in zip(drafts, entries, strict=True)]
 
 
-def _tier_text(number: int, tier: Tier) -> list[str]:
+def _tier_text(number: int, tier: Tier) -> Iterator[str]:
+    """Yield a tier's text in parts."""
     kind, unit = ("TextTier", "points") if tier.points else ("IntervalTier", "intervals")
-    times, labels = (tier.starts.tolist(), tier.labels) if tier.points else _without_gaps(tier)
-    shown, quoted = list(map(repr, times)), {label: _quoted(label) for label in set(labels)}
-    rows = zip(count(1), shown, shown if tier.points else shown[1:], map(quoted.get, labels))
-    head = (
+    times, labels = (tier.starts, tier.labels) if tier.points else _without_gaps(tier)
+    yield (
         f'    item [{number}]:\n        class = "{kind}" \n        name = {_quoted(tier.name)} \n'
         f"        xmin = {float(tier.start)} \n        xmax = {float(tier.end)} \n"
         f"        {unit}: size = {len(labels)} \n"
     )
-    if tier.points:
-        return [head] + [
-            f"        points [{n}]:\n            number = {at} \n            mark = {text} \n"
-            for n, at, _, text in rows
-        ]
-    return [head] + [
-        f"        intervals [{n}]:\n"
-        f"            xmin = {start} \n            xmax = {end} \n            text = {text} \n"
-        for n, start, end, text in rows
-    ]
+    quoted = {label: _quoted(label) for label in set(labels)}
+    for done in range(0, len(labels), _BATCH):
+        shown = list(map(repr, times[done : done + _BATCH + 1].tolist()))
+        texts = map(quoted.get, labels[done : done + _BATCH])
+        rows = zip(count(done + 1), shown, shown if tier.points else shown[1:], texts)
+        if tier.points:
+            yield "".join(
+                f"        points [{n}]:\n            number = {at} \n            mark = {text} \n"
+                for n, at, _, text in rows
+            )
+        else:
+            yield "".join(
+                f"        intervals [{n}]:\n            xmin = {start} \n"
+                f"            xmax = {end} \n            text = {text} \n"
+                for n, start, end, text in rows
+            )
 
 
-def _without_gaps(tier: Tier) -> tuple[list[float], Sequence[str]]:
+def _without_gaps(tier: Tier) -> tuple[FloatArray, Sequence[str]]:
     """Return the edges and labels of intervals that fill the tier, as Praat expects."""
     all_edges = np.append(tier.starts, tier.end)
     if all_edges[0] == tier.start and np.array_equal(all_edges[1:], tier.ends):
-        return all_edges.tolist(), tier.labels
+        return all_edges, tier.labels
     edges, labels = [float(tier.start)], []
     for start, end, label in zip(
         tier.starts.tolist(), tier.ends.tolist(), tier.labels, strict=True
@@ -138,8 +157,8 @@ def _without_gaps(tier: Tier) -> tuple[list[float], Sequence[str]]:
             edges.append(end)
             labels.append(label)
     if edges[-1] < tier.end:
-        return [*edges, float(tier.end)], [*labels, ""]
-    return edges, labels
+        return np.array([*edges, tier.end]), [*labels, ""]
+    return np.array(edges), labels
 
 
 def _quoted(text: str) -> str:
