@@ -34,6 +34,7 @@ ROUGH = {
     ),
     "hub.json": json.dumps({"chunks": [{"timestamp": cue[:2], "text": cue[2]} for cue in CUES]}),
 }
+ROUGH["subtitles.txt"] = ROUGH["a.srt"]
 BUNDLE = [{"name": "bundle", "value": ""}, {"name": "transcription", "value": "guten Tag"}]
 UNTIMED_EMU = json.dumps(
     {
@@ -98,6 +99,7 @@ def test_youtubes_rolling_lines_are_said_once(turns):
         ("a.txt", "Most young,\nrise early.\n", "Most young,\nrise early."),
         ("a.TXT", "0 46797 She had your dark suit.\n", "She had your dark suit."),
         ("a.lab", "k æ t", "k æ t"),
+        ("a.txt", "\\_sh v3.0\n\\ref 1\n\\tx ni\nsoma\n\\ge I read\n\\tx ndio", "ni soma\nndio"),
         ("a.lab", "19750 19760 were the numbers that he read", None),
         ("a.par", "LHD: Partitur 1.3\nSAM: 16000\nLBD:\nORT: 0 guten\nORT: 1 Tag\n", "guten Tag"),
         ("a.par", 'LHD: Partitur 1.2\nLBD:\nORT:\t0\t"Ubergr"o"se\n', "Übergröße"),
@@ -185,6 +187,9 @@ def test_other_files_are_no_transcripts(name, content, turns):
         ("a.srt", "1\n00:00:01,000 --> 00:0x:02,000\nHi\n", "line 2: Expected times"),
         ("a.srt", "1\n00:00:03,000 --> 00:00:02,000\nHi\n", "line 2: This cue ends before"),
         ("a.txt", "[0:00.0 - 0:01.5] Hi\n[0:01.5 - 0:02.0] you", "no layout that phonekit knows"),
+        ("a.txt", "{\\rtf1\\ansi Hello.}", "word processor's document"),
+        ("a.txt", "\\ref 1\n\\ft I read.", "None of its fields is the speech"),
+        ("a.txt", "Привет, мир".encode("cp1251"), "Save it as UTF-8"),
         ("a.json", ROUGH["a.json"][:-20], "not valid JSON"),
         ("a.json", ROUGH["a.json"].replace('"end"', '"stop"'), "'end' is missing"),
         (
@@ -193,7 +198,7 @@ def test_other_files_are_no_transcripts(name, content, turns):
             "201 speakers, and the limit is 200",
         ),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_bad_transcript_gets_its_cause(name, content, cause, turns):
     with pytest.raises(PhonekitError, match=cause):

@@ -72,6 +72,58 @@ def test_a_speakers_name_may_go_unsaid():
     assert [word.text for word in said if word.optional] == ["Anna", "BEN"]
 
 
+def test_what_heads_a_line_may_go_unsaid():
+    said = words("1. the cat\n(2) sat\n3\ton\nSpeaker 1: the\n0:03\nmat at 9:05\n*CHI: 4 more")
+    assert [word.text for word in said if word.optional] == [
+        "1",
+        "2",
+        "3",
+        "Speaker",
+        "1",
+        "0:03",
+        "CHI",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [
+        ("ma214", "m a"),
+        ("ma²¹⁴ta⁵", "m a t a"),
+        ("sik6", "s i k"),
+        ("ni=ka-Ø", "n i k a"),
+        ("ka~kain", "k a k a i n"),
+        ("s<um>ulat", "s u m u l a t"),
+        ("n!ore", "n ǃ o r e"),
+        ("||am", "ǁ a m"),
+        ("ma?a", "m a ʔ a"),
+        ("ha’a", "h a ʔ a"),
+        ("t@ka", "t ə k a"),
+        ("ka꞉ta", "k aː t a"),
+    ],
+)
+def test_a_field_workers_marks_stay_inside_their_word(word, expected):
+    (said,) = words(f"{word}?", language="ktz")
+    assert (said.text, " ".join(said.phones)) == (word, expected)
+
+
+def test_syllables_with_tone_numbers_are_words():
+    assert phones("ni3 hao3 ma5").count("|") == 2
+
+
+def test_a_drawled_word_is_the_word():
+    assert phones("ye::s we:ll", language="en") == "Y EH1 S | W EH1 L"
+
+
+def test_apostrophes_that_are_letters_are_no_quotation_marks():
+    assert phones("‘a ka’", rules="' ʔ\na a\nk k") == "ʔ a | k a ʔ"
+    assert phones("'a ka'", dictionary="'a ʔ a\nka' k a ʔ\nka k a") == "ʔ a | k a ʔ"
+
+
+def test_kanji_are_said_to_be_unknown_speech():
+    assert "Kanji are not read" in pronounce(["わたしは見ます"]).notices[0]
+
+
 @pytest.mark.parametrize(
     ("written", "spoken"),
     [
@@ -163,6 +215,20 @@ def test_dictionaries_in_each_form(dictionary):
     assert list(ways("Read", dictionary=dictionary)) == ["R IY1 D", "R EH1 D"]
 
 
+@pytest.mark.parametrize(
+    "dictionary",
+    [
+        "ngata\t/ˈŋata/, /ŋa/",
+        "ngata\tŋata\nngata\tŋa\nkatana\tkatana",
+        "ngata\u200e\tŋ a - t a; ŋ a",
+        "Headword,Gloss,IPA\nngata,dog,[ŋa.ta] ~ [ŋa]",
+        "[noise] noise\nngata ŋ a t a\nngata ŋ a",
+    ],
+)
+def test_dictionaries_as_linguists_write_them(dictionary):
+    assert list(ways("ngata", dictionary=dictionary)) == ["ŋ a t a", "ŋ a"]
+
+
 def test_a_dictionarys_probabilities_are_kept():
     assert ways("a", dictionary="a\t0.2\teɪ\na\t0.8\tə") == {"ə": 1, "eɪ": 0.25}
 
@@ -198,6 +264,9 @@ def test_a_dictionary_may_spell_with_any_symbols():
         ({"dictionary": "This is some ordinary prose."}, "Line 1 of the dictionary"),
         ({"rules": "a a\nc s / _ [ei"}, "Line 2 of the rules"),
         ({"dictionary": "cat\tn/a\tK AE1 T"}, "Line 1 .* phones for 'cat'"),
+        ({"dictionary": "cat\tdog\tkata"}, "Line 1 .* phones for 'cat'"),
+        ({"dictionary": "cat cream K AE1 T"}, "Line 1 .* phones for 'cat'"),
+        ({"dictionary": "cat k a t | k a d"}, "a line for each pronunciation"),
         ({"rules": "# nothing"}, "no line with letters"),
         ({"language": "Turkish"}, "not a language's code"),
         ({"language": "zz"}, "not a language's code"),

@@ -107,7 +107,7 @@ def _turns(found: Found, audio: AudioFile, tiers: Sequence[Tier]) -> tuple[Turn,
         # No tier holds a phrase, so the files that the tiers came from are not read again.
         files = [f for f in files if f.suffix.lower() not in _TIERS_ALONE] if files[1:] else []
     with suppress(PhonekitError):
-        return turns_in_files(files, audio)
+        return turns_in_files(files, audio) if files else ()
     return ()
 
 

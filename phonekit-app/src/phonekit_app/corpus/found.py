@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -107,4 +108,6 @@ def utterances_of(recordings: Iterable[Found]) -> list[Found]:
 
 def rough_seconds(audio: Path | None) -> float:
     """Return a guess at a recording's length, without opening it."""
-    return audio.stat().st_size / _BYTES_PER_SECOND if audio and audio.is_file() else 1.0
+    with suppress(OSError, ValueError):  # which its reader will report
+        return audio.stat().st_size / _BYTES_PER_SECOND if audio else 1.0
+    return 1.0

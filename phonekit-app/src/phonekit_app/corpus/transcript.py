@@ -15,6 +15,9 @@ from phonekit_app.corpus.tiers import read_tiers
 from phonekit_app.formats import turns as turn_files
 from phonekit_app.formats.audio import AudioFile
 
+MAX_HOURS = 100
+"""Of a recording that is to be aligned."""
+
 _TEXTS = (".lab", ".txt")
 _LOUDER = 4.0
 """A channel is a speaker's own if it has this many times the power of any other in their turns."""
@@ -29,6 +32,10 @@ def read_turns(found: Found, audio: AudioFile, *, within: Sequence[str] = ()) ->
         audio: Its audio file, opened with any channel.
         within: The tiers that hold the turns, one for each speaker. By default the plain candidate.
     """
+    if audio.duration > MAX_HOURS * 3600:
+        raise PhonekitError(
+            f"It lasts {audio.duration / 3600:,.0f} hours, and the limit is {MAX_HOURS}. Split it."
+        )
     turns = () if within else found.turns or turns_in_files(found.labels, audio)
     if within and [path.suffix.lower() for path in found.files] == [".eaf"]:  # for participants
         turns = turn_files.read_turns(found.files[0], audio=audio, within=within)
@@ -41,7 +48,7 @@ def read_turns(found: Found, audio: AudioFile, *, within: Sequence[str] = ()) ->
             "It has no transcript. Write what is said in a .txt file of the same name, or name a "
             "tier of turns with --within."
         )
-    return _on_own_channels(turns, audio)
+    return _on_own_channels(turn_files.checked(turns, found.audio), audio)
 
 
 def turns_in_files(files: Iterable[Path], audio: AudioFile) -> tuple[Turn, ...]:

@@ -13,6 +13,7 @@ from phonekit_app.formats.tier_names import select_tier as select_tier
 from phonekit_app.formats.tier_names import speaker_of
 
 MAX_BYTES = 200_000_000
+MAX_TIERS = 2_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Listing:
         if self.format.states_extent or not tiers:
             return tiers
         end = max(0.0 if audio is None else audio.duration, *(tier.end for tier in tiers))
-        return [replace(tier, end=end) for tier in tiers]
+        return [tier if tier.end == end else replace(tier, end=end) for tier in tiers]
 
 
 def read_labels(
@@ -65,13 +66,16 @@ def read_listings(
     reader = reader_of(file)
     with reader.blamed():
         recordings = reader.read_many(file) or {path.stem: []}
+    if (most := max(map(len, recordings.values()))) > MAX_TIERS:
+        raise file.error(f"A recording has {most:,} tiers, and the limit is {MAX_TIERS:,}.")
     return [Listing(path, name, reader, tiers) for name, tiers in recordings.items()]
 
 
 def label_file(path: Path, *, audio: Recording | None, rate: int | None = None) -> LabelFile:
     """Return a user's file with what is known of its recording."""
-    return replace(
-        open_text(path),
+    return LabelFile(
+        path,
+        _content(path),
         rate=rate or (None if audio is None else audio.rate),
         rate_is_given=rate is not None,
         recording=audio.path if isinstance(audio, AudioFile) else None,
@@ -81,13 +85,17 @@ def label_file(path: Path, *, audio: Recording | None, rate: int | None = None) 
 
 def open_text(path: Path) -> LabelFile:
     """Return a user's text file, whose `text` is decoded on demand."""
+    return LabelFile(path, _content(path))
+
+
+def _content(path: Path) -> bytes:
     try:
         if (size := path.stat().st_size) > MAX_BYTES:
             raise PhonekitError(
                 f"{path} has {size / 1e6:,.0f} MB, and the limit for a label file is "
                 f"{MAX_BYTES / 1e6:.0f} MB. Split it."
             )
-        return LabelFile(path, path.read_bytes())
+        return path.read_bytes()
     except OSError as error:
         raise PhonekitError(f"{path} cannot be read: {error.strerror}.") from None
 

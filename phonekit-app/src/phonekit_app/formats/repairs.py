@@ -61,7 +61,7 @@ def clipped(tier: Tier, start: float, end: float) -> Tier:
     if len(tier) and (tier.starts[0] < start or tier.ends[-1] > end):
         tier = subset(tier, np.flatnonzero((tier.ends > start) & (tier.starts < end)))
         tier = replace(tier, starts=tier.starts.clip(min=start), ends=tier.ends.clip(max=end))
-    return replace(tier, start=start, end=end)
+    return tier if (tier.start, tier.end) == (start, end) else replace(tier, start=start, end=end)
 
 
 def roughly(tier: Tier, duration: float | None) -> Tier:

@@ -22,6 +22,7 @@ _MARKUP = re.compile(
 )
 _NAMED = re.compile(r"(?:\[([^\[\]]{1,60})\]|([^\W\d][^:,?!]{0,40})): (.*)")
 _CUE_PAUSE, _CUE_SECONDS, _CUE_LETTERS = 0.4, 7.0, 84  # two lines of 42 are usual
+_SNIFFED_CHARACTERS = 1_000
 
 
 class Rough(LabelFormat):
@@ -46,8 +47,12 @@ class Rough(LabelFormat):
 class SubRip(Rough):
     """SubRip subtitles. Words are written in cues that end at pauses."""
 
-    suffixes = written = (".srt",)
+    suffixes = (".srt", ".txt")
+    written = (".srt",)
     many_tiers = True
+
+    def recognises(self, file: LabelFile) -> bool:
+        return any(map(_TIMES.fullmatch, file.text[:_SNIFFED_CHARACTERS].split("\n")))
 
     def turns(self, file: LabelFile) -> list[Turn]:
         turns, last, rolling = [], "", "><c>" in file.text  # YouTube shows each line twice

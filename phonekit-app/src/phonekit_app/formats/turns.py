@@ -13,6 +13,7 @@ from phonekit_app.formats.elan import Elan, parse_document
 from phonekit_app.formats.emu import Emu, emu_text
 from phonekit_app.formats.labels import label_file, read_labels
 from phonekit_app.formats.partitur import partitur_text
+from phonekit_app.formats.plain_text import plain_text
 from phonekit_app.formats.registered import reader_of
 from phonekit_app.formats.subtitles import Rough
 from phonekit_app.formats.table import WHISPER_HEADER
@@ -25,9 +26,9 @@ TRANSCRIPT_SUFFIXES = (
 )
 """The suffixes of transcripts, those that say the most first."""
 MAX_SPEAKERS = 200
+MAX_CHARACTERS = 3_000_000
+"""Of one recording's text: about 500,000 words, or 50 hours of speech."""
 
-_TIMIT = re.compile(r"0\s+\d{4,9}\s+(\S.*)")
-_TWO_TIMES = re.compile(r"\d[.:]\d{1,9}\W{1,6}\d{1,9}[.:]\d")
 # What people, Toolbox, FLEx and BAS call tiers of speech, and tiers that are about the speech.
 _SPEECH = re.compile(
     r"(utterance|transcript|transcription|text|sentence|turn|phrase|subtitle|label)s?"
@@ -86,21 +87,27 @@ def read_turns(
             turns = _spoken(_chosen(candidates, within, path), exact=exact)
     except UntimedError:
         turns = [] if within else _untimed(file)
-    return _checked(turns, path)
+    return checked(turns, path)
 
 
 def turns_of_tiers(tiers: Sequence[Tier], within: Sequence[str], *, file: Path) -> tuple[Turn, ...]:
     """Return the turns in tiers that were read from `file`, as `read_turns` does."""
     chosen = _chosen([_candidate(tier, {}) for tier in tiers], within, file)
-    return _checked(_spoken(chosen, exact=True), file)
+    return checked(_spoken(chosen, exact=True), file)
 
 
-def _checked(turns: list[Turn], path: Path) -> tuple[Turn, ...]:
+def checked(turns: Sequence[Turn], path: Path) -> tuple[Turn, ...]:
+    """Return a file's turns in order of start, unless there are none or they pass a limit."""
     if not turns:
         raise NoTranscriptError(f"{path} holds no text to align.")
     if (speakers := len({turn.speaker for turn in turns})) > MAX_SPEAKERS:
         raise PhonekitError(
             f"{path} has {speakers:,} speakers, and the limit is {MAX_SPEAKERS}. Split it."
+        )
+    if (length := sum(len(turn.text) for turn in turns)) > MAX_CHARACTERS:
+        raise PhonekitError(
+            f"{path} has {length:,} characters of text, and the limit is {MAX_CHARACTERS:,}. "
+            "Split it with its recording."
         )
     return tuple(sorted(turns, key=lambda turn: turn.start))
 
@@ -112,12 +119,8 @@ def _untimed(file: LabelFile) -> list[Turn]:
     elif suffix == ".json" and Emu().recognises(file):
         text = emu_text(file)
     elif suffix in (".lab", ".txt"):
-        text, timed = file.text.strip(), [bool(_TWO_TIMES.search(x)) for _, x in file.lines()]
-        if 2 * sum(timed) > len(timed) > 1:  # they would be read out as numbers
-            cure = "Remove them, or make it a table with the columns start, end and text."
-            raise file.error(f"Its lines have times, in no layout that phonekit knows. {cure}")
-    timit = _TIMIT.fullmatch(text)
-    return [Turn(timit[1] if timit else text)] if text else []
+        text = plain_text(file)
+    return [Turn(text)] if text else []
 
 
 def _candidate(tier: Tier, attributes: dict[str, str]) -> _Candidate:

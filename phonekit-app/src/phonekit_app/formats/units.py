@@ -45,6 +45,8 @@ def sample_unit(file: LabelFile, intervals: Intervals) -> Unit:
     if file.rate_is_given or not file.duration or not intervals:
         return Unit(file.rate)
     _, last, label = max(intervals, key=lambda interval: interval[1])
+    if abs(file.duration - last / file.rate) <= _SAME_END:
+        return Unit(file.rate)
     short = {rate: file.duration - last / rate for rate in (file.rate, *_RATES)}
     # A closing pause runs to the end. Speech need not, so only an exact fit says anything.
     least, most = (-MAX_OVERRUN, _PAUSE_END) if is_pause(label) else (-_SAME_END, _SAME_END)
