@@ -193,6 +193,16 @@ def test_labels_apart_from_their_audio(sentence, tmp_path, cli):
     assert (rows[1]["speaker"], round(rows[1]["f0"])) == ("anna", 110)
 
 
+def test_texts_are_not_taken_for_labels(sentence, tmp_path, cli):
+    (sentence / "README.txt").write_text("Recorded in the kitchen.")
+    shutil.copy(sentence / "anna/a.wav", sentence / "anna/b.wav")
+    (sentence / "anna/b.txt").write_text("See ah Seuss.")
+    done = cli("measure", sentence, "--out", tmp_path / "m.csv")
+    assert done.code == 0 and "no timed labels are left out (1)" in done.err
+    done = cli("measure", sentence / "anna/b.wav", "--out", tmp_path / "b.csv")
+    assert done.code == 1 and "Run 'phonekit align' first" in done.err
+
+
 def test_an_output_folder_brings_its_audio_and_confidences(scratch):
     phonekit_app.align("transcribed", out="aligned")
     rows = phonekit_app.measure("aligned", out="m.csv", vowels=True, speaker="slt").value

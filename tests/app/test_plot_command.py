@@ -61,6 +61,7 @@ def test_a_long_recording_without_labels_is_cut_short_saying_so(cli, folder):
     done = cli("plot", "long.wav", "--out", "x.svg")
     assert done.code == 0
     assert "0 to 10 s of 60.0 s" in done.err
+    assert "No timed labels" in done.err
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,8 @@ def plot(
     write_picture(view, out, title=path.name, dpi=dpi)
     cut = f"Drew {start:g} to {stop:g} s of {audio.duration:.1f} s. See --start and --end."
     notes = [cut] if end is None and stop < audio.duration else []
+    if not tiers:
+        notes.append("No timed labels are beside the recording. Name a label file after it.")
     return Outcome(out, output=[f"Wrote {out}"], notes=notes)
 
 

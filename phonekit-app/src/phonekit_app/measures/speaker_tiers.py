@@ -84,20 +84,26 @@ def find_speaker_tiers(
     recordings = _distinct(list(found.values()))
     if audio is not None:
         recordings = _with_audio(recordings, audio)
-    labelled = [each for each in recordings if each.files]
-    if not labelled and not failed:
-        raise PhonekitError(f"{paths[0]} has no labels to measure. Run 'phonekit align' first.")
 
-    jobs = [_Job(**vars(x), output=outputs.get(x.files[0])) for x in labelled]
+    jobs = [
+        _Job(**vars(x), output=outputs.get(x.files[0]) if x.files else None) for x in recordings
+    ]
     read = read_each(partial(_speech_of, tier, speaker, channel), jobs, failed)
     speech = [each for _, (tiers, _) in read for each in tiers]
+    if not speech and not failed:
+        raise PhonekitError(
+            f"{paths[0]} has no timed labels to measure. Run 'phonekit align' first, and measure "
+            "its --out."
+        )
     counts = {
-        "have no labels, and are left out.": len(recordings) - len(labelled),
-        "have several channels, which are mixed. --channel selects one.": sum(
+        "Recordings with no timed labels are left out ({:,}).": sum(
+            1 for job, (tiers, _) in read if job.audio and not tiers
+        ),
+        "Recordings with several channels are mixed ({:,}). --channel selects one.": sum(
             mixed for _, (_, mixed) in read
         ),
     }
-    notes = [f"{n:,} of the recordings {what}" for what, n in counts.items() if n]
+    notes = [note.format(count) for note, count in counts.items() if count]
     if (nameless := sum(each.speaker == each.file for each in speech)) > 1:
         notes.append(
             f"{counted(nameless, 'recording')} name no speaker, so each counts as its own. Give "
@@ -159,8 +165,12 @@ def _with_audio(recordings: list[Labelled], folder: Path) -> list[Labelled]:
 def _speech_of(
     wanted: str | None, speaker: str | None, channel: int | None, job: _Job
 ) -> tuple[list[SpeakerTier], bool]:
-    """Return a recording's speech, and whether any of it is a mix of channels."""
+    """Return a recording's tiers to measure, and whether any is heard in a mix of channels."""
+    if not job.files:
+        return [], False
     if job.audio is None or not job.audio.exists():
+        if job.label_file.endswith(".txt") and not read_tiers(job, None):  # such as a README
+            return [], False
         raise PhonekitError(
             "No recording has its name, or several do. Give the recordings' folder as --audio."
         )
@@ -170,6 +180,8 @@ def _speech_of(
         made = [replace(each, name=re.sub(r"-\d+$", "", each.name)) for each in made]
     is_ours = any(wanted in (None, each.name, unit_named(each.name)) for each in made)
     tiers = made if is_ours else read_tiers(job, audio)
+    if not tiers:
+        return [], False
     owned, speech = _speakers_tiers(tiers, wanted, job.label_file), []
     channels = {} if channel else _own_channels(job, audio, owned)
     for owner, tier in owned.items():

@@ -26,8 +26,8 @@ MOST_SPEAKERS = 48
 _COLUMNS = 4
 _PANEL_INCHES = (4.2, 3.6)
 _FRAME_INCHES = 0.7  # of a panel's width and height, for its title and its axes' text
-# How far a label may be moved, in points: the nearest first.
-_SHIFTS = sorted(itertools.product(range(-24, 25, 4), repeat=2), key=lambda xy: math.hypot(*xy))
+_STEPS = range(-24, 25, 4)  # how far a label may be moved, in points
+_SHIFTS = sorted(itertools.product(_STEPS, _STEPS), key=lambda xy: math.hypot(*xy))
 _FEWEST_FOR_ELLIPSE = 4
 _MOST_DOTS = 3000  # in a panel: more only hide the labels, and swell a vector file
 
@@ -100,7 +100,9 @@ def _draw_tokens(axes: Axes, vowels: Mapping[str, FloatArray], colours: Mapping[
     step = math.ceil(sum(map(len, vowels.values())) / _MOST_DOTS)
     for phone, points in vowels.items():
         colour, typical = colours[phone], _without_outliers(points)
-        axes.scatter(*points[::step].T, s=9, color=colour, alpha=0.35, linewidths=0)
+        axes.scatter(
+            points[::step, 0], points[::step, 1], s=9, color=colour, alpha=0.35, linewidths=0
+        )
         if len(typical) >= _FEWEST_FOR_ELLIPSE:
             variances, directions = np.linalg.eigh(np.cov(typical.T))
             width, height = 2 * np.sqrt(np.maximum(variances, 0))
