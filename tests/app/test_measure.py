@@ -124,6 +124,15 @@ def test_vowels_in_one_place_are_all_legible_on_axes_that_speakers_share():
     assert (anna.get_xlim(), anna.get_ylim()) == (ben.get_xlim(), ben.get_ylim())
 
 
+def test_a_vowels_mean_leaves_out_an_outlier_only_among_enough_tokens():
+    def mean_f1(values):
+        (axes,) = vowel_spaces([("anna", "i", f1, 2000) for f1 in values]).axes
+        return axes.texts[0].xy[1]
+
+    assert mean_f1([300, 310, 380]) == 330
+    assert mean_f1([290, 300, 310, 320, 900]) == 305
+
+
 def test_schwa_is_plotted_apart_from_the_stressed_vowel(tmp_path):
     record(tmp_path / "a.wav", [vowel(MAN["ɑ"], 110)] * 4, phones=["AH0", "AH1", "IY0", "IY1"])
     rows = phonekit_app.measure(tmp_path, out=tmp_path / "m.csv").value

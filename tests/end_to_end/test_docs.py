@@ -70,6 +70,12 @@ def test_the_generated_pages_are_what_the_code_says(name, own_registry):
     assert (ROOT / "docs" / f"{name}.md").read_text("utf-8") == written, "run: make reference"
 
 
+def test_the_reference_has_every_command_and_no_doctest(own_registry):
+    page = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    assert set(re.findall(r"### `phonekit (.*)`", page)) == set(own_registry.names("command"))
+    assert ">>>" not in page
+
+
 def test_every_public_name_is_documented():
     page = (ROOT / "docs" / "api.md").read_text("utf-8")
     assert re.findall(r"^### (.*)\n+(?:#|\Z)", page, re.MULTILINE) == []

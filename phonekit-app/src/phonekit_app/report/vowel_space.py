@@ -28,7 +28,8 @@ _PANEL_INCHES = (4.2, 3.6)
 _FRAME_INCHES = 0.7  # of a panel's width and height, for its title and its axes' text
 _STEPS = range(-24, 25, 4)  # how far a label may be moved, in points
 _SHIFTS = sorted(itertools.product(_STEPS, _STEPS), key=lambda xy: math.hypot(*xy))
-_FEWEST_FOR_ELLIPSE = 4
+_FEWEST_FOR_ELLIPSE, _FEWEST_FOR_OUTLIERS = 4, 5  # tokens of a vowel
+_FEW_DOTS = 60
 _MOST_DOTS = 3000  # in a panel: more only hide the labels, and swell a vector file
 
 
@@ -80,7 +81,7 @@ def _without_outliers(points: FloatArray) -> FloatArray:
     """Return the tokens within three robust deviations of the median: (tokens, 2) -> (fewer, 2)."""
     distances = np.abs(points - np.median(points, axis=0))
     near = (distances <= 3 * 1.4826 * np.median(distances, axis=0)).all(axis=1)
-    return points[near] if near.any() else points
+    return points[near] if near.any() and len(points) >= _FEWEST_FOR_OUTLIERS else points
 
 
 def _limits(vowels: Sequence[FloatArray]) -> tuple[FloatArray, FloatArray]:
@@ -97,12 +98,12 @@ def _limits(vowels: Sequence[FloatArray]) -> tuple[FloatArray, FloatArray]:
 
 def _draw_tokens(axes: Axes, vowels: Mapping[str, FloatArray], colours: Mapping[str, Any]) -> None:
     """Draw a dot for each token, and an ellipse of one standard deviation for each vowel."""
-    step = math.ceil(sum(map(len, vowels.values())) / _MOST_DOTS)
+    count = sum(map(len, vowels.values()))
+    size, opacity = (20, 0.6) if count <= _FEW_DOTS else (9, 0.35)
     for phone, points in vowels.items():
         colour, typical = colours[phone], _without_outliers(points)
-        axes.scatter(
-            points[::step, 0], points[::step, 1], s=9, color=colour, alpha=0.35, linewidths=0
-        )
+        dots = points[:: math.ceil(count / _MOST_DOTS)]
+        axes.scatter(dots[:, 0], dots[:, 1], s=size, color=colour, alpha=opacity, linewidths=0)
         if len(typical) >= _FEWEST_FOR_ELLIPSE:
             variances, directions = np.linalg.eigh(np.cov(typical.T))
             width, height = 2 * np.sqrt(np.maximum(variances, 0))
