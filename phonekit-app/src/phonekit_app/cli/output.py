@@ -5,7 +5,7 @@ from typing import Any
 
 from phonekit import counted
 from phonekit_app.commands.outcome import Outcome, listed
-from phonekit_app.report.plain_text import printable
+from phonekit_app.report.control_characters import printable
 
 SOME_FAILED = 3
 """The exit code when some files failed and the rest were done."""

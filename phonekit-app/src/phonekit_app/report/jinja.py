@@ -9,8 +9,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup, escape
 
+from phonekit_app.report.control_characters import printable
 from phonekit_app.report.media import samples_base64, spectrogram_url
-from phonekit_app.report.plain_text import printable
 from phonekit_app.report.score_tables import number
 from phonekit_app.report.view import UNSURE
 

@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
 
-from phonekit_app.report.plain_text import printable
+from phonekit_app.report.control_characters import printable
 
 INK, GREY, FAINT = "#1c2430", "#7d8794", "#e4e8ec"
 MARK_COLOURS = {"hits": "#00875f", "misses": "#d55e00", "insertions": "#8f3fbf"}

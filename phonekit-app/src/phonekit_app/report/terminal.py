@@ -9,7 +9,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from phonekit import Results
-from phonekit_app.report.plain_text import printable
+from phonekit_app.report.control_characters import printable
 from phonekit_app.report.score_tables import (
     SYNTHETIC,
     Cell,
