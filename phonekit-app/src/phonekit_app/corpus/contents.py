@@ -1,5 +1,6 @@
 """A corpus's recordings as utterances. Each file is read once here, so a bad one fails early."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -71,7 +72,7 @@ class Loader:
         if found.within is None:
             file, peak = _opened(found.audio, self.channel)
         else:
-            changed = found.audio.exists() and found.audio.stat().st_mtime_ns
+            changed = os.path.exists(found.audio) and found.audio.stat().st_mtime_ns
             file, peak = _opened_once(found.audio, self.channel or found.within.channel, changed)
         audio, repairs = found.heard_in(file), Repairs()
         tiers = read_tiers(found, audio, rate=self.label_rate, repairs=repairs)

@@ -18,6 +18,7 @@ from phonekit_app.corpus.layouts.folders import labels_by_audio
 from phonekit_app.corpus.layouts.lists import MAX_LIST_BYTES, check_size, listed_audio
 from phonekit_app.corpus.layouts.segments import Segment, segmented
 from phonekit_app.corpus.notes import note
+from phonekit_app.formats.json_file import as_number
 from phonekit_app.formats.scored import Scored, scored_tier
 
 _KIND = "recordings?|supervisions?|cuts?"
@@ -103,6 +104,8 @@ def _entries(path: Path) -> Iterator[tuple[int, Any]]:
     for number, text in [(0, file.text)] if whole else file.lines():
         try:
             parsed = json.loads(text)
+            if "\\ud" in text.lower():  # half of a surrogate pair would fail when it is written
+                json.dumps(parsed, ensure_ascii=False).encode()
         except (ValueError, RecursionError) as error:
             raise file.error(f"This is not JSON ({error}). Write it again.", number) from None
         yield from enumerate(parsed, 1) if whole else [(number, parsed)]
@@ -147,7 +150,7 @@ def _sources(
 
 
 def _segment(name: str, path: Path, entry: Entry, duration: float, channel: int | None) -> Segment:
-    start, end = float(entry["start"]), round(float(entry["start"]) + float(entry["duration"]), 8)
+    start, end = _span(entry["start"], entry["duration"])
     if not -_SAME_END < start < end:
         raise PhonekitError(
             f"has the supervision {entry['id']!r} from {start} to {end} s. Mend it."
@@ -167,4 +170,8 @@ def _interval(item: Entry | list[Any]) -> Scored:
     """Return an item of an alignment, whose times are the recording's even inside a cut."""
     symbol, start, duration, *rest = item.values() if isinstance(item, dict) else item
     score = float(rest[0]) if rest and rest[0] is not None else math.nan
-    return float(start), round(float(start) + float(duration), 8), str(symbol), score
+    return *_span(start, duration), str(symbol), score
+
+
+def _span(start: Any, duration: Any) -> tuple[float, float]:
+    return as_number(start), round(as_number(start) + as_number(duration), 8)

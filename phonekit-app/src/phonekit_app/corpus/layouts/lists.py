@@ -1,5 +1,6 @@
 """The files in which a corpus lists its recordings or their texts."""
 
+import os
 from pathlib import Path
 
 from phonekit import LabelFile, PhonekitError, normalised
@@ -24,9 +25,9 @@ def listed_audio(folder: Path, written: str) -> Path:
 
     A relative path starts wherever the list was made, which is mostly some folders further up.
     """
-    path = Path(written.replace("\\", "/"))
+    path = Path(written.replace("\\", "/").replace("\0", "\ufffd"))
     places = (base / path for base in (folder, *folder.parents, Path.cwd()))
-    return next(filter(Path.is_file, places), folder / path)
+    return next(filter(os.path.isfile, places), folder / path)
 
 
 def open_list(path: Path) -> LabelFile:
