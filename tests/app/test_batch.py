@@ -50,9 +50,10 @@ def test_a_second_command_keeps_its_own_and_leaves_all_else_alone(segment, tones
     (out / "cy" / "u0.TextGrid").unlink()
     before = corrected.read_bytes(), stale.read_bytes()
     again = segment(tones, "--out", out)
-    assert (again.code, "Wrote 1 " in again.out, "kept 5" in again.out) == (3, True, True)
+    assert (again.code, "Wrote 1 " in again.out, "kept 6" in again.out) == (3, True, True)
     assert (corrected.read_bytes(), stale.read_bytes()) == before
-    assert [row["file"] for row in table(out / "problems.csv")] == [str(corrected), str(stale)]
+    assert [row["file"] for row in table(out / "problems.csv")] == [str(stale)]
+    assert f"Left as you corrected them:\n  {corrected}" in again.out + again.err
     assert (out / "boundaries.csv").read_text() == "my own ticks"
     assert "8 files failed" in segment(tones, "--out", out, "--set", "every_ms=50").err
 

@@ -118,11 +118,12 @@ class Batch:
         """Write the outputs that are missing, and return those that are now up to date."""
         journal, failed, jobs = self.journal, list(self.failed), []
         for found in recordings:
-            key = journal.key_of(found.id + self.suffix)
-            if key is None and self.file_of(found).exists():
-                failed.append(_in_the_way(self.file_of(found), "phonekit did not write it so"))
+            if not self.file_of(found).exists():
+                jobs.append((found, None))
+            elif entry := journal.entries.get(found.id + self.suffix):
+                jobs.append((found, entry["key"]))
             else:
-                jobs.append((found, key))
+                failed.append(_in_the_way(self.file_of(found), "phonekit did not write it"))
         made, kept, notices = [], [], Counter[str]()
         seconds = [rough_seconds(found.audio) for found, _ in jobs]
         make = partial(_make, task, self.channel, self.renew)
@@ -151,16 +152,19 @@ class Batch:
         self, made: list[Path], kept: list[Path], failed: list[Problem], notices: Counter[str]
     ) -> Outcome[list[Path]]:
         """Write the folder's tables, and return what there is to say."""
-        outputs = [output for output in outputs_in(self.journal) if not output.edited]
+        outputs = outputs_in(self.journal)
+        edited = sorted({output.file for output in outputs if output.edited} & set(kept))
+        outputs = [output for output in outputs if not output.edited]
         problems = write_problems(self.journal, outputs, failed)
         notes = [f"{counted(n, 'recording')}: {text}" for text, n in sorted(notices.items())]
+        notes += listed("Left as you corrected them:", edited)
+        if boundaries := write_boundaries(self.journal, outputs):
+            notes.append(f"{boundaries} lists the boundaries, the most doubtful first.")
         if ranking := write_recordings(self.journal, outputs):
             notes.append(f"{ranking} ranks the recordings, the worst fit first.")
             notes.append(
                 f"To see and hear the places to check: phonekit review {shlex.quote(str(self.out))}"
             )
-        if boundaries := write_boundaries(self.journal, outputs):
-            notes.append(f"{boundaries} lists the boundaries, the most doubtful first.")
         new = set(made)
         by_fit = sorted((o for o in outputs if o.file in new), key=lambda output: output.fit or 0)
         doubts = [Problem(str(each.audio), note) for each in by_fit for note in each.notes]
