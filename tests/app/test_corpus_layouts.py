@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from corpus_trees import grid, put, sound, table, tone
+from corpus_trees import grid, labelled, put, sound, table, tone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -252,6 +252,22 @@ def test_lhotses_parts_become_folders_and_what_is_no_file_is_named(tmp_path):
     assert [each.id for each in find_recordings([tmp_path], problems)] == ["TEST/b", "TRAIN/a"]
     for said in ("runs no command", "changed as it is read (Speed)", "Entry 3 is no recording"):
         assert any(said in problem.reason for problem in problems)
+
+
+def test_a_supervision_in_a_channel_that_is_not_there_is_named(tmp_path):
+    put(tmp_path / "recordings.json", json.dumps([recording("r", sound(tmp_path / "a.wav"))]))
+    entry = {"id": "u", "recording_id": "r", "start": 0, "duration": 0.5, "channel": 1}
+    put(tmp_path / "supervisions.jsonl", json.dumps(entry))
+    with pytest.raises(PhonekitError, match="'r' has no channel 1, in which 'u' is"):
+        load(tmp_path)
+
+
+def test_a_table_of_measurements_is_no_source_of_labels(tmp_path):
+    labelled(tmp_path / "a.wav")
+    phonekit_app.measure(tmp_path, out=tmp_path / "vowels.csv", vowels=True)
+    assert [row["label"] for row in table(tmp_path / "vowels.csv")] == ["ã"]
+    (found,) = find_recordings([tmp_path])
+    assert found.files == [tmp_path / "a.TextGrid"]
 
 
 def test_common_voice_in_any_of_its_folders(tmp_path, caplog):

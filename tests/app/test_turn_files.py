@@ -165,6 +165,23 @@ def test_elans_participants_are_the_speakers(tmp_path):
     )
 
 
+def test_words_that_have_no_times_in_elan_are_one_turn(tmp_path):
+    pympi = pytest.importorskip("pympi")
+    eaf = pympi.Eaf()
+    eaf.add_linguistic_type("parts", "Symbolic_Subdivision", timealignable=False)
+    eaf.add_tier("ref@A")
+    eaf.add_tier("tx@A", "parts", parent="ref@A")
+    for start, sentence in ((100, "ni soma sana"), (400, "ndio tu")):
+        eaf.add_annotation("ref@A", start, start + 300, f"story.{start}")
+        previous = None
+        for word in sentence.split():
+            eaf.add_ref_annotation("tx@A", "ref@A", start + 1, word, previous)
+            previous = f"a{eaf.maxaid}"
+    eaf.to_file(str(tmp_path / "a.eaf"))
+    expected = (Turn("ni soma sana", 0.1, 0.4, "A"), Turn("ndio tu", 0.4, 0.7, "A"))
+    assert read_turns(tmp_path / "a.eaf") == expected
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [

@@ -43,6 +43,16 @@ def test_the_plain_candidate_is_taken(files, wanted, tmp_path):
     assert turns(tmp_path) == (wanted,)
 
 
+def test_turns_after_the_recordings_end_are_not_dropped_in_silence(tmp_path):
+    sound(tmp_path / "a.wav")
+    put(tmp_path / "a.srt", f"{SRT}\n2\n00:00:20,000 --> 00:00:21,000\nThanks for watching.\n")
+    assert len(turns(tmp_path)) == 2
+    for late in (SRT.replace("00:00:00", "01:00:00"), SRT + SRT.replace("00:00:00", "01:00:00")):
+        put(tmp_path / "a.srt", late)
+        with pytest.raises(PhonekitError, match=r"lasts 0.500 s, but .* a turn at 3600.100 s"):
+            turns(tmp_path)
+
+
 def test_without_one_the_message_says_what_to_do(tmp_path):
     labelled(tmp_path / "a.wav")
     with pytest.raises(PhonekitError, match="no transcript"):

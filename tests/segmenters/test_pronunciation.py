@@ -208,6 +208,7 @@ def test_a_corrected_guess_wins_and_the_commonest_comes_first():
         "READ [read] 0.7 R IY1 D sp\nREAD [read] 0.3 R EH1 D sp\nSENT-END [] sil\n",
         'Mine\n\nword;probability;phones;note\nread;0,9;"R IY1 D";now\nread;0,2;R EH1 D;\n',
         "phones\tword\tprobability\nR EH1 D\tread\t2.5E-01\nR IY1 D\tread\t1.0E+00\n",
+        "phones,probability,word\nR EH1 D,0.5,read\nR IY1 D,1,read\n",
         "\ufeffread,R IY1 D\nread,R EH1 D\n",
     ],
 )
@@ -267,6 +268,7 @@ def test_a_dictionary_may_spell_with_any_symbols():
         ({"dictionary": "cat\tdog\tkata"}, "Line 1 .* phones for 'cat'"),
         ({"dictionary": "cat cream K AE1 T"}, "Line 1 .* phones for 'cat'"),
         ({"dictionary": "cat k a t | k a d"}, "a line for each pronunciation"),
+        ({"rules": "a a\nt s\tts"}, "Line 2 of the rules"),
         ({"rules": "# nothing"}, "no line with letters"),
         ({"language": "Turkish"}, "not a language's code"),
         ({"language": "zz"}, "not a language's code"),

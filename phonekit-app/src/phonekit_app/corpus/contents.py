@@ -1,6 +1,5 @@
 """A corpus's recordings as utterances. Each file is read once here, so a bad one fails early."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -72,7 +71,9 @@ class Loader:
         if found.within is None:
             file, peak = _opened(found.audio, self.channel)
         else:
-            changed = os.path.exists(found.audio) and found.audio.stat().st_mtime_ns
+            changed = 0
+            with suppress(OSError):  # it is reported when the file is opened
+                changed = found.audio.stat().st_mtime_ns
             file, peak = _opened_once(found.audio, self.channel or found.within.channel, changed)
         audio, repairs = found.heard_in(file), Repairs()
         tiers = read_tiers(found, audio, rate=self.label_rate, repairs=repairs)

@@ -19,6 +19,7 @@ MAX_HOURS = 100
 """Of a recording that is to be aligned."""
 
 _TEXTS = (".lab", ".txt")
+_ROUGH_OVERRUN = 30.0  # seconds: Whisper may make words up in the padding of its last window
 _LOUDER = 4.0
 """A channel is a speaker's own if it has this many times the power of any other in their turns."""
 _PROBED_TURNS, _PROBED_SECONDS = 10, 5.0
@@ -37,9 +38,12 @@ def read_turns(found: Found, audio: AudioFile, *, within: Sequence[str] = ()) ->
             f"It lasts {audio.duration / 3600:,.0f} hours, and the limit is {MAX_HOURS}. Split it."
         )
     turns = () if within else found.turns or turns_in_files(found.labels, audio)
-    if within and [path.suffix.lower() for path in found.files] == [".eaf"]:  # for participants
-        turns = turn_files.read_turns(found.files[0], audio=audio, within=within)
-    elif within or (found.listings and not turns):
+    eafs = [path for path in found.labels if path.suffix.lower() == ".eaf"]
+    if within and len(eafs) == 1 and (found.files == eafs or not any(map(str.isdecimal, within))):
+        # Read by itself, it also tells participants and which times are real.
+        with suppress(PhonekitError):  # the tiers may be in another file
+            turns = turn_files.read_turns(eafs[0], audio=audio, within=within)
+    if not turns and (within or found.listings):
         with suppress(turn_files.NoTranscriptError):
             tiers = read_tiers(found, audio)
             turns = turn_files.turns_of_tiers(tiers, within, file=Path(found.label_file))
@@ -48,7 +52,14 @@ def read_turns(found: Found, audio: AudioFile, *, within: Sequence[str] = ()) ->
             "It has no transcript. Write what is said in a .txt file of the same name, or name a "
             "tier of turns with --within."
         )
-    return _on_own_channels(turn_files.checked(turns, found.audio), audio)
+    turns = turn_files.checked(turns, found.audio)
+    slack = 0.0 if turns[-1].exact else _ROUGH_OVERRUN
+    if turns[0].start >= audio.duration or turns[-1].start >= audio.duration + slack:
+        raise PhonekitError(
+            f"It lasts {audio.duration:.3f} s, but its transcript has a turn at "
+            f"{turns[-1].start:.3f} s. Check the times' offset and unit, and that it is whole."
+        )
+    return _on_own_channels(turns, audio)
 
 
 def turns_in_files(files: Iterable[Path], audio: AudioFile) -> tuple[Turn, ...]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from phonekit import LabelFile, LabelFormat, PhonekitError, Tier, to_number
+from phonekit import Interval, LabelFile, LabelFormat, PhonekitError, Tier, to_number
 from phonekit_app.formats.eaf_document import EafDocument
 from phonekit_app.formats.eaf_links import link_name, linked_file, links_of, time_origin
 from phonekit_app.formats.labels import open_text
@@ -29,7 +29,7 @@ class Elan(LabelFormat):
 
     def read(self, file: LabelFile) -> list[Tier]:
         root = parse_document(file)
-        spans = _spans(root, time_origin(root, file.recording))
+        spans, _ = _spans(root, time_origin(root, file.recording))
         tiers = []
         for tier in root.iter("TIER"):
             intervals = []
@@ -48,6 +48,32 @@ class Elan(LabelFormat):
         document = EafDocument(root, (own or file.path).parent, file.path.parent, file.recording)
         document.add(*recordings.values())
         return document.text()
+
+
+def at_stated_times(tiers: Sequence[Tier], root: Element, recording: Path | None) -> list[Tier]:
+    """Return a document's tiers with annotations joined where it gives no time between them.
+
+    Toolbox's and FLEx's words divide their sentence in this way, and their edges are made up.
+    """
+    spans, untimed = _spans(root, time_origin(root, recording))
+    made_up = {
+        tier.get("TIER_ID"): {
+            spans[name][0]
+            for each in tier.iterfind("ANNOTATION/*")
+            if (name := each.get("ANNOTATION_ID")) in untimed
+        }
+        for tier in root.iter("TIER")
+    }
+    joined = []
+    for tier in tiers:
+        runs: list[list[Interval]] = []
+        for interval in tier:
+            if not runs or interval.start not in made_up.get(tier.name, ()):
+                runs.append([])
+            runs[-1].append(interval)
+        intervals = ((run[0].start, run[-1].end, " ".join(x.label for x in run)) for run in runs)
+        joined.append(Tier.from_intervals(tier.name, intervals))
+    return joined
 
 
 def parse_document(file: LabelFile) -> Element:
@@ -81,14 +107,18 @@ def _links_in(eaf: Path) -> list[Element]:
         return []
 
 
-def _spans(root: Element, origin: float) -> Spans:
-    """Return each annotation's start and end in seconds, by its id."""
+def _spans(root: Element, origin: float) -> tuple[Spans, set[str | None]]:
+    """Return each annotation's start and end in seconds by its id, and whose start is made up."""
     times = _slot_times(root, origin)
+    stated = {slot.get("TIME_SLOT_ID") for slot in root.iterfind("TIME_ORDER/*[@TIME_VALUE]")}
     spans: Spans = {}
+    untimed: set[str | None] = set()
     for each in root.iter("ALIGNABLE_ANNOTATION"):
         first, last = each.get("TIME_SLOT_REF1"), each.get("TIME_SLOT_REF2")
         if first in times and last in times:
             spans[each.get("ANNOTATION_ID")] = times[first], times[last]
+            if first not in stated:
+                untimed.add(each.get("ANNOTATION_ID"))
     families: dict[str | None, list[list[str | None]]] = defaultdict(list)
     for tier in root.iter("TIER"):
         children: dict[str | None, list[Element]] = defaultdict(list)
@@ -102,8 +132,9 @@ def _spans(root: Element, origin: float) -> Spans:
         for names in families.pop(parent, ()):
             edges = [start + (end - start) * n / len(names) for n in range(len(names))] + [end]
             spans.update(zip(names, pairwise(edges), strict=True))
+            untimed.update(names if parent in untimed else names[1:])
             pending += names
-    return spans
+    return spans, untimed
 
 
 def _in_sequence(family: list[Element]) -> list[str | None]:

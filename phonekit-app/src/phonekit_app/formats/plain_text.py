@@ -15,6 +15,7 @@ _SPEECH_FIELDS = ("tx", "t", "text", "txt", "trs", "utt", "ut")
 def plain_text(file: LabelFile) -> str:
     r"""Return what a text file says was said.
 
+    >>> from pathlib import Path
     >>> plain_text(LabelFile(Path("a.txt"), b"\\tx ni-soma\n\\ge 1SG-read\n\\ft I read."))
     'ni-soma'
     """

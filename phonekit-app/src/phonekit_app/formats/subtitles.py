@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import ClassVar
 
 from phonekit import Interval, LabelFile, LabelFormat, Tier, Turn
 from phonekit_app.formats.repairs import roughly
@@ -47,7 +48,7 @@ class Rough(LabelFormat):
 class SubRip(Rough):
     """SubRip subtitles. Words are written in cues that end at pauses."""
 
-    suffixes = (".srt", ".txt")
+    suffixes: ClassVar[tuple[str, ...]] = (".srt", ".txt")
     written = (".srt",)
     many_tiers = True
 

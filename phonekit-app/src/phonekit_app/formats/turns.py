@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from phonekit import UNNAMED, LabelFile, PhonekitError, Recording, Tier, Turn, UntimedError
 from phonekit_app.formats.csv_file import column_name
-from phonekit_app.formats.elan import Elan, parse_document
+from phonekit_app.formats.elan import Elan, at_stated_times, parse_document
 from phonekit_app.formats.emu import Emu, emu_text
 from phonekit_app.formats.labels import label_file, read_labels
 from phonekit_app.formats.partitur import partitur_text
@@ -79,9 +79,10 @@ def read_turns(
         if isinstance(reader, Rough) and not within:
             turns = reader.turns(file)
         else:
-            tiers = read_labels(path, audio=audio)
-            tags = parse_document(file).iter("TIER") if isinstance(reader, Elan) else ()
-            attributes = {tag.get("TIER_ID"): tag.attrib for tag in tags}
+            tiers, attributes = read_labels(path, audio=audio), {}
+            if isinstance(reader, Elan):
+                tiers = at_stated_times(tiers, root := parse_document(file), file.recording)
+                attributes = {tag.get("TIER_ID"): tag.attrib for tag in root.iter("TIER")}
             candidates = [_candidate(tier, attributes.get(tier.name, {})) for tier in tiers]
             exact = not (isinstance(reader, Rough) or WHISPER_HEADER.match(file.text))
             turns = _spoken(_chosen(candidates, within, path), exact=exact)

@@ -58,7 +58,7 @@ def parse_rules(content: str) -> list[Rule]:
         before, gap, after = re.sub("[VFC]", lambda m: _CLASSES[m[0]], context).partition("_")
         before, after = before.strip().replace("#", "^"), after.strip().replace("#", "$")
         understood = not context or (gap and _is_context(before) and _is_context(after))
-        if not understood or re.search("[a-z]{5}", values):
+        if not understood or spellings.split()[1:] or re.search("[a-z]{5}", values):
             raise PhonekitError(
                 f"Line {line} of the rules is not understood. Write letters, then their phones "
                 "with spaces between them, then perhaps a context, as in 'c tʃ / _ [ei]'."

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from itertools import product
 
 from phonekit import PhonekitError
 from phonekit_segmenters.pronunciation.tokens import visible
@@ -19,7 +20,7 @@ _COLUMNS = [
     )
 ]
 _SPREADSHEET = re.compile(r'("[^"]*"|[^\s,;]*) ?(?P<delimiter>[,;])')
-_TITLE_LINES = 10
+_TITLE_LINES, _SNIFFED_LINES = 10, 100
 
 
 def table_rows(content: str, what: str, most: int) -> list[tuple[int, list[str]]]:
@@ -45,19 +46,28 @@ def table_rows(content: str, what: str, most: int) -> list[tuple[int, list[str]]
             raise PhonekitError(f"Line {number} of {what} has over {LONGEST_LINE:,} characters.")
         if (kept := _without_comment(line)).strip(',;"\t'):
             lines.append((number, kept))
-    sample = [_SPREADSHEET.match(line) for _, line in lines[:100]]
-    marks = [match["delimiter"] for match in sample if match]
-    delimiter = max(marks, key=marks.count) if 2 * len(marks) > len(sample) else "\t"
+    delimiter = _delimiter([line for _, line in lines[:_SNIFFED_LINES]])
     rows = [(number, _cells(line, delimiter)) for number, line in lines]
     for index, (_, cells) in enumerate(rows[:_TITLE_LINES]):
-        columns = [
-            next((i for i, x in enumerate(cells) if name.match(x)), None) for name in _COLUMNS
-        ]
-        if columns[0] is not None and columns[-1] is not None:
-            used = [column for column in columns if column is not None]
+        if used := _columns(cells):
             rows = [(n, [row[i] for i in used if i < len(row)]) for n, row in rows[index + 1 :]]
             break
     return [(number, list(filter(None, cells))) for number, cells in rows if any(cells)]
+
+
+def _delimiter(lines: list[str]) -> str:
+    """Return what separates a header's cells, or else what follows most lines' first word."""
+    for line, mark in product(lines[:_TITLE_LINES], "\t;,"):
+        if mark in line and _columns(_cells(line, mark)):
+            return mark
+    marks = [match["delimiter"] for match in map(_SPREADSHEET.match, lines) if match]
+    return max(marks, key=marks.count) if 2 * len(marks) > len(lines) else "\t"
+
+
+def _columns(cells: list[str]) -> list[int]:
+    """Return where a header has the spelling, any probability and the phones, if it is one."""
+    found = [next((i for i, x in enumerate(cells) if name.match(x)), None) for name in _COLUMNS]
+    return [] if None in (found[0], found[-1]) else [i for i in found if i is not None]
 
 
 def _without_comment(line: str) -> str:

@@ -11,6 +11,7 @@ from phonekit_app.corpus.layouts.folders import Folders
 from phonekit_app.corpus.layouts.lists import open_list
 from phonekit_app.corpus.notes import note
 from phonekit_app.formats.csv_file import column_name
+from phonekit_app.formats.decoder import head
 from phonekit_app.formats.suffixes import without_media_suffix
 
 log = logging.getLogger("phonekit")
@@ -64,8 +65,7 @@ def _tables(folder: Path, names: Sequence[str]) -> list[Path]:
 def _has_header(path: Path) -> bool:
     if not path.is_file():
         return False
-    with path.open("rb") as stream:
-        start = stream.read(1000).replace(b"\0", b"").lower()
+    start = head(path).replace(b"\0", b"").lower()
     return (b"path" in start and b"sentence" in start) or b"audio_file" in start
 
 

@@ -1,19 +1,23 @@
 """The plain layout: audio files, with label files of the same names beside them or nearby."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from phonekit import PhonekitError, Problem, UntimedError
 from phonekit_app.corpus.corpus_layout import CorpusLayout
 from phonekit_app.corpus.found import Found, Labelled
 from phonekit_app.corpus.names import Key, NameIndex, is_stage, key_of, names_a_speaker
+from phonekit_app.formats.decoder import head
 from phonekit_app.formats.elan import linked_names, media_links
 from phonekit_app.formats.labels import Listing, read_listings
 from phonekit_app.formats.registered import formats, label_suffixes
 from phonekit_app.formats.suffixes import MEDIA_SUFFIXES, VIDEO_SUFFIXES, without_media_suffix
 
 _EMU_ENDING = "_annot.json"
+_MEASURED = {b"previous", b"next", b"position"}
 
 
 class Folders(CorpusLayout):
@@ -79,12 +83,10 @@ def _paired(root: Path, files: Iterable[str]) -> tuple[dict[str, Path], dict[str
     for file in files:
         if file.lower().endswith(MEDIA_SUFFIXES):
             sounds[without_media_suffix(file)].append(file)
-        elif file.lower().endswith(suffixes):
-            texts[
-                file.removesuffix(_EMU_ENDING)
-                if file.endswith(_EMU_ENDING)
-                else file.rpartition(".")[0]
-            ].append(root / file)
+        elif file.lower().endswith(suffixes) and not _holds_measurements(root, file):
+            emu = file.endswith(_EMU_ENDING)
+            stem = file.removesuffix(_EMU_ENDING) if emu else file.rpartition(".")[0]
+            texts[stem].append(root / file)
     audio = {name: root / file for stem, own in sounds.items() for name, file in _named(stem, own)}
     bare = {stem: stem if stem in audio else without_media_suffix(stem) for stem in texts}
     owners = _owners(audio, bare.values(), _linked(texts, audio))
@@ -93,6 +95,15 @@ def _paired(root: Path, files: Iterable[str]) -> tuple[dict[str, Path], dict[str
     for stem, own in sorted(texts.items()):
         labels[owners[bare[stem]] or strays.setdefault(key_of(bare[stem]), bare[stem])] += own
     return audio, labels
+
+
+def _holds_measurements(root: Path, file: str) -> bool:
+    """Return whether a file is a table from `measure`, whose labels are only copies."""
+    if file.lower().endswith((".csv", ".tsv")):
+        with suppress(OSError):  # it is reported when its labels are read
+            header = head(root / file).replace(b"\0", b"").partition(b"\n")[0]
+            return _MEASURED.issubset(re.findall(rb"\w+", header))
+    return False
 
 
 def _named(stem: str, files: list[str]) -> list[tuple[str, str]]:

@@ -57,7 +57,8 @@ class Kaldi(CorpusLayout):
             segments = []
             for utterance, (start, end, channel) in spans[name].items():
                 # Kaldi's way to say that a speaker is unknown is to name the utterance again.
-                speaker = speakers.get(utterance) if speakers.get(utterance) != utterance else None
+                speaker = normalised(speakers.get(utterance, ""))
+                speaker = "" if speaker == utterance else speaker
                 text = texts.get(utterance, "")
                 turn = Turn(text, start, end, speaker or None, channel or own_channel)
                 if utterance != name and utterance in ctms:

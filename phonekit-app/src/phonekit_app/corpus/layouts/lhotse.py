@@ -11,7 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from phonekit import LabelFile, PhonekitError, Problem, Turn
+from phonekit import LabelFile, PhonekitError, Problem, Turn, normalised
 from phonekit_app.corpus.corpus_layout import CorpusLayout
 from phonekit_app.corpus.found import Found
 from phonekit_app.corpus.layouts.folders import labels_by_audio
@@ -131,6 +131,10 @@ def _sources(
     """Yield an id, a path and the segments for each of a recording's audio files."""
     if changes := {each["name"] for each in recording.get("transforms", ())} - {"Resample"}:
         raise PhonekitError(f"is changed as it is read ({min(changes)}). Save its audio first.")
+    wanted = {name: _channels(each) for name, (_, each) in supervisions.items()}
+    there = {channel for source in recording["sources"] for channel in source["channels"]}
+    if lost := [name for name in wanted if wanted[name][0] not in there]:
+        raise PhonekitError(f"has no channel {wanted[lost[0]][0]}, in which {lost[0]!r} is.")
     for source in recording["sources"]:
         if source["type"] != "file":
             raise PhonekitError(
@@ -139,14 +143,17 @@ def _sources(
             )
         channels, segments = source["channels"], []
         for name, (path, each) in supervisions.items():
-            wanted = each.get("channel", 0)
-            wanted = wanted if isinstance(wanted, list) else [wanted]
-            if wanted[0] in channels:
-                alone = len(wanted) == 1 and len(channels) > 1
-                channel = channels.index(wanted[0]) + 1 if alone else None
+            if (first := wanted[name][0]) in channels:
+                alone = len(wanted[name]) == 1 and len(channels) > 1
+                channel = channels.index(first) + 1 if alone else None
                 segments.append(_segment(prefix + name, path, each, recording["duration"], channel))
         ending = f"-{channels[0]}" if len(recording["sources"]) > 1 else ""
         yield f"{prefix}{recording['id']}{ending}", source["source"], segments
+
+
+def _channels(supervision: Entry) -> list[int]:
+    channel = supervision.get("channel", 0)
+    return list(map(int, channel if isinstance(channel, list) else [channel]))
 
 
 def _segment(name: str, path: Path, entry: Entry, duration: float, channel: int | None) -> Segment:
@@ -156,7 +163,7 @@ def _segment(name: str, path: Path, entry: Entry, duration: float, channel: int 
             f"has the supervision {entry['id']!r} from {start} to {end} s. Mend it."
         )
     end = math.inf if abs(end - duration) < _SAME_END else end
-    speaker = None if entry.get("speaker") is None else str(entry["speaker"])
+    speaker = None if entry.get("speaker") is None else normalised(str(entry["speaker"]))
     tiers = [
         (path, scored_tier(_TIER_NAMES.get(unit, unit), [_interval(item) for item in items]))
         for unit, items in (entry.get("alignment") or {}).items()
