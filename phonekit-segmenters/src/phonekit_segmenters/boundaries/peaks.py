@@ -15,7 +15,7 @@ Sensitivity = Annotated[
 ]
 
 _REACH_SECONDS = 0.1  # about a phone: a valley further off says nothing about this boundary
-_PEAKS_AT_ONCE = 2**15
+_PEAKS_AT_ONCE = 2**12
 
 
 class Peaks(NamedTuple):
@@ -53,15 +53,10 @@ def prominences(values: FloatArray, peaks: IntArray, *, reach: int) -> FloatArra
 
     A valley is the lowest value before the curve passes the peak, within `reach` values.
     """
-    heights, valleys = values[peaks], []
-    for direction in (-1, 1):
-        lowest, open_ = heights.copy(), np.ones(len(peaks), dtype=bool)
-        for distance in range(1, reach + 1):
-            there = values.take(peaks + direction * distance, mode="clip")
-            open_ &= there <= heights
-            np.minimum(lowest, there, out=lowest, where=open_)
-        valleys.append(lowest)
-    return np.asarray(heights - np.maximum(*valleys))
+    distances = np.outer(np.arange(reach + 1), [-1, 1])[..., None]
+    around = values.take(peaks + distances, mode="clip")  # (distances, sides, peaks)
+    passed = np.logical_or.accumulate(around > values[peaks])
+    return np.asarray(values[peaks] - np.where(passed, np.inf, around).min(axis=0).max(axis=0))
 
 
 def find_peaks(curve: Frames) -> Peaks:

@@ -30,7 +30,8 @@ class _BandPowers(LogMel):
         return frames
 
     def measure(self, windows: FloatArray, rate: int) -> FloatArray:
-        centred = windows - windows.mean(axis=1, keepdims=True)
+        # On such short rows, einsum adds several times as fast as `mean` does.
+        centred = windows - np.einsum("tn->t", windows)[:, None] / windows.shape[1]
         return np.exp(super().measure(centred, rate)) * _TILT
 
 
@@ -42,7 +43,7 @@ spectrogram = _BandPowers(
 
 def loudness(power: FloatArray) -> FloatArray:
     """Return the mean band power over 25 ms, which evens out pitch pulses: -> (frames,)."""
-    return moving_mean(power.mean(axis=1), reach=2)
+    return moving_mean(np.einsum("tb->t", power) / power.shape[1], reach=2)
 
 
 def speech_level(power: FloatArray) -> FloatArray:

@@ -5,7 +5,7 @@ import onnxruntime
 
 from phonekit import BoolArray, FloatArray, FrameStream
 from phonekit_segmenters.boundaries.filters import correlate, gaussian, moving_max, moving_mean
-from phonekit_segmenters.boundaries.spectrogram import LEVEL_REACH, speech_level
+from phonekit_segmenters.boundaries.spectrogram import BANDS, LEVEL_REACH, speech_level
 from phonekit_segmenters.network.inputs import (
     CONTEXT_STRIDE,
     STRIDE,
@@ -22,6 +22,7 @@ NETWORK_REACH = 192
 _SMOOTHING = gaussian(1.0)  # joins a twin peak that stands for one boundary
 _DRONE_REACH = 380  # frames: further than the network sees, and than most held vowels last
 _DRONE_RANGE = 10 ** (3 / 10)
+_WIDE_BANDS = np.eye(BANDS // 8, dtype=np.float32).repeat(8, axis=0)
 
 
 class Runtime:
@@ -81,8 +82,8 @@ def _droning(power: FloatArray) -> BoolArray:
     Within its own reach, the network cannot always tell a buzz from a held vowel.
     """
     if len(power) <= _DRONE_REACH:
-        return np.full(len(power), np.ptp(power, axis=0).max() == 0)  # digital silence
-    wide = moving_mean(power.reshape(len(power), -1, 8).sum(axis=2), reach=10)
+        return np.full(len(power), (power == power[0]).all())  # digital silence
+    wide = moving_mean(power @ _WIDE_BANDS, reach=10)
     wide[:10], wide[-10:] = wide[10], wide[-11]  # where the mean rests on too few pulses
     highest, lowest = moving_max(wide, reach=_DRONE_REACH), -moving_max(-wide, reach=_DRONE_REACH)
     return np.asarray((highest < _DRONE_RANGE * lowest).all(axis=1))
