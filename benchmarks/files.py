@@ -7,6 +7,7 @@ import struct
 import tempfile
 import tracemalloc
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,8 @@ from phonekit import parallel
 from phonekit_app.corpus.discovery import find_recordings
 from phonekit_app.corpus.settings import CorpusSettings
 from phonekit_app.formats.audio import AudioFile
+from phonekit_segmenters.pronunciation import pronounce
+from phonekit_segmenters.pronunciation.english import cmudict
 
 RATE = 16_000
 
@@ -46,6 +49,17 @@ def label_files(folder):
             harness.report("Read that TextGrid", times[1], "Praat", praat)
             praat = once(partial(parselmouth.read(str(path)).save, str(folder / "praat")))
             harness.report("Write that TextGrid", writing, "Praat", praat)
+
+
+def texts(folder):
+    """An hour's English, in which every fifth word is rare, whole and in 1,000 parts."""
+    rare = [word for word in cmudict() if word.isalpha()][::50]
+    parts = [f"Most of them said the {a} was in a {b}." for a, b in pairwise(rare[:1_001])]
+    pronounce(parts[-1:])
+    tenth = once(partial(pronounce, [" ".join(parts[:100])]))
+    for what, batch in (("in one text", [" ".join(parts)]), ("in 1,000 texts", parts)):
+        whole = once(partial(pronounce, batch))
+        harness.report(f"Pronounce 10,000 words {what}", whole, "1,000, ×10", 10 * tenth)
 
 
 def corpus(folder, count):
@@ -100,6 +114,6 @@ def long_audio(folder):
 
 
 if __name__ == "__main__":
-    for measure in (label_files, many_files, long_audio):
+    for measure in (label_files, texts, many_files, long_audio):
         with tempfile.TemporaryDirectory() as scratch:
             measure(Path(scratch))

@@ -56,7 +56,18 @@ def test_words_keep_their_spelling_less_punctuation(text, labels):
 @pytest.mark.parametrize(
     ("token", "optional"),
     [
-        *((x, True) for x in ["[noise]", "{LG}", "(laughs)", "[door slams]", "(both laughing)"]),
+        *(
+            (x, True)
+            for x in [
+                "[noise]",
+                "{LG}",
+                "(laughs)",
+                "[door slams]",
+                "***",
+                "(???)",
+                "(both laughing)",
+            ]
+        ),
         *((x, False) for x in ["<unk>", "spn", "xxx", "wor-", "((unclear))", "[inaudible]"]),
     ],
 )
@@ -107,8 +118,18 @@ def test_a_field_workers_marks_stay_inside_their_word(word, expected):
     assert (said.text, " ".join(said.phones)) == (word, expected)
 
 
-def test_syllables_with_tone_numbers_are_words():
-    assert phones("ni3 hao3 ma5").count("|") == 2
+@pytest.mark.parametrize("text", ["ma3 ta1", "ma55 ta21", "ma⁵⁵ ta²¹", "ma˥ ta˨˩"])
+def test_syllables_with_tones_are_words(text):
+    assert phones(text) == "m a | t a"
+
+
+def test_the_marks_of_conversation_analysis_are_not_read_out():
+    assert spelt("so= =and &-um two = two", language="en") == ["so", "and", "um", "two", "=", "two"]
+
+
+def test_rules_in_a_grammars_notation():
+    rules = "⟨k⟩ /q/\n<a> [ɑ]\nT,t /t/, /d/"
+    assert list(ways("kata", rules=rules)) == ["q ɑ t ɑ", "q ɑ d ɑ"]
 
 
 def test_a_drawled_word_is_the_word():
@@ -209,6 +230,7 @@ def test_a_corrected_guess_wins_and_the_commonest_comes_first():
         'Mine\n\nword;probability;phones;note\nread;0,9;"R IY1 D";now\nread;0,2;R EH1 D;\n',
         "phones\tword\tprobability\nR EH1 D\tread\t2.5E-01\nR IY1 D\tread\t1.0E+00\n",
         "phones,probability,word\nR EH1 D,0.5,read\nR IY1 D,1,read\n",
+        "read 1 R IY1 D\nread 0.5 R EH1 D\n",
         "\ufeffread,R IY1 D\nread,R EH1 D\n",
     ],
 )

@@ -26,7 +26,7 @@ _STUTTER = re.compile(r"^(?=\w\w|\w-\w-)([^\Waeiouy\d]{1,3})-(\1-)*(?=\1\w)", re
 _TONES = r"(?<=[\p{L}\p{M}])(?:[0-5]{1,3}|6|[⁰¹²³⁴-⁹]+)(?![\d.,:])"
 _ZERO_MORPHEME = "(?<=[-=])Ø$|^Ø(?=[-=])"
 # The signs of practical spellings, and of the Leipzig Glossing Rules.
-_SIGNS = {"||": "ǁ", "|": "ǀ", "!": "ǃ", "?": "ʔ", "@": "ə", "꞉": ":", "=": "-"}
+_SIGNS = {"||": "ǁ", "|": "ǀ", "!": "ǃ", "?": "ʔ", "@": "ə", "꞉": ":", "=": "-", "+": "-"}
 _ENGLISH_SYMBOLS = {
     "&": "and",
     "+": "plus",

@@ -78,6 +78,10 @@ class Dictionary(Pronouncer):
         rows = table_rows(self.content, "the dictionary", MOST_LINES)
         if not rows and self.content.strip():
             raise PhonekitError("The dictionary has no line with a word and its phones.")
+        # In Kaldi's lexiconp.txt, a probability of 1 stands before the phones with only a space.
+        firsts = (cells[1].split()[0] if cells[1:] else "" for _, cells in rows)
+        if all(first == "1" or _NUMBER.fullmatch(first) for first in firsts):
+            return [(n, [word, *x.split(maxsplit=1), *rest]) for n, (word, x, *rest) in rows]
         return rows
 
     @cached_property

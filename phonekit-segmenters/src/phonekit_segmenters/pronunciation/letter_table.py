@@ -25,6 +25,7 @@ _CLASSES = {"V": f"[{_VOWELS}]", "F": f"[{_FRONT}]", "C": rf"[^\P{{L}}{_VOWELS}]
 _NOTHING = ("-", "∅", "NULL")
 _IPA_LETTER = re.compile("[\u0250-\u02afðŋħøœæβθχǀ-ǃʰʱʲʷˠˤː]")
 _MODIFIER = re.compile("[ʰʱʲʷˠˤːʼ]")
+_ENCLOSED = re.compile(r"(?<!\S)(?:/([^/]++)/|\[([^\[\]]++)\])(?![^\s,])")
 _ALTERNATIVE = 0.5  # how likely a letter's next value is beside the one before: not tuned
 # A context is one of many in a table's pattern, so it can have no flags and refer to no group.
 _NOT_IN_CONTEXTS = re.compile(r"\(\*|\(\?(?![:=!]|<[=!])|\\[1-9gGKL]|\{[^}]*[<=]")
@@ -51,9 +52,10 @@ def parse_rules(content: str) -> list[Rule]:
     rules = []
     for line, (spellings, *cells) in table_rows(content, "the rules", MOST_RULES):
         values, _, context = " ".join(cells).partition(" / ")
+        values = _ENCLOSED.sub(r"\1\2", re.sub(r"^([-=]?>|→|=) ", "", values))
         ways = tuple(
             Pronunciation(tuple(x for x in value.split() if x not in _NOTHING), _ALTERNATIVE**rank)
-            for rank, value in enumerate(re.sub(r"^([-=]?>|→|=) ", "", values).split(" | "))
+            for rank, value in enumerate(re.split(r" \| |, ", values))
         )
         before, gap, after = re.sub("[VFC]", lambda m: _CLASSES[m[0]], context).partition("_")
         before, after = before.strip().replace("#", "^"), after.strip().replace("#", "$")
@@ -63,7 +65,8 @@ def parse_rules(content: str) -> list[Rule]:
                 f"Line {line} of the rules is not understood. Write letters, then their phones "
                 "with spaces between them, then perhaps a context, as in 'c tʃ / _ [ei]'."
             )
-        for letters in re.split(r"(?<=[^|])\|(?=[^|])", straightened(spellings)):
+        for letters in re.split(r"(?<=[^|,])[|,](?=[^|,])", straightened(spellings)):
+            letters = re.sub("^[<⟨](.+)[>⟩]$", r"\1", letters)
             letters = "" if context and letters == "-" else letters
             pattern = regex.escape(letters)
             pattern = f"(?<={before}){pattern}(?={after})" if context else pattern

@@ -30,6 +30,8 @@ _LONG_SYMBOL = re.compile(
 )
 # A number, or a syllable with a tone number. A phone with one starts with its vowel.
 _NUMBERED_WORD = re.compile(r"\d\d|^[b-df-hj-np-twxz]{1,3}[aeiou][a-z]*\d$")
+_DIGIT_AFTER_LETTER = re.compile("[a-z][0-9⁰¹²³⁴-⁹]")
+_WITH_TONE = re.compile(r"(?<!\S)[^\s⁰¹²³⁴-⁹˥-˩]++(?=[⁰¹²³⁴-⁹˥-˩])")
 _OTHER_SCRIPT = regex.compile(r"(?![βθχε])[^\P{L}\p{Latin}\p{Lm}]")
 _CAPITAL = regex.compile(r"\W*+\p{Lu}")
 _SENTENCE = regex.compile(
@@ -129,7 +131,8 @@ def _word_count(text: str, symbols: Sequence[str]) -> int:
         return len(symbols)
     if len(symbols) == 1 and alphabet_of(symbols) == "ipa" and _is_syllable(symbols[0]):
         return 1
-    return sum(map(_is_word, symbols))
+    toned = (x for x in _WITH_TONE.findall(text) if _is_syllable(x) and not is_vowel(x[0], "ipa"))
+    return max(sum(map(_is_word, symbols)), len(list(toned)))
 
 
 def _is_syllable(symbol: str) -> bool:
@@ -174,6 +177,8 @@ def _english_word(token: str) -> float:
 
     CMUdict has many short foreign words, and lacks many names, so neither counts for much.
     """
+    if _DIGIT_AFTER_LETTER.search(token):  # a tone, or a letter such as 7
+        return -1.0
     if token.endswith("-") or any(map(str.isdecimal, token)):
         return 0.0
     evidence = 0.0

@@ -20,7 +20,7 @@ _APOSTROPHES, _HYPHENS = "'’‘`´", "‐‑"
 _STRAIGHT = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_HYPHENS, "-"))
 _SAMPLE_NUMBERS = re.compile(r"^\s*+(0\s++\d{4,}+|\d++\s++\d{5,}+)\s+(?=\D)")
 _QUOTED = re.compile(r"(?<![\w'’])['‘](?=\w)((?:(?!\s['‘]).){0,500}?\S)['’](?!\w)", re.DOTALL)
-_UNKNOWN = re.compile(r"xxx+|yyy|www|spn|unk|<unk>|\(\(.*\)\)|[<\[(](unintel|inaud|unclear).*")
+_UNKNOWN = re.compile(r"xx+|yyy|www|spn|unk|<unk>|\(\(.*\)\)|[<\[(](unintel|inaud|unclear).*")
 _PAUSE = re.compile(r"<sil>|</?s>|<p:?>|\[(sil|silence|pause)\]|\{sl\}|\(pause\)|!?sil|sp")
 _EVENT_WORDS = r"laugh|chuckl|cough|sigh|nois|breath|inaudible|unintelligible|music|applause|throat"
 _UNSPACED = (
@@ -120,20 +120,21 @@ def _pattern(letters: str, *, english: bool) -> "regex.Pattern[str]":
     joiner += r"|(?<=\p{Lu})&(?=\p{Lu})|(?<=\b\p{L})\.(?=\p{L}\b)"
     if not english:  # clicks, the glottal stop and schwa; reduplication and infixes as in glosses
         start += r"| (?<![^\s“(])([!?]|\|\|?)(?=\p{L})"
-        joiner += r"|(?<=[\p{Latin}\p{M}])([!?@~]|\|\|?|<\p{Ll}\p{Ll}?>)(?=\p{Ll})"
+        joiner += r"|(?<=[\p{Latin}\p{M}])([!?@~+#]|\|\|?|<\p{Ll}\p{Ll}?>)(?=\p{Ll})"
     return regex.compile(
         rf"""(?P<time> [\[(]{clock}[\])] | \d++:\d\d:\d\d([.,]\d+)? | \(\d*+\.\d*+\) )
         |(?P<event> \[[^\[\]]{{1,80}}\] | <[^<>]{{1,80}}> | \{{[^{{}}]{{1,80}}\}}
             | \(\([^()]{{0,80}}\)\)
             | (?<!\w)( \(\p{{L}}?\p{{Ll}}+\) | \([^()]{{0,30}}(?i:{_EVENT_WORDS})[^()]{{0,30}}\)
-                | \*\p{{L}}+\* | \+\+\w+\+\+ | &=[\w:]+ )(?!\w) )
+                | \*\p{{L}}+\* | \+\+\w+\+\+ | &=[\w:]+
+                | \*{{3,}}+ | \(\?{{2,}}+\) | (?<!\S)\?{{3,}}+ )(?!\w) )
         |(?P<heading> (?<=(^|\n)[*(]?)
             ( \p{{Lu}}[\w.]{{0,20}} ([ ][\p{{Lu}}\d]\w{{0,20}}){{0,2}}
                 ( (?=:\s++\S) | [ ]{{2}}\d\d?:\d\d(?=\s) )
             | \d{{1,5}}(?=[.)]\s|\t) | \d\d?:\d\d(?=\s) ) )
         |(?P<word> ({start})? {letter}+ (({joiner}){letter}+ | \(\p{{L}}+\){letter}*)*+
             ((?<=\d)[%°\p{{Sc}}] | (?<=\p{{L}}\p{{M}}*)(['’]|[-‐‑](?![-\w])))?
-            | [&+=%@\p{{Sc}}] )""",
+            | [+%@\p{{Sc}}] | &(?!-) | (?<!\S)=(?!\S) )""",
         regex.VERBOSE,
     )
 
