@@ -11,6 +11,7 @@ import pytest
 import phonekit
 import phonekit_app
 from phonekit import PhonekitError
+from phonekit_app.report.results_json import results_text
 from toys import write_corpus, write_tones
 
 RELEASED = Path(__file__).with_name("stored") / "format-1-run"
@@ -31,10 +32,13 @@ def run(tones, tmp_path, monkeypatch):
 
 def test_a_run_of_format_1_opens_whole():
     results = phonekit.load_results(RELEASED)
-    saved, again = json.loads((RELEASED / "results.json").read_bytes()), results.as_json()
+    saved, again = (
+        json.loads((RELEASED / "results.json").read_bytes()),
+        json.loads(results_text(results)),
+    )
     for row in (*again["rows"], *again["baselines"]):
         assert (row.pop("speed"), row.pop("digests")) == (None, {})
-    assert json.loads(json.dumps(again)) == saved
+    assert again == saved
     assert results.recipe["split"]["folds"] == 2
     with (RELEASED / "results.csv").open() as file:
         written = [float(line["accuracy"]) for line in csv.DictReader(file)]

@@ -128,10 +128,7 @@ def test_a_runs_folder(cli, tones, recipe, tmp_path):
     grid = parselmouth.read(str(out / "predictions" / "bob" / "u1.TextGrid"))
     labels = [call(grid, "Get label of interval", 2, number) for number in range(1, 5)]
     assert labels == ["lo", "mid", "hi", "lo"]
-    assert (
-        phonekit.run(out / "recipe.yaml", jobs=1).as_json()["rows"][0]["metrics"]
-        == (saved["rows"][0]["metrics"])
-    )
+    assert phonekit.run(out / "recipe.yaml", jobs=1).rows[0].metrics == saved["rows"][0]["metrics"]
 
 
 def test_a_second_run_never_replaces_the_first(cli, tones, tmp_path, monkeypatch):

@@ -46,18 +46,3 @@ def _drafting(path: Path, move: Callable[[Path, Path], object]) -> Iterator[Path
         raise
     finally:
         partial.unlink(missing_ok=True)
-
-
-def write_text(path: Path, text: str) -> None:
-    """Write UTF-8 with the line ends as given."""
-    with replacing(path) as partial:
-        partial.write_bytes(text.encode())
-
-
-def check_writable(path: Path) -> None:
-    """Fail now, and not after the work, if `path` cannot be made."""
-    nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise PhonekitError(
-            f"{path} cannot be written: {nearest} is no folder that you may write to."
-        )

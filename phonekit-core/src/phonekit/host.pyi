@@ -1,12 +1,9 @@
 from .atomic import PARTIAL_SUFFIX as PARTIAL_SUFFIX
-from .atomic import check_writable as check_writable
 from .atomic import creating as creating
 from .atomic import replacing as replacing
-from .atomic import write_text as write_text
 from .data.digests import file_digest as file_digest
 from .evaluate.external import score_tiers as score_tiers
 from .evaluate.final_fit import train_recipe as train_recipe
-from .evaluate.results import RESULTS_FORMAT as RESULTS_FORMAT
 from .evaluate.runner import run_recipe as run_recipe
 from .evaluate.tally import interval as interval
 from .kinds.component import Nested as Nested

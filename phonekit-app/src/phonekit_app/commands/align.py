@@ -16,7 +16,7 @@ from phonekit import (
     counted,
     load_model,
 )
-from phonekit.host import check_writable, registry
+from phonekit.host import registry
 from phonekit_app.commands import options
 from phonekit_app.commands.batch import Batch, labels_digest
 from phonekit_app.commands.batch_tables import own_name
@@ -28,6 +28,7 @@ from phonekit_app.commands.speaker_parts import Spelling, Transcribed, transcrib
 from phonekit_app.corpus.found import Found
 from phonekit_app.corpus.provenance import our_files, without_files
 from phonekit_app.formats.audio import AudioFile
+from phonekit_app.formats.destination import check_writable
 from phonekit_app.formats.output_folder import Labelling
 from phonekit_segmenters.pronunciation import Pronounced
 

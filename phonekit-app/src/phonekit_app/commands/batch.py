@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from phonekit import Component, PhonekitError, Problem, counted, digest_of, parallel
-from phonekit.host import check_writable, file_digest
+from phonekit.host import file_digest
 from phonekit_app.commands.batch_tables import write_boundaries, write_problems, write_recordings
 from phonekit_app.commands.outcome import Outcome, listed
 from phonekit_app.corpus.discovery import find_recordings
 from phonekit_app.corpus.found import Found, rough_seconds
 from phonekit_app.corpus.provenance import our_files, without_files
 from phonekit_app.formats.audio import AudioFile
+from phonekit_app.formats.destination import check_writable
 from phonekit_app.formats.journal import Journal
 from phonekit_app.formats.output_folder import outputs_in
 

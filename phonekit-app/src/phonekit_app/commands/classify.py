@@ -11,7 +11,7 @@ from phonekit import BoolArray, Model, PhonekitError, Recording, Tier, load_mode
 from phonekit.host import scored_pipeline
 from phonekit_app.commands import options
 from phonekit_app.commands.batch import Batch
-from phonekit_app.commands.label_task import existing_tier, label_task
+from phonekit_app.commands.label_task import check_trained, existing_tier, label_task
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import command
 from phonekit_app.corpus.found import Found
@@ -53,7 +53,7 @@ def classify(
         raise PhonekitError(
             "This model classifies single frames, not intervals. Train one on segments."
         )
-    loaded.check_trained()
+    check_trained(loaded)
     batch = Batch(paths, out, channel, jobs, scheduler, progress)
     task = label_task(partial(_classified, loaded, tier), f"classify {loaded.digest} {tier}", batch)
     with batch.running(loaded.system):

@@ -7,7 +7,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from phonekit import Flag, PhonekitError, Recording, Tier
+from phonekit import Flag, Model, PhonekitError, Recording, Tier
 from phonekit_app.commands.batch import Batch, F, Product, Task, mixed_notices
 from phonekit_app.corpus.found import Found
 from phonekit_app.corpus.tiers import read_tiers
@@ -31,6 +31,15 @@ def suffix_of(to: str) -> str:
     suffix = f".{to.lstrip('.').lower()}"
     writer_of(Path(f"--to {suffix}"))
     return ".TextGrid" if suffix == ".textgrid" else suffix
+
+
+def check_trained(model: Model) -> None:
+    """Raise `PhonekitError` if what was given as a model is a recipe that has yet to learn."""
+    if model.training is None and model.system.learns:
+        raise PhonekitError(
+            "This recipe has to learn first. Make a model of it with "
+            "'phonekit train RECIPE --corpus DIR --out MODEL', and give that."
+        )
 
 
 def opened(audio: str | Path | Recording, channel: int | None) -> Recording:

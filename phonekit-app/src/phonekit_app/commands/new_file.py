@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from phonekit import PhonekitError
-from phonekit.host import check_writable
+from phonekit_app.formats.destination import check_writable
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 

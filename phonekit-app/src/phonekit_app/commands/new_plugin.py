@@ -11,9 +11,10 @@ from typing import Annotated, Literal, Self
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from phonekit import PhonekitError
-from phonekit.host import registry, write_text
+from phonekit.host import registry
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
+from phonekit_app.formats.destination import write_text
 
 
 @command

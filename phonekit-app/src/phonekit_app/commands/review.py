@@ -7,9 +7,9 @@ from typing import Annotated
 from annotated_types import Ge, Le
 
 from phonekit import PhonekitError, Problem, counted
-from phonekit.host import check_writable, write_text
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
+from phonekit_app.formats.destination import check_writable, write_text
 from phonekit_app.formats.output_folder import Output, read_outputs
 from phonekit_app.report.places import open_flags, worst_first, worst_places
 

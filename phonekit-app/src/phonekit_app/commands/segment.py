@@ -12,7 +12,7 @@ from phonekit import Array, Model, PhonekitError, Recording, Segmenter, Tier, lo
 from phonekit.host import registry
 from phonekit_app.commands import options
 from phonekit_app.commands.batch import Batch
-from phonekit_app.commands.label_task import existing_tier, label_task
+from phonekit_app.commands.label_task import check_trained, existing_tier, label_task
 from phonekit_app.commands.outcome import Outcome
 from phonekit_app.commands.signature import Usage, command
 from phonekit_app.corpus.found import Found
@@ -72,7 +72,7 @@ def load_segmenter(model: str | Path, overrides: options.Overrides = ()) -> Mode
         raise PhonekitError("This model classifies intervals. Use it with 'phonekit classify'.")
     if loaded.system.needs_transcript:
         raise PhonekitError("This model needs transcripts. Use it with 'phonekit align'.")
-    loaded.check_trained()
+    check_trained(loaded)
     return loaded
 
 

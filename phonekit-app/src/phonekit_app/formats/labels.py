@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phonekit import LabelFile, LabelFormat, PhonekitError, Recording, Tier
-from phonekit.host import write_text
 from phonekit_app.formats.audio import AudioFile
+from phonekit_app.formats.destination import write_text
 from phonekit_app.formats.registered import reader_of, writer_of
 from phonekit_app.formats.repairs import Repairs, in_order, within_audio
 from phonekit_app.formats.tier_names import select_tier as select_tier

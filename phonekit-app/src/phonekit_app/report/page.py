@@ -4,7 +4,8 @@ import logging
 from pathlib import Path
 
 from phonekit import PhonekitError, Results
-from phonekit.host import dump_yaml, write_text
+from phonekit.host import dump_yaml
+from phonekit_app.formats.destination import write_text
 from phonekit_app.report.breakdowns import by_label, by_speaker, confused_pairs
 from phonekit_app.report.examples import examples
 from phonekit_app.report.gallery import SavedFigure, save_figures

@@ -1,7 +1,6 @@
 """A run's folder, which appears whole or not at all and never replaces another."""
 
 import itertools
-import json
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,11 +11,13 @@ from typing import Any
 import numpy as np
 
 from phonekit import PhonekitError, Prediction, Results, Scores
-from phonekit.host import PARTIAL_SUFFIX, check_writable, dump_yaml, write_text
+from phonekit.host import PARTIAL_SUFFIX, dump_yaml
 from phonekit_app.formats.audio import is_whole_file, write_audio
 from phonekit_app.formats.csv_file import write_csv
+from phonekit_app.formats.destination import check_writable, write_text
 from phonekit_app.formats.labels import write_labels
 from phonekit_app.report.records import records
+from phonekit_app.report.results_json import results_text
 
 SAMPLES_FILE = "samples.npz"
 
@@ -75,8 +76,7 @@ def _moved(draft: Path, folder: Path) -> bool:
 
 
 def _write_tables(results: Results, folder: Path) -> None:
-    text = json.dumps(results.as_json(), indent=1, ensure_ascii=False, default=_as_json)
-    write_text(folder / "results.json", f"{text}\n")
+    write_text(folder / "results.json", results_text(results))
     if results.recipe:
         heading = "# The speech of the demo corpus is synthetic.\n" if results.synthetic else ""
         write_text(folder / "recipe.yaml", heading + dump_yaml(results.recipe))
@@ -110,8 +110,3 @@ def _write_prediction(prediction: Prediction, folder: Path, *, synthetic: bool) 
     write_labels(folder / f"{utterance.id}.TextGrid", tiers)
     if not is_whole_file(utterance.audio):  # made by a corpus step, so there is no other copy
         write_audio(folder / f"{utterance.id}.wav", utterance.audio)
-
-
-def _as_json(value: Any) -> Any:
-    """Return a value that JSON can hold. Plugins may leave NumPy's types in their summaries."""
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)

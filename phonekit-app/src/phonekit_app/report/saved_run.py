@@ -1,20 +1,19 @@
 """A run's folder, read back as `Results`."""
 
 import csv
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 
-from phonekit import PhonekitError, Prediction, Problem, Results, Row, Scores, Utterance
-from phonekit.host import RESULTS_FORMAT, plain, read_yaml
+from phonekit import PhonekitError, Prediction, Results, Utterance
+from phonekit.host import plain, read_yaml
 from phonekit_app.corpus.predictions import Unheard
 from phonekit_app.formats.csv_file import unguarded
 from phonekit_app.formats.labels import open_text, read_labels
+from phonekit_app.report.results_json import results_of
 from phonekit_app.report.run_folder import SAMPLES_FILE, sampled_scores
 
 
@@ -24,7 +23,7 @@ def load_results(folder: Path, *, predictions: bool = True) -> Results:
     if not (folder / "results.json").is_file():
         raise PhonekitError(f"{folder} has no results.json. Give the folder of a finished run.")
     try:
-        results = _results(json.loads(open_text(folder / "results.json").text), folder)
+        results = results_of(open_text(folder / "results.json").text, folder)
         if (folder / SAMPLES_FILE).is_file():
             with np.load(folder / SAMPLES_FILE) as saved:
                 for name, scores in sampled_scores(results).items():
@@ -36,31 +35,6 @@ def load_results(folder: Path, *, predictions: bool = True) -> Results:
     if (folder / "recipe.yaml").is_file():
         results.recipe = plain(read_yaml(folder / "recipe.yaml"))
     return results
-
-
-def _results(saved: dict[str, Any], folder: Path) -> Results:
-    if (version := saved.pop("format")) > RESULTS_FORMAT:
-        raise PhonekitError(
-            f"{folder} has the results format {version}, and this phonekit reads up to "
-            f"{RESULTS_FORMAT}. Upgrade phonekit."
-        )
-    for name in ("rows", "baselines"):
-        saved[name] = [_row(each) for each in saved[name]]
-    saved["skipped"] = [Problem(**each) for each in saved["skipped"]]
-    return Results(**saved, folder=folder)
-
-
-def _row(saved: dict[str, Any]) -> Row:
-    conditions = {name: Scores(**_tupled(each)) for name, each in saved["conditions"].items()}
-    fields: dict[str, Any] = _tupled(saved) | {"conditions": conditions}
-    return Row(**fields)
-
-
-def _tupled(scores: dict[str, Any]) -> dict[str, Any]:
-    """Return saved scores with the tuples that JSON made lists of."""
-    intervals = {name: tuple(pair) for name, pair in scores["intervals"].items()}
-    gap = scores["against_best"]
-    return scores | {"intervals": intervals, "against_best": gap and tuple(gap)}
 
 
 def _predictions(folder: Path) -> Iterator[Prediction]:

@@ -1,6 +1,6 @@
 """The results of a run."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,9 +10,6 @@ from phonekit.plugins.registry import registry
 
 if TYPE_CHECKING:
     from phonekit.kinds import Component
-
-RESULTS_FORMAT = 1
-"""The version of `results.json` that is written, and the newest that is read."""
 
 
 @dataclass
@@ -116,14 +113,6 @@ class Results:
     """The recipe with every default filled in."""
     folder: Path | None = None
 
-    def as_json(self) -> dict[str, Any]:
-        """Return the content of `results.json`."""
-        unsaved = ("predictions", "system", "recipe", "folder")
-        data = {name: value for name, value in vars(self).items() if name not in unsaved}
-        for name in ("rows", "baselines", "skipped"):
-            data[name] = [asdict(item, dict_factory=_without_samples) for item in data[name]]
-        return {"format": RESULTS_FORMAT, **data}
-
     def table(self, name: str) -> list[dict[str, Any]]:
         """Return a table as records, which `pandas.DataFrame` takes.
 
@@ -138,7 +127,3 @@ class Results:
 
     def _repr_html_(self) -> str:
         return str(registry().provider("results html")(self))
-
-
-def _without_samples(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {name: value for name, value in fields if name != "samples"}

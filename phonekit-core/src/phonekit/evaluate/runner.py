@@ -110,12 +110,7 @@ def _results(
         synthetic=corpora.synthetic,
         ranked=recipe.heading.ranked,
         winner=(min if headline in lower else max)(tuned, key=tuned.__getitem__, default=None),
-        notes=[
-            *recipe.notes,
-            *corpora.notes,
-            *_notes(rows, plans),
-            *_file_notes(outcomes[0].notes),
-        ],
+        notes=recipe.notes + corpora.notes + _notes(rows, plans) + _file_notes(outcomes[0].notes),
         skipped=corpora.skipped,
         seed=plans[0].protocol.seed,
         versions=versions(),

@@ -15,7 +15,7 @@ from phonekit.evaluate.results import Prediction
 from phonekit.evaluate.tally import values
 from phonekit.evaluate.trial_result import DEVELOPMENT, TEST, TrialResult, marks
 from phonekit.kinds import Component, Segmenter
-from phonekit.parallel import Context
+from phonekit.parallel.context import Context
 from phonekit.plugins import Spec
 from phonekit.recipe.protocol import Protocol
 from phonekit.recipe.split import Fold

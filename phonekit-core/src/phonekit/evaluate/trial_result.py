@@ -14,17 +14,13 @@ TEST, DEVELOPMENT = "", "\0development"
 """The columns of plain test scores and of development scores. Any other is a condition's."""
 
 
-def _tallies() -> defaultdict[str, Tally]:
-    return defaultdict(Tally)
-
-
 @dataclass
 class TrialResult:
     """All that one trial found, or several trials of one row pooled."""
 
-    tallies: defaultdict[str, Tally] = field(default_factory=_tallies)
+    tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     """By column: `TEST`, `DEVELOPMENT` or a condition's name."""
-    baselines: defaultdict[str, Tally] = field(default_factory=_tallies)
+    baselines: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     summaries: list[dict[str, dict[str, Any]]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     predictions: list[Prediction] = field(default_factory=list)

@@ -4,7 +4,6 @@ from .classifier import Adapter as Adapter
 from .classifier import Classifier as Classifier
 from .classifier import Foreign as Foreign
 from .classifier import TokenClassifier as TokenClassifier
-from .classifier import token_lengths as token_lengths
 from .component import Component as Component
 from .component import Nested as Nested
 from .component import nested as nested

@@ -6,7 +6,6 @@ Nothing in it is a pickle, so loading runs no code from the file.
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Mapping
 from typing import IO, Any
 
@@ -50,17 +49,9 @@ def read_archive(file: IO[bytes], name: object) -> dict[str, Any]:
     try:
         with zipfile.ZipFile(file) as archive:
             return _read(archive, name)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        MemoryError,
-        OSError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except PhonekitError:
+        raise
+    except Exception as error:  # zipfile, json and NumPy each have many ways to fail
         raise damaged(name, error) from error
 
 

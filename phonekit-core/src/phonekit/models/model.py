@@ -44,20 +44,10 @@ class Model:
         """The sample rate in Hz that the system takes, or None for any."""
         return recipe_rate(self.recipe)
 
-    def check_trained(self) -> None:
-        """Raise `PhonekitError` if the system has yet to learn."""
-        if self.training is None and self.system.learns:
-            raise PhonekitError(
-                "This recipe has to learn first. Make a model of it with "
-                "'phonekit train RECIPE --corpus DIR --out MODEL', and give that."
-            )
-
     def save(self, path: str | Path, *, replace: bool = True) -> None:
         """Write the model file. Without `replace`, a file that is there is an error."""
-        with (
-            (replacing if replace else creating)(Path(path)) as partial,
-            partial.open("wb") as file,
-        ):
+        drafting = replacing if replace else creating
+        with drafting(Path(path)) as partial, partial.open("wb") as file:
             self.write(file)
 
     def write(self, file: IO[bytes]) -> None:

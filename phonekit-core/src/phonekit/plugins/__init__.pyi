@@ -1,5 +1,3 @@
-from .hookspecs import Classes as Classes
-from .hookspecs import hookimpl as hookimpl
 from .overrides import merge as merge
 from .overrides import merge_keys as merge_keys
 from .parameters import Parameter as Parameter
