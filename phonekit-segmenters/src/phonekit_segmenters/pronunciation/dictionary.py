@@ -3,7 +3,8 @@
 import re
 import sys
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import filterfalse
 from typing import Annotated
 
 from phonekit import PhonekitError, Pronunciation
@@ -22,7 +23,7 @@ MOST_VARIANTS = 500
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 _HTK_QUOTING = re.compile(r'^"(.+)"$|^\\(.+)')
 _NUMBER = re.compile(r"\d*+[.,]\d++(e[-+]?\d\d?)?|\de[-+]\d\d?", re.IGNORECASE)
-_ORDINARY_WORD = re.compile(r"(?<!\S)[A-Za-z][a-z]{4,}+\W?(?!\S)")
+_ORDINARY_WORD = re.compile(r"[A-Za-z](?<!\S.)[a-z]{4,}+\W?(?!\S)")
 _IPA = re.compile("^/|[\u0250-\u02e9ŋðθβχæ]")
 _ALTERNATIVES = re.compile(r"[,;] | ~ |(?<=[/\]])[,;~](?=[/\[])")
 _NO_PHONES = (UNKNOWN_SPEECH, ".", "-")
@@ -120,8 +121,13 @@ def _has_phones(cells: list[str], unspaced: bool) -> bool:
     """Return whether a line ends in phones, and has only numbers or HTK's output before them."""
     if not cells or (not unspaced and _ORDINARY_WORD.search(cells[-1])):
         return False
-    others = [x for x in cells[:-1] if not (_NUMBER.fullmatch(x) or x.isdecimal() or x[0] == "[")]
+    others = list(filterfalse(_is_number_or_output, cells[:-1]))
     return not others or all(" " not in x and len(split_ipa(x)) < 4 for x in (*others, cells[-1]))
+
+
+@lru_cache(maxsize=4096)
+def _is_number_or_output(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell)) or cell.isdecimal() or cell[0] == "["
 
 
 def _pronunciations(cells: list[str], unspaced: bool) -> list[Pronunciation]:
