@@ -5,6 +5,7 @@ import numpy as np
 import parselmouth
 import pytest
 import soundfile
+from made_up_outputs import aligned, write_outputs, write_tone
 from matplotlib.text import Text
 
 import phonekit
@@ -267,3 +268,14 @@ def test_real_vowels_agree_with_praat(data, tmp_path):
             praats += [formants.get_value_at_time(n, time) for n in (1, 2)]
             ratios.append(np.array([row[x] or 0 for x in ("f0", "f1", "f2")]) / praats)
     assert np.all(np.mean(~(np.abs(np.array(ratios) - 1) > 0.1), axis=0) >= 0.9)
+
+
+def test_rows_under_the_aligners_flags_are_marked(tmp_path):
+    flags = [(0.5, 1.0, "mismatch", "w1"), (0.0, 1.25, "noisy", "")]
+    anna, ben = aligned(2, 0.4, flags, speaker="anna"), aligned(2, 0.9, speaker="ben")
+    audio = write_tone(tmp_path / "a.wav", 2)
+    folder = write_outputs(tmp_path / "out", {"a.TextGrid": (audio, anna, ben)})
+    done = phonekit_app.measure(folder, out=tmp_path / "a.csv")
+    kinds = ["noisy", "noisy", "mismatch", "mismatch", "noisy", *[None] * 11]
+    assert [row["flag"] for row in done.value] == kinds
+    assert "may not fit the audio in 5 rows" in done.notes[-1]

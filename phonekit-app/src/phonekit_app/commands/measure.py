@@ -83,6 +83,11 @@ def measure(
         reasons = [str(problem) for problem in failed[:3]]
         raise PhonekitError("\n".join(reasons) or f"The tiers have no {what}. See --tier.")
 
+    if flagged := sum(row["flag"] is not None for row in rows):
+        notes.append(
+            f"The text may not fit the audio in {counted(flagged, 'row')}, which the column 'flag' "
+            "marks. They are in the plot and the normalisation too. See 'phonekit review'."
+        )
     recordings = rate_rows(speech)
     tables = [with_lobanov(rows) if vowels else rows, recordings]
     tables.append(speaker_rows(recordings, {name: vars(each) for name, each in formants.items()}))

@@ -31,9 +31,10 @@ def interval_rows(speech: SpeakerTier, meter: Meter, *, vowels: bool) -> list[Ro
     audio = AudioFile(speech.audio, speech.channel)
     columns = meter.columns(audio, tier.starts[kept], tier.ends[kept], resonant)
     values = np.column_stack(list(columns.values())).tolist()
-    words = _words(speech)
+    words, flags = _words(speech), _flags(tier)
     return [
         _context(speech, index, words)
+        | {"flag": flags[index]}
         | {name: None if math.isnan(x) else x for name, x in zip(columns, row, strict=True)}
         for index, row in zip(kept.tolist(), values, strict=True)
     ]
@@ -123,6 +124,14 @@ def _words(speech: SpeakerTier) -> list[int | None]:
         else None
         for word, middle, spoken in zip(found, middles, speech.spoken, strict=True)
     ]
+
+
+def _flags(tier: Tier) -> list[str | None]:
+    """Return the kind of the aligner's worst flag over the middle of each interval, or None."""
+    kinds, middles = np.full(len(tier), None), (tier.starts + tier.ends) / 2
+    for flag in reversed(tier.flags):
+        kinds[slice(*middles.searchsorted([flag.start, flag.end]))] = flag.kind
+    return list(kinds)
 
 
 def _neighbour(tier: Tier, index: int, beside: int) -> str | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from phonekit import BoolArray, PhonekitError, Problem, Tier, counted, normalised
+from phonekit import BoolArray, Flag, PhonekitError, Problem, Tier, counted, normalised
 from phonekit_app.corpus.discovery import find_labels, find_recordings
 from phonekit_app.corpus.found import Found, Labelled, read_each
 from phonekit_app.corpus.names import NameIndex, names_a_speaker
@@ -196,6 +196,9 @@ def _speech_of(
             tier = replace(
                 tier, parent=words_above(tier, read_tiers(job, audio) if is_ours else tiers)
             )
+        if output and is_ours and not output.edited:
+            flags = (Flag(*each[:4]) for each in output.flags if each.speaker in (None, owner))
+            tier = replace(tier, flags=tuple(flags))
         speech.append(SpeakerTier(job.id, name, job.audio, heard, tier))
     return speech, audio.channels > 1 and any(each.channel is None for each in speech)
 
