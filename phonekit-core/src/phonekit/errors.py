@@ -5,6 +5,7 @@ import re
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib.metadata import version
 
 _LIBRARY = re.compile(r"^<|[/\\](site-packages|lib[/\\]python[\d.]+|phonekit)[/\\]")
 
@@ -62,7 +63,6 @@ def missing_extra(what: str, extra: str) -> PhonekitError:
     >>> isinstance(missing_extra("Training", "neural"), PhonekitError)
     True
     """
-    return MissingExtraError(
-        f"{what} needs the '{extra}' extra. "
-        f'In the phonekit checkout, run: pip install ".[{extra}]"'
-    )
+    # No index can serve a version with a local label, so pip takes the one that is installed.
+    wanted = f"phonekit[{extra}]=={version('phonekit-core')}"
+    return MissingExtraError(f"{what} needs the '{extra}' extra. Run: pip install \"{wanted}\"")

@@ -168,7 +168,8 @@ def _write_unknown_words(batch: Batch, text: Pronounced) -> list[str]:
     name = own_name(batch.journal, "unknown-words", ".txt")
     batch.journal.write(name, "unknown-words", text.unknown_words.encode())
     note = f"{batch.out / name} lists {counted(len(text.unknown), 'word')} to check."
-    return [f"{note} Mend it, and give it back as --dictionary."] if text.unknown else []
+    cure = "Mend it, and give it back as --dictionary with a new --out."
+    return [f"{note} {cure}"] if text.unknown else []
 
 
 def _inputs(found: Transcribed) -> list[str]:

@@ -23,6 +23,14 @@ from phonekit_app.formats.output_folder import outputs_in
 
 F = TypeVar("F", bound=Found)
 
+_NOT_OURS = (
+    "It exists and is left alone, since phonekit did not write it. Move it, or give another --out."
+)
+_OUT_OF_DATE = (
+    "It exists and is left alone, though its audio, text, labels or options have changed since. "
+    "Delete it to have it made anew, or give another --out."
+)
+
 
 @dataclass(frozen=True)
 class Product:
@@ -124,7 +132,7 @@ class Batch:
             elif entry := journal.entries.get(found.id + self.suffix):
                 jobs.append((found, entry["key"]))
             else:
-                failed.append(_in_the_way(self.file_of(found), "phonekit did not write it"))
+                failed.append(Problem(str(self.file_of(found)), _NOT_OURS))
         made, kept, notices = [], [], Counter[str]()
         seconds = [rough_seconds(found.audio) for found, _ in jobs]
         make = partial(_make, task, self.channel, self.renew)
@@ -136,7 +144,7 @@ class Batch:
             elif result[0] == (old_key or journal.key_of(name)):
                 kept.append(file)
             elif (product := result[1]) is None or not self._cleared(name):
-                failed.append(_in_the_way(file, "another input or model made it"))
+                failed.append(Problem(str(file), _OUT_OF_DATE))
             else:
                 journal.write(name, result[0], product.content, product.details, **product.facts)
                 notices.update(product.notices)
@@ -194,9 +202,3 @@ def _make(
         return key, task.make(found, audio) if due else None
     except OSError as error:
         raise PhonekitError(f"{error.filename or found.audio}: {error.strerror}.") from error
-
-
-def _in_the_way(path: Path, why: str) -> Problem:
-    return Problem(
-        str(path), f"It exists and is left alone: {why}. Move it, or give another --out."
-    )
