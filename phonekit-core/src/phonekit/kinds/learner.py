@@ -14,6 +14,9 @@ class Learner(Component):
         """Whether it must be fitted before it is used."""
         raise NotImplementedError
 
+    def check_can_learn(self) -> None:
+        """Raise `PhonekitError` if fitting is bound to fail, as without an extra."""
+
     def learn_from(self, utterances: Sequence[Utterance]) -> None:
         """Fit it on training utterances."""
         raise NotImplementedError

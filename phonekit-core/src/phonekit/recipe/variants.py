@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from phonekit.errors import MissingExtraError
-from phonekit.kinds import ItemMetric, Segmenter
+from phonekit.kinds import ItemMetric, Learner, Segmenter
 from phonekit.packages import OWN_PACKAGES
 from phonekit.plugins import Place, RecipeError, Spec, Text, plain, resolve
 from phonekit.plugins.parameters import parameters
@@ -188,7 +188,11 @@ def _variant(name: str, data: Mapping[str, Any], point: dict[str, Any], bundled:
     corpus = protocol.settings["corpus"].settings
     if bundled and corpus["path"] is None and registry().has("default", "demo corpus"):
         corpus["use_demo"] = True
-    _check_metrics(protocol.build(), system.build())
+    _check_metrics(protocol.build(), built := system.build())
+    for _, part in built.walk():
+        if isinstance(part, Learner):
+            with (part.spec.place if part.spec else Place()).marked():
+                part.check_can_learn()
     return Variant(name, system, protocol, _heading(data).published, point)
 
 
