@@ -11,6 +11,7 @@ system: hmm-front-ends
 variants:
   GMM-HMM for small corpora: {system: hmm-front-ends/small-corpus}
   wav2vec 2.0: {system: best-classifier}
+  shipped network: {system: mix/network-classifier}
   GMM-HMM on WP-ERB: {system: mix/wp-erb-hmm}
   SRC on PLP: {system: mix/plp-src}
   k-NN on PLP: {system: mix/plp-src, classifier: knn}

@@ -10,6 +10,9 @@ name: shipped network
 segmenter: model
 variants:
   fine-tuned with wav2vec 2.0: {system: best-segmenter}
+  fine-tuned on boundaries: {system: boundary-net}
+  fine-tuned on phones: {system: acoustic-net}
+  transcriber: {segmenter: transcriber}
   spectral change: {segmenter: spectral-change}
   divergence: {segmenter: divergence}
   Brandt's GLR: {segmenter: glr}

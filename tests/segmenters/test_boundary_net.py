@@ -7,6 +7,11 @@ import pytest
 
 import phonekit
 from phonekit import Audio, Frames, Grid, PhonekitError, Tier, Utterance
+from phonekit.recipe.variants import read_recipe
+from phonekit_segmenters.boundaries.filters import correlate, gaussian
+from phonekit_segmenters.boundaries.peaks import find_peaks
+from phonekit_segmenters.boundaries.wide_peaks import split_wide_peaks
+from phonekit_segmenters.metrics.matching import nearest_errors
 from phonekit_segmenters.network.augmentation import augmented
 from phonekit_segmenters.network.examples import Crops, Example
 from phonekit_segmenters.network.inputs import sampled
@@ -138,6 +143,32 @@ def test_training_without_torch_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(PhonekitError, match=r"pip install.*neural"):
         phonekit.segmenter("boundary-net").fit([melody(0)])
+
+
+@pytest.mark.parametrize(("recipe", "lost"), [("segmenters", 3), ("aligners", 1)])
+def test_a_comparison_without_torch_leaves_out_the_rows_that_need_it(monkeypatch, recipe, lost):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    read = read_recipe(f"compare-{recipe}")
+    assert ["neural" in note for note in read.notes] == [True] * lost
+    assert len(read.variants) > 6
+
+
+def test_a_wide_peak_is_two_boundaries_and_a_narrow_one_stays_one():
+    grid, truth = Grid(200, 0.005, 0.01, 0.0), np.array([0.2, 0.5, 0.515, 0.8, 0.84])
+    values = np.exp(-0.5 * (nearest_errors(grid.times, truth) / 0.0075) ** 2)
+    curve = Frames(correlate(values, gaussian(1.0))[:, None], grid)
+    assert len(find_peaks(curve).times) == 4
+    split = split_wide_peaks(find_peaks(curve), curve, area=0.025)
+    assert split.times == pytest.approx(truth, abs=0.002)
+
+
+def test_with_nothing_held_out_and_pairs_split_it_finds_more_boundaries(torch, demo):
+    net = phonekit.segmenter("boundary-net", steps=1, start=STORED, held_out=0)
+    assert "notes" not in net.fit([melody(0), melody(1)]).summary()
+    audio = phonekit.read_audio(demo / "sentences/slt/s61.flac")
+    single, net.pair_ms = net(audio).boundaries, 1
+    assert len(net(audio).boundaries) == 2 * len(single)
+    assert not len(net(Audio(np.zeros(RATE), RATE)).boundaries)
 
 
 def test_a_model_of_the_first_release_gives_what_it_gave(demo):

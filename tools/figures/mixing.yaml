@@ -1,5 +1,12 @@
-- {recipe: compare-classifiers, corpus: timit-sample}
-- {recipe: compare-segmenters, corpus: timit-sample}
+- recipe: compare-classifiers
+  corpus: timit-sample
+  set: &speakers
+    groups: {tuning: ["dr[1-3]-*"], others: ["dr[4-8]-*"]}
+  floors: {wav2vec 2.0: {accuracy: 0.89}}
+- recipe: compare-segmenters
+  corpus: timit-sample
+  set: *speakers
+  floors: {fine-tuned with wav2vec 2.0: {f1: 0.905}, fine-tuned on boundaries: {f1: 0.86}}
 - {recipe: compare-aligners, corpus: timit-sample}
 - recipe: compare-classifiers
   corpus: voxangeles

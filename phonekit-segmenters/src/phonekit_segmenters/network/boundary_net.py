@@ -34,9 +34,10 @@ from phonekit_segmenters.boundaries.activity import (
     noise_floor,
 )
 from phonekit_segmenters.boundaries.held_out import hold_out
-from phonekit_segmenters.boundaries.peaks import Sensitivity, find_peaks, pick_peaks
+from phonekit_segmenters.boundaries.peaks import Peaks, Sensitivity, find_peaks, pick_peaks
 from phonekit_segmenters.boundaries.spectrogram import spectrogram
 from phonekit_segmenters.boundaries.thresholds import best_threshold
+from phonekit_segmenters.boundaries.wide_peaks import split_wide_peaks
 from phonekit_segmenters.network.runtime import Runtime
 
 _USUAL_THRESHOLD = 0.2
@@ -76,11 +77,17 @@ class BoundaryNet(CurveSegmenter):
     ] = False
     device: Device = "auto"
     held_out: Annotated[
-        float, Interval(gt=0, le=0.5), "The share of the training speech that sets the threshold."
+        float,
+        Interval(ge=0, le=0.5),
+        "The share of the training speech that sets the threshold. With 0, all of it trains.",
     ] = 0.1
     threshold: Annotated[
         Annotated[float, Interval(gt=0, lt=1)] | None,
         "The peak strength that has confidence 0.5. By default the best on the held-out share.",
+    ] = None
+    pair_ms: Annotated[
+        Annotated[float, Interval(gt=0, le=80)] | None,
+        "A peak with more area than this is two close boundaries; one alone has 19. null: none is.",
     ] = None
     seed: Annotated[int, Ge(0), "For the held-out part, the first weights and the crops."] = 0
 
@@ -88,9 +95,12 @@ class BoundaryNet(CurveSegmenter):
         if self.start and not self.pretrained:
             raise PhonekitError("'start' names weights that 'pretrained: false' refuses. Drop one.")
 
-    def fit(self, utterances: Sequence[Utterance]) -> Self:
+    def check_can_learn(self) -> None:
         if not (find_spec("torch") and find_spec("onnx")):
             raise missing_extra("Training a network", "neural")
+
+    def fit(self, utterances: Sequence[Utterance]) -> Self:
+        self.check_can_learn()
         from phonekit_segmenters.network import examples, export, training
 
         start: dict[str, Array] = {}
@@ -131,9 +141,10 @@ class BoundaryNet(CurveSegmenter):
         self.threshold_: float = _USUAL_THRESHOLD
         self.held_out_f1_: float | None = None
         if held:
+            curves = (self.curve(each.audio) for each in held)
             self.threshold_, self.held_out_f1_ = best_threshold(
                 [each.tier.boundaries for each in held],
-                [find_peaks(self.curve(each.audio)) for each in held],
+                [self._with_pairs(find_peaks(curve), curve) for curve in curves],
             )
         return self
 
@@ -153,14 +164,19 @@ class BoundaryNet(CurveSegmenter):
     def segment(self, audio: Recording) -> Tier:
         curve, threshold = self.curve(audio), self.threshold or self.threshold_
         peaks = pick_peaks(curve, threshold=threshold, sensitivity=self.sensitivity)
-        return peaks.tier(audio.duration)
+        return self._with_pairs(peaks, curve).tier(audio.duration)
 
     def summary(self) -> dict[str, Any]:
         summary = {"held_out_threshold": self.threshold_, "curves": {"loss": self.losses_}}
-        if self.held_out_f1_ is None:
-            note = "There was too little speech to hold any out, so the threshold is a usual one."
-            return summary | {"notes": [note]}
-        return summary | {"held_out_f1": self.held_out_f1_}
+        if self.held_out_f1_ is not None:
+            return summary | {"held_out_f1": self.held_out_f1_}
+        note = "There was too little speech to hold any out, so the threshold is a usual one."
+        return summary | {"notes": [note]} if self.held_out else summary
+
+    def _with_pairs(self, peaks: Peaks, curve: Frames) -> Peaks:
+        if self.pair_ms is None:
+            return peaks
+        return split_wide_peaks(peaks, curve, area=self.pair_ms / 1000)
 
     def _phones(self, utterances: Sequence[Utterance]) -> dict[str, str]:
         """Return the IPA for each label whose sound is to be learned: here none."""

@@ -14,7 +14,7 @@ _CHANNELS, _CONTEXT_CHANNELS = 96, 256
 _BOUNDARY_DILATIONS = (1, 2, 4, 8, 1, 2)
 _ACOUSTIC_DILATIONS = (1, 2, 1, 1)
 _CONTEXT_DILATIONS = (1, 1, 2, 4, 1, 8, 1)
-_EXTRA_DROPOUT = 0.3
+_EXTRA_DROPOUT = 0.6  # tuned on the TIMIT sample's dr1 to dr3
 
 
 class Residual(nn.Sequential):  # type: ignore[misc]
