@@ -1,5 +1,7 @@
 """Which text a recording is aligned with, and what a recipe and `score` make of words."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from corpus_trees import PHONES, grid, labelled, put, sound, tone
@@ -32,6 +34,7 @@ def turns(folder, **options):
         ({"txt": "most\nyoung", "srt": SRT}, Turn("Most young.", 0.1, 0.4, exact=False)),
         ({"txt": "Most tongues", "srt": SRT}, Turn("Most tongues")),
         ({"srt": SRT, "TextGrid": grid(words=WORDS)}, Turn("Most young.", 0.1, 0.4, exact=False)),
+        ({"txt.txt": "Most"}, Turn("Most")),
         ({"txt": "Most", "TextGrid": "damaged"}, Turn("Most")),
         ({"TextGrid": grid(transcript=[(0.1, 0.5, "Most young")])}, Turn("Most young", 0.1, 0.5)),
     ],
@@ -51,6 +54,15 @@ def test_turns_after_the_recordings_end_are_not_dropped_in_silence(tmp_path):
         put(tmp_path / "a.srt", late)
         with pytest.raises(PhonekitError, match=r"lasts 0.500 s, but .* a turn at 3600.100 s"):
             turns(tmp_path)
+
+
+def test_a_near_miss_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    put(sound(tmp_path / "New Recording 3.wav").with_suffix(".docx"), "PK")
+    with pytest.raises(PhonekitError, match=r"save New Recording 3\.docx as plain text"):
+        turns(tmp_path)
+    with pytest.raises(PhonekitError, match=r'in quotes: "New Recording 3\.wav"'):
+        find_recordings([Path("New"), Path("Recording"), Path("3.wav")])
 
 
 def test_without_one_the_message_says_what_to_do(tmp_path):

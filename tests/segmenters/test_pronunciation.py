@@ -252,6 +252,11 @@ def test_dictionaries_as_linguists_write_them(dictionary):
     assert list(ways("ngata", dictionary=dictionary)) == ["ŋ a t a", "ŋ a"]
 
 
+def test_an_affricate_is_one_phone_unless_a_mark_parts_it():
+    dictionary = "giorno\tˈdʒorno\nnutshell\tnʌt.ʃɛl"
+    assert phones("giorno nutshell", dictionary=dictionary) == "dʒ o r n o | n ʌ t ʃ ɛ l"
+
+
 def test_a_dictionarys_probabilities_are_kept():
     assert ways("a", dictionary="a\t0.2\teɪ\na\t0.8\tə") == {"ə": 1, "eɪ": 0.25}
 
@@ -292,7 +297,14 @@ def test_a_dictionary_may_spell_with_any_symbols():
         ({"dictionary": "cat k a t | k a d"}, "a line for each pronunciation"),
         ({"rules": "a a\nt s\tts"}, "Line 2 of the rules"),
         ({"rules": "# nothing"}, "no line with letters"),
-        ({"language": "Turkish"}, "not a language's code"),
+        ({"dictionary": "c tʃ / _ F"}, "Line 1 of the dictionary is a rule"),
+        (
+            {"dictionary": "".join(f"{x} {x}\n" for x in "abcdehkt"), "language": "it"},
+            "Give it as --rules",
+        ),
+        ({"rules": "casa k a z a\ngatto g a tː o\ne e"}, "Give them as --dictionary"),
+        ({"language": "Tonga"}, "Several languages are called Tonga. Give to or tog or toi"),
+        ({"language": "Turkisch"}, "not a language's code"),
         ({"language": "zz"}, "not a language's code"),
     ],
 )
@@ -329,7 +341,7 @@ def no_espeak(monkeypatch):
     [
         ("tr", "IŞIK", "ɯ ʃ ɯ k"),
         ("ita", "sciocchezze", "ʃ o kː e tsː e"),
-        ("it", "famiglia", "f a m i ʎ a"),
+        ("Italian", "famiglia", "f a m i ʎ a"),
         ("fr", "oiseaux", "w a z o"),
         ("pt-BR", "chuvas", "ʃ u v ɐ s"),
         ("sw", "chakula", "tʃ a k u l a"),

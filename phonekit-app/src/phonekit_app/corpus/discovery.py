@@ -5,6 +5,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 
 from phonekit import PhonekitError, PluginError, Problem, normalised
@@ -20,6 +21,8 @@ from phonekit_app.formats.registered import label_suffixes
 from phonekit_app.formats.suffixes import MEDIA_SUFFIXES, without_media_suffix
 
 log = logging.getLogger("phonekit")
+
+_MOST_PIECES = 20  # of a name that the shell split at its spaces
 
 
 @dataclass
@@ -93,7 +96,7 @@ def find_recordings(paths: Sequence[Path], problems: list[Problem] | None = None
             for problem in contents.problems:
                 log.warning("%s", problem) if problems is None else problems.append(problem)
         elif not path.exists():
-            raise PhonekitError(f"{path} does not exist. Check the path.")
+            raise _missing(paths, path)
         elif path.absolute() in named:
             recordings = [named[path.absolute()]]
         elif not path.name.lower().endswith(tuple(label_suffixes())):  # `folder/*` brings those
@@ -148,6 +151,16 @@ def without_versions(labelled: Sequence[Labelled]) -> tuple[list[Labelled], list
     versions = [each.id for each in labelled if is_version(each)]
     notes = note("Left out as second versions of recordings' labels", versions)
     return [each for each in labelled if not is_version(each)], notes
+
+
+def _missing(paths: Sequence[Path], path: Path) -> PhonekitError:
+    """Return the error for a path that does not exist, and may be part of a name with spaces."""
+    for start, stop in combinations(range(len(paths[:_MOST_PIECES]) + 1), 2):
+        joined = " ".join(map(str, paths[start:stop]))
+        if stop - start > 1 and path in paths[start:stop] and os.path.lexists(joined):
+            cure = f'Put a name with spaces in quotes: "{joined}"'
+            return PhonekitError(f"{path} does not exist. {cure}")
+    return PhonekitError(f"{path} does not exist. Check the path.")
 
 
 def _beside(folder: Path, names: Iterable[str]) -> list[Found]:

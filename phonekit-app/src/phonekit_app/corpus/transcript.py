@@ -19,6 +19,7 @@ MAX_HOURS = 100
 """Of a recording that is to be aligned."""
 
 _TEXTS = (".lab", ".txt")
+_DOCUMENTS = (".docx", ".doc", ".rtf", ".odt", ".pages", ".pdf", ".md")
 _ROUGH_OVERRUN = 30.0  # seconds: Whisper may make words up in the padding of its last window
 _LOUDER = 4.0
 """A channel is a speaker's own if it has this many times the power of any other in their turns."""
@@ -48,6 +49,8 @@ def read_turns(found: Found, audio: AudioFile, *, within: Sequence[str] = ()) ->
             tiers = read_tiers(found, audio)
             turns = turn_files.turns_of_tiers(tiers, within, file=Path(found.label_file))
     if not turns:
+        if document := next(filter(Path.exists, map(found.audio.with_suffix, _DOCUMENTS)), None):
+            raise PhonekitError(f"It has no transcript: save {document.name} as plain text, .txt.")
         raise PhonekitError(
             "It has no transcript. Write what is said in a .txt file of the same name, or name a "
             "tier of turns with --within."

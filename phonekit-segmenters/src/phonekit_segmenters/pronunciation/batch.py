@@ -10,7 +10,12 @@ from phonekit_segmenters.pronunciation.dictionary import Dictionary, dictionary_
 from phonekit_segmenters.pronunciation.english import Cmudict
 from phonekit_segmenters.pronunciation.english_guess import EnglishGuess
 from phonekit_segmenters.pronunciation.espeak import Espeak, espeak_voice
-from phonekit_segmenters.pronunciation.languages import ENGLISH, iso_639_3, likely_language
+from phonekit_segmenters.pronunciation.languages import (
+    ENGLISH,
+    codes_named,
+    iso_639_3,
+    likely_language,
+)
 from phonekit_segmenters.pronunciation.letter_table import Rules
 from phonekit_segmenters.pronunciation.letters import LanguageRules, Letters, LikelyLanguage
 from phonekit_segmenters.pronunciation.lexicon import Entry, lexicon
@@ -72,8 +77,8 @@ def pronounce(
 
     Args:
         texts: Phones, words in IPA or ordinary spelling, as the user wrote them.
-        language: A code such as `en`, `tr` or `ita`; or `ipa` or `phones`. By default it is told
-            from the texts.
+        language: A code such as `en`, `tr` or `ita`, or an English name; or `ipa` or `phones`. By
+            default it is told from the texts.
         dictionary: The content of the user's pronunciation dictionary.
         rules: The content of the user's table from letters to phones.
         pronouncers: Others to ask after those two, and before the built-in ones.
@@ -126,6 +131,8 @@ class _Speller:
         tokens = [tokenise(text, known, letters, english=english) for text in texts]
         words = [straightened(token.text) for each in tokens for token in each if _is_said(token)]
         language = self.language or (ENGLISH if english else likely_language(words))
+        if language != ENGLISH and self.dictionary.lists_letters(words):
+            raise PhonekitError("The dictionary lists letters, not words. Give it as --rules.")
         entries = lexicon(words, self._chain(language), language)
         unknown = {word for word, entry in entries.items() if self._is_unknown(word, entry)}
         self._unknown += (Word(x, entries[x].pronunciations) for x in words if x in unknown)
@@ -176,9 +183,14 @@ class _Speller:
 def _language_code(language: str) -> str:
     if code := iso_639_3(language):
         return code
+    named = codes_named(language)
+    if len(named) == 1:
+        return iso_639_3(named[0]) or named[0]
+    if named:
+        raise PhonekitError(f"Several languages are called {language}. Give {' or '.join(named)}.")
     raise PhonekitError(
-        f"'{language}' is not a language's code. Give its two or three letters in ISO 639, such "
-        "as en, tr or ita, or leave the language out to have the text read by its letters."
+        f"'{language}' is not a language's code or name. Give its two or three letters in ISO 639, "
+        "such as en, tr or ita, or leave the language out to have the text read by its letters."
     )
 
 

@@ -27,6 +27,10 @@ _ORDINARY_WORD = re.compile(r"[A-Za-z](?<!\S.)[a-z]{4,}+\W?(?!\S)")
 _IPA = re.compile("^/|[\u0250-\u02e9ŋðθβχæ]")
 _ALTERNATIVES = re.compile(r"[,;] | ~ |(?<=[/\]])[,;~](?=[/\[])")
 _NO_PHONES = (UNKNOWN_SPEECH, ".", "-")
+_CONTEXT = re.compile(r" / .*_")
+_AFFRICATE = re.compile("t(?=[ʃɕʂ])|d(?=[ʒʑʐ])")
+_FIRST_SYLLABLE = "\u0900"  # from here on, a script's single characters may be words
+_FEW_LETTERS = 7  # as many as a language may have words of one letter
 _LEAST_PROBABILITY = 0.01  # MFA's own floor
 _CURE = (
     "Write a word, perhaps a probability, then phones with spaces between them, as in "
@@ -63,6 +67,12 @@ class Dictionary(Pronouncer):
                 entries[word] = [way for way in ways if way.phones]
         return entries
 
+    def lists_letters(self, words: Sequence[str]) -> bool:
+        """Return whether it is an alphabet, which lacks most of a text's running words."""
+        letters = sum(len(word) == 1 and word < _FIRST_SYLLABLE for word in self._words)
+        alphabet = letters > max(len(self._words) / 2, _FEW_LETTERS)
+        return alphabet and 2 * sum(word in self for word in words) < len(words)
+
     def __contains__(self, word: object) -> bool:
         return bool(self._lines_of(straightened(str(word))))
 
@@ -98,6 +108,8 @@ class Dictionary(Pronouncer):
         words: dict[str, list[tuple[str, list[str]]]] = {}
         for line, (word, *cells) in self._rows:
             is_event = word[0] in "[<" and len(cells) == 1  # as Kaldi's `[noise] noise`
+            if cells and _CONTEXT.search(cells[-1]):
+                raise PhonekitError(f"Line {line} of the dictionary is a rule. Use --rules.")
             if not (is_event or _has_phones(cells, self._unspaced)):
                 raise PhonekitError(
                     f"Line {line} of the dictionary has no clear phones for '{word[:40]}'. {_CURE}"
@@ -152,5 +164,12 @@ def _phones(written: str, unspaced: bool) -> tuple[str, ...]:
     symbols = [x for x in symbols if not is_pause(x) and x.lower() not in _NO_PHONES]
     is_word = enclosed or unspaced or (not written.isascii() and len(split_ipa(written)) > 2)
     if len(symbols) == 1 and is_word:
-        symbols = split_ipa(symbols[0])
+        symbols = _split(symbols[0])
     return tuple(filter(None, map(without_prosody, symbols)))
+
+
+def _split(word: str) -> list[str]:
+    """Return the phones of a word in IPA. Without tie bars, tʃ and its like are taken for one."""
+    if "\u0361" in word or "\u035c" in word:
+        return split_ipa(word)
+    return [x.replace("\u0361", "") for x in split_ipa(_AFFRICATE.sub("\\g<0>\u0361", word))]

@@ -69,6 +69,24 @@ def iso_639_3(code: str) -> str | None:
     return _FILED_UNDER.get(language.to_alpha3(), language.to_alpha3())
 
 
+def codes_named(name: str) -> list[str]:
+    """Return the codes of the languages that have an English name in IANA's registry.
+
+    >>> codes_named("italian"), codes_named("Warlpiri"), codes_named("Swahili")
+    (['it'], ['wbp'], ['sw'])
+    """
+    from langcodes.registry_parser import parse_registry
+
+    pattern = re.compile(rf"(modern )?{re.escape(name)}( chinese)?( \(.*\))?", re.IGNORECASE)
+    named = {
+        entry["Subtag"]: entry.get("Macrolanguage")
+        for entry in parse_registry()  # type: ignore[no-untyped-call]
+        if entry["Type"] == "language" and entry.get("Scope") != "collection"
+        if "Deprecated" not in entry and any(map(pattern.fullmatch, entry["Description"]))
+    }
+    return [code for code, macrolanguage in named.items() if macrolanguage not in named]
+
+
 def language_tag(language: str) -> str:
     """Return the shortest code for an ISO 639-3 code, as Unicode's locale data name it."""
     if language == ENGLISH:

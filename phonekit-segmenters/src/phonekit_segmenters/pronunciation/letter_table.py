@@ -30,6 +30,7 @@ _ALTERNATIVE = 0.5  # how likely a letter's next value is beside the one before:
 # A context is one of many in a table's pattern, so it can have no flags and refer to no group.
 _NOT_IN_CONTEXTS = re.compile(r"\(\*|\(\?(?![:=!]|<[=!])|\\[1-9gGKL]|\{[^}]*[<=]")
 _MOST_REPEATS = 1_000  # that a context's counts, such as {2}, may multiply to
+_LONGEST_GRAPHEME = 3  # letters, in all but a few rules
 _MOST_SECONDS = 1.0  # that a word may take
 
 
@@ -178,6 +179,8 @@ class Rules(Pronouncer):
     @cached_property
     def _rules(self) -> list[Rule]:
         rules = parse_rules(self.content)
+        if sum(len(rule.letters) > _LONGEST_GRAPHEME for rule in rules) > max(len(rules) / 2, 1):
+            raise PhonekitError("The rules list words, not letters. Give them as --dictionary.")
         if any(way.phones for rule in rules for way in rule.ways):
             return rules
         raise PhonekitError("The rules have no line with letters and their phones.")

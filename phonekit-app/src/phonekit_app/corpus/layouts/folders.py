@@ -84,9 +84,7 @@ def _paired(root: Path, files: Iterable[str]) -> tuple[dict[str, Path], dict[str
         if file.lower().endswith(MEDIA_SUFFIXES):
             sounds[without_media_suffix(file)].append(file)
         elif file.lower().endswith(suffixes) and not _holds_measurements(root, file):
-            emu = file.endswith(_EMU_ENDING)
-            stem = file.removesuffix(_EMU_ENDING) if emu else file.rpartition(".")[0]
-            texts[stem].append(root / file)
+            texts[_stem(file)].append(root / file)
     audio = {name: root / file for stem, own in sounds.items() for name, file in _named(stem, own)}
     bare = {stem: stem if stem in audio else without_media_suffix(stem) for stem in texts}
     owners = _owners(audio, bare.values(), _linked(texts, audio))
@@ -95,6 +93,14 @@ def _paired(root: Path, files: Iterable[str]) -> tuple[dict[str, Path], dict[str
     for stem, own in sorted(texts.items()):
         labels[owners[bare[stem]] or strays.setdefault(key_of(bare[stem]), bare[stem])] += own
     return audio, labels
+
+
+def _stem(file: str) -> str:
+    """Return a label file's path less its suffix, which is doubled where Windows hides it."""
+    if file.endswith(_EMU_ENDING):
+        return file.removesuffix(_EMU_ENDING)
+    stem, _, suffix = file.rpartition(".")
+    return stem.rpartition(".")[0] if stem.lower().endswith(f".{suffix.lower()}") else stem
 
 
 def _holds_measurements(root: Path, file: str) -> bool:
