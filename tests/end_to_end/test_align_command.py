@@ -142,7 +142,7 @@ def test_the_users_rules_and_language_count(align, folder, out, tmp_path):
         "--language", "tr", "--rules", rules, "--set", "omissions=false", paths=folder / "s01.flac"
     )
     assert spoken(tiers_of(out / "s01.TextGrid")["phones"]).count("ʁ") == 2
-    assert "not a language's code" in align("--language", "Turkish").err
+    assert "not a language's code" in align("--language", "Turkisch").err
 
 
 @pytest.mark.parametrize("stereo", [False, True])
