@@ -168,7 +168,8 @@ def test_an_empty_tier_gives_way_to_its_numbered_twin(tmp_path):
     assert [row["label"] for row in table(tmp_path / "a.csv")] == ["", "s", "ã", "t"]
 
 
-def test_a_corrected_table_wins_and_a_mere_export_does_not(tmp_path):
+def test_a_corrected_table_wins_and_a_mere_export_does_not(tmp_path, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
     for name in "ab":
         put(sound(tmp_path / f"{name}.wav").with_suffix(".phn"), PHN.format("x", name))
     export = tmp_path / "phones.csv"
@@ -177,6 +178,8 @@ def test_a_corrected_table_wins_and_a_mere_export_does_not(tmp_path):
     export.write_bytes(export.read_bytes().replace(b"folded", b"corrected"))
     assert labels(tmp_path) == {"a": "x corrected", "b": "x b"}
     assert "phones.csv differs" in load(tmp_path).notes[0]
+    assert "phones.csv differs" in phonekit_app.measure(tmp_path, out=elsewhere / "m.csv").notes[0]
+    assert "phones.csv differs" in phonekit_app.segment(tmp_path, out=elsewhere / "out").notes[0]
     os.utime(export, (1e9, 1e9))
     assert labels(tmp_path) == {"a": "x a", "b": "x b"}
     assert "those are used" in load(tmp_path).notes[0]

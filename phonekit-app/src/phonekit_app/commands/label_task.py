@@ -63,7 +63,7 @@ def existing_tier(found: Found, tiers: list[Tier], wanted: str | None) -> Tier:
 
 def _make(labeller: Labeller[F], out: Path, suffix: str, found: F, audio: AudioFile) -> Product:
     tiers = read_tiers(found, audio)
-    labellings, notices = [], list[str]()
+    labellings, notices = [], list(dict.fromkeys(note for tier in tiers for note in tier.notes))
     for labelling in labeller(found, audio, list(tiers)):
         tier = _added(labelling.tier, labelling.speaker, tiers, notices)
         labellings.append(labelling._replace(tier=tier))

@@ -26,7 +26,7 @@ Rate = Annotated[
 Language = Annotated[
     str | None,
     Usage("CODE"),
-    "The text's language, as en, tr or ita. By default English if it is, else by its letters.",
+    "The text's language, as en, ita or Turkish. By default English if it is, else by its letters.",
 ]
 Dictionary = Annotated[Path | None, Usage("FILE"), "Your pronunciations, which win over ours."]
 Rules = Annotated[Path | None, Usage("FILE"), "Your table from letters to phones."]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 import soundfile
@@ -180,11 +181,17 @@ def _cancels(sound: FloatArray, rate: int) -> bool:
     )
 
 
+@runtime_checkable
+class _View(Protocol):
+    """A recording that is made from one other, as resampled and filtered ones are."""
+
+    source: Recording
+
+
 def is_whole_file(audio: Recording) -> bool:
     """Return whether a recording is a whole file, however it is resampled or filtered."""
-    source = getattr(audio, "source", None)
-    if isinstance(source, Recording) and source.duration == audio.duration:
-        return is_whole_file(source)
+    if isinstance(audio, _View) and audio.source.duration == audio.duration:
+        return is_whole_file(audio.source)
     return isinstance(audio, AudioFile)
 
 

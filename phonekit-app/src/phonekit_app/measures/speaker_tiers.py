@@ -104,6 +104,7 @@ def find_speaker_tiers(
         ),
     }
     notes = [note.format(count) for note, count in counts.items() if count]
+    notes += dict.fromkeys(note for each in speech for note in each.tier.notes)
     if (nameless := sum(each.speaker == each.file for each in speech)) > 1:
         notes.append(
             f"{counted(nameless, 'recording')} name no speaker, so each counts as its own. Give "

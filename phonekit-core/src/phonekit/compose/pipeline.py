@@ -104,9 +104,8 @@ class Pipeline(Learner):
 
     @property
     def _source(self) -> Classifier:
-        return (
-            self.classifier.classifier if isinstance(self.classifier, Adapter) else self.classifier
-        )
+        outer = self.classifier
+        return outer.classifier if isinstance(outer, Adapter) else outer
 
     def _select(self, utterances: Sequence[Utterance], *, training: bool) -> list[Job]:
         with self.items.blamed():

@@ -85,14 +85,9 @@ def _warm(trials: Sequence[Trial]) -> None:
             training = training_side(trial.fold.train, protocol)
             for each in (*training, *test_side(trial.fold.test, protocol)[0]):
                 jobs |= {(each.audio.digest, identity(c)): (c, each.audio) for c in chains}
-    seconds = [audio.duration for _, audio in jobs.values()]
+    seconds, pairs = [audio.duration for _, audio in jobs.values()], list(jobs.values())
     if jobs:
-        parallel.map(_warm_one, list(jobs.values()), seconds=seconds, title="Features")
-
-
-def _warm_one(job: tuple[Chain, Recording]) -> None:
-    chain, audio = job
-    chain.warm(audio)
+        parallel.map(lambda pair: Chain.warm(*pair), pairs, seconds=seconds, title="Features")
 
 
 def _key(trial: Trial) -> str:
