@@ -15,7 +15,7 @@ from phonekit_segmenters.alignment.phone_tokens import Tokens
 from phonekit_segmenters.alignment.scores import StateScores
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.alignment.transcript_graph import Penalties
-from phonekit_segmenters.phonetics import Notation, alphabet_of, sound_of
+from phonekit_segmenters.phonetics import Notation, alphabet_of, unit_of
 
 
 def test_posteriors_equal_the_sum_over_all_paths():
@@ -52,8 +52,8 @@ class Heard(StateScores):
         self.truth = np.repeat([x.strip(".") for x in text], 10)
         self.grid = Grid(len(self.truth), 0.01, 0.01, 0.005)
 
-    def known(self, start, stop, sounds):
-        right = self.truth[start:stop, None] == [sound.label for sound in sounds]
+    def known(self, start, stop, units):
+        right = self.truth[start:stop, None] == [unit.label for unit in units]
         return np.where(right, 0.0, -6.0)[:, :, None].repeat(3, axis=2)
 
     def best_speech(self, start, stop):
@@ -193,21 +193,21 @@ def test_alphabets_are_told_apart(symbols, alphabet):
     ],
 )
 def test_a_phone_is_the_same_in_each_alphabet(ipa, arpabet, sampa, manner):
-    sounds = sound_of(ipa, "ipa"), sound_of(arpabet, "arpabet"), sound_of(sampa, "sampa")
-    assert {sound.manner for sound in sounds} == {manner}
-    assert len({sound.traits - {f"label {sound.label}"} for sound in sounds}) == 1
+    units = unit_of(ipa, "ipa"), unit_of(arpabet, "arpabet"), unit_of(sampa, "sampa")
+    assert {unit.manner for unit in units} == {manner}
+    assert len({unit.traits - {f"label {unit.label}"} for unit in units}) == 1
 
 
 def test_a_stop_after_a_pause_is_only_its_release():
-    manners = [sound.manner for sound in Notation("ipa").sounds(["t", "a", "t", "sil", "k", "§"])]
+    manners = [unit.manner for unit in Notation("ipa").units(["t", "a", "t", "sil", "k", "§"])]
     assert manners == ["release", "vowel", "stop", "pause", "release", "unknown"]
 
 
 def test_an_unheard_phone_takes_after_those_like_it():
-    sounds, codes = [sound_of(x, "ipa") for x in "sam"], np.arange(60) % 3
+    units, codes = [unit_of(x, "ipa") for x in "sam"], np.arange(60) % 3
     X = np.random.default_rng(0).normal(5 * np.eye(3)[codes.repeat(12)]).astype(np.float32)
     models = TiedModels()
-    models.fit(Tokens([sounds[code] for code in codes], X, np.full(60, 12), 0.005))
-    unheard = [sound_of(x, "ipa") for x in "ʃoŋ"]
+    models.fit(Tokens([units[code] for code in codes], X, np.full(60, 12), 0.005))
+    unheard = [unit_of(x, "ipa") for x in "ʃoŋ"]
     assert models.scores(5 * np.eye(3, dtype="f"), unheard).mean(2).argmax(1).tolist() == [0, 1, 2]
     assert models.seconds(unheard) == pytest.approx(0.06, abs=0.02)

@@ -6,9 +6,9 @@ from phonekit_segmenters.phonetics import (
     alphabet_of,
     from_ipa,
     is_vowel,
-    sound_of,
     split_ipa,
     to_ipa,
+    unit_of,
 )
 
 # The letters of the IPA chart in its own order, and their codes in Wells's table.
@@ -22,7 +22,7 @@ H\ <\ >\ s\ z\ l\ x\ i y 1 } M u I Y U e 2 @\ 8 7 o @ E 9 3 3\ V O { 6 a & A Q @
 def test_x_sampa_covers_the_whole_chart_both_ways():
     assert "".join(to_ipa(code, "x-sampa") for code in CODES.split()) == CHART
     assert [code for letter in CHART for code in from_ipa(letter, "x-sampa")] == CODES.split()
-    assert all(sound_of(code, "x-sampa").manner != "unknown" for code in CODES.split())
+    assert all(unit_of(code, "x-sampa").manner != "unknown" for code in CODES.split())
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import unicodedata
 import pytest
 
 from phonekit import PhonekitError, PluginError, Pronunciation, build, read_labels
-from phonekit_segmenters.phonetics import alphabet_of, sound_of
+from phonekit_segmenters.phonetics import alphabet_of, unit_of
 from phonekit_segmenters.pronunciation import Pronouncer, pronounce
 
 
@@ -476,7 +476,7 @@ def test_every_common_voice_language_gets_phones_of_the_chart(data):
         said = [word for each in result.transcripts for word in each.words]
         assert folder.name == "ja" or all(word.phones or word.optional for word in said), folder
         labels = {phone for word in said for phone in word.phones}
-        assert all(sound_of(x, alphabet_of(labels)).manner != "unknown" for x in labels), folder
+        assert all(unit_of(x, alphabet_of(labels)).manner != "unknown" for x in labels), folder
 
 
 def test_field_words_and_their_phones_are_known_for_what_they_are(data):

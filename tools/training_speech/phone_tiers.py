@@ -14,8 +14,8 @@ from phonekit_segmenters.phonetics import (
     UNRELEASED,
     alphabet_of,
     is_vowel,
-    sound_of,
     to_ipa,
+    unit_of,
 )
 
 # Chosen on the TIMIT sample's dr1 to dr3, aligned from CMUdict's phones.
@@ -80,7 +80,7 @@ def split_plosives(phones: Sequence[str], *, english: bool) -> tuple[str, ...]:
 
 def plosive(phone: str) -> str:
     """Return "stop" or "affricate", or "" for any other phone."""
-    manner = sound_of(phone, "ipa").manner.removeprefix("voiced ")
+    manner = unit_of(phone, "ipa").manner.removeprefix("voiced ")
     return manner if manner in ("stop", "affricate") else ""
 
 
@@ -98,7 +98,7 @@ def as_heard(tier: Tier, audio: phonekit.Recording, *, english: bool) -> Tier:
             elif before.endswith(UNRELEASED) and after.endswith(RELEASE_ONLY):
                 labels[index] = before
         elif label.endswith(UNRELEASED) and not before:
-            voiced = "voiced" in sound_of(label, "ipa").traits
+            voiced = "voiced" in unit_of(label, "ipa").traits
             if not voiced or low[first : last + 1].mean() < VOICE_BAR_DB:
                 labels[index] = ""
         elif label.endswith(RELEASE_ONLY) and before.endswith(UNRELEASED):

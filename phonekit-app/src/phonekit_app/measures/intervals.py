@@ -11,7 +11,7 @@ from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.tier_names import holds
 from phonekit_app.measures.acoustics import Meter
 from phonekit_app.measures.speaker_tiers import SpeakerTier
-from phonekit_segmenters.phonetics import is_pause, sound_of, stress_of, without_prosody
+from phonekit_segmenters.phonetics import is_pause, stress_of, unit_of, without_prosody
 
 Row = dict[str, Any]
 """A table's row, by column. A value that is not known is None."""
@@ -158,6 +158,6 @@ def _is_resonant(speech: SpeakerTier, index: int) -> bool:
     """Whether an interval is a vowel or another sonorant, which has formants even if unvoiced."""
     if speech.vowels[index]:
         return True
-    traits = sound_of(speech.symbols[index], speech.alphabet).traits
+    traits = unit_of(speech.symbols[index], speech.alphabet).traits
     is_phone = speech.spoken[index] and not holds(speech.tier, "words")
     return bool(is_phone and traits & {"vocalic", "sonorant"})

@@ -15,7 +15,7 @@ from phonekit_segmenters.alignment.scores import StateScores, boundary_gains
 from phonekit_segmenters.alignment.spectra import Spectra
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.network.inputs import interpolated
-from phonekit_segmenters.phonetics import PAUSE, Sound
+from phonekit_segmenters.phonetics import PAUSE, Unit
 
 # Chosen on TIMIT's dr1 to dr3, VoxAngeles's a to e and Griko's utterances below 100.
 _GAUSSIAN_WEIGHT = 0.08
@@ -37,23 +37,23 @@ class AdaptedScores(StateScores):
         self._rough, self._spectra, self._tied, self._weight = rough, spectra, tied, weight
         self.grid = spectra.cepstra.grid
 
-    def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
+    def known(self, start: int, stop: int, units: Sequence[Unit]) -> FloatArray:
         coarse, times = self._rough.grid, self.grid.part(start, stop).times
         positions = np.clip((times - coarse.origin) / coarse.hop, 0, coarse.count - 1)
         first = int(positions[0])
-        rows = self._rough.known(first, min(int(positions[-1]) + 2, coarse.count), sounds)
-        biases = np.array([_BIASES.get(sound.manner, 0) for sound in sounds], np.float32)
+        rows = self._rough.known(first, min(int(positions[-1]) + 2, coarse.count), units)
+        biases = np.array([_BIASES.get(unit.manner, 0) for unit in units], np.float32)
         rows = self._weight * rows.reshape(len(rows), -1) + biases.repeat(PARTS)
         scores = interpolated(rows, positions - first).reshape(len(times), -1, PARTS)
-        scores += _LEVEL_WEIGHT * level_scores(self._spectra.levels[start:stop], sounds)
+        scores += _LEVEL_WEIGHT * level_scores(self._spectra.levels[start:stop], units)
         if self._tied is not None:
             tokens = int(self._tied.tokens_.sum())
             weight = _GAUSSIAN_WEIGHT * tokens / (tokens + _HALF_TRUST_TOKENS)
-            scores += weight * self._tied.scores(self._spectra.cepstra.read(start, stop), sounds)
+            scores += weight * self._tied.scores(self._spectra.cepstra.read(start, stop), units)
         return scores
 
-    def seconds(self, sounds: Sequence[Sound]) -> FloatArray:
-        return super().seconds(sounds) if self._tied is None else self._tied.seconds(sounds)
+    def seconds(self, units: Sequence[Unit]) -> FloatArray:
+        return super().seconds(units) if self._tied is None else self._tied.seconds(units)
 
     def gains(self, start: int, stop: int) -> FloatArray:
         times = self.grid.part(start, stop).times

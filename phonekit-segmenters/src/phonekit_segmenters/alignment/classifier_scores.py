@@ -14,8 +14,8 @@ from phonekit import (
 )
 from phonekit_segmenters.alignment.expectations import PARTS
 from phonekit_segmenters.alignment.scores import Spooled, StateScores, state_scores
-from phonekit_segmenters.alignment.segment import sound_in
-from phonekit_segmenters.phonetics import PAUSE, Notation, Sound, alphabet_of
+from phonekit_segmenters.alignment.segment import unit_in
+from phonekit_segmenters.phonetics import PAUSE, Notation, Unit, alphabet_of
 
 # The network's mean distance from a frame's best score to its median, for which the penalties
 # were chosen. Likelihoods and posteriors alike are scaled to it.
@@ -34,8 +34,8 @@ class ClassifierScores(StateScores):
     def __init__(self, pipeline: Pipeline, audio: Recording, silence: frozenset[str]) -> None:
         labels = pipeline.classes.tolist()
         notation = Notation(alphabet_of(set(labels) - silence), silence)
-        self._classes = [sound_in(notation, label) for label in labels]
-        self._pause = np.array([sound.manner == PAUSE for sound in self._classes])
+        self._classes = [unit_in(notation, label) for label in labels]
+        self._pause = np.array([unit.manner == PAUSE for unit in self._classes])
         frames = pipeline.features.bounded(audio)
 
         def block(start: int, stop: int) -> FloatArray:
@@ -52,12 +52,12 @@ class ClassifierScores(StateScores):
         self.grid = frames.grid
         self._scores = Spooled.of(BlockStream(self.grid, BLOCK_SECONDS, block))
 
-    def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
+    def known(self, start: int, stop: int, units: Sequence[Unit]) -> FloatArray:
         rows = self._scores.read(start, stop).reshape(stop - start, -1, PARTS)
-        shared = np.array([[len(a.traits & b.traits) for b in self._classes] for a in sounds])
+        shared = np.array([[len(a.traits & b.traits) for b in self._classes] for a in units])
         scores = rows[:, shared.argmax(axis=1)]
         if self._pause.any():
-            pauses = [sound.manner == PAUSE for sound in sounds]
+            pauses = [unit.manner == PAUSE for unit in units]
             scores[:, pauses] = rows[:, self._pause].max(axis=(1, 2), keepdims=True)
         return np.asarray(scores)
 

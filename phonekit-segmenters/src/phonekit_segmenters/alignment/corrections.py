@@ -165,5 +165,5 @@ def shifted(segments: list[Segment], shifts: Mapping[str, float]) -> list[Segmen
 
 def _kinds(segments: Sequence[Segment]) -> list[tuple[str, ...]]:
     """Return the kinds of each boundary, by the manners of articulation to its sides."""
-    manners = pairwise(segment.sound.manner for segment in segments)
+    manners = pairwise(segment.unit.manner for segment in segments)
     return [("|", f"{left}|", f"|{right}", f"{left}|{right}") for left, right in manners]

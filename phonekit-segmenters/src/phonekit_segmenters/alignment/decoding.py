@@ -16,11 +16,11 @@ from phonekit_segmenters.alignment.segment import (
     SILENCE,
     Segment,
     skipped_runs,
-    sound_in,
+    unit_in,
 )
 from phonekit_segmenters.alignment.transcript_graph import Output, Penalties, TranscriptGraph
 from phonekit_segmenters.alignment.viterbi import best_path
-from phonekit_segmenters.phonetics import Notation, Sound
+from phonekit_segmenters.phonetics import Notation, Unit
 
 NO_SPEECH = "It holds only silence or steady noise. Check the file and channel."
 
@@ -75,7 +75,7 @@ class _Search:
             # Words are put back where there is speech for them. So is a single word where there is
             # room for it, and any where the model hears too poorly to be believed.
             anywhere = len(lost) == 1 or self._unclear(segments, gap)
-            heard = [each for each in segments[gap] if anywhere or each.sound == ANY_SPEECH]
+            heard = [each for each in segments[gap] if anywhere or each.unit == ANY_SPEECH]
             needed = _QUICK_SECONDS * sum(len(word.phones) for word in lost if not word.optional)
             if 0 < needed < sum(each.end - each.start for each in heard):
                 start, end = segments[gap][0].start, segments[gap][-1].end
@@ -105,21 +105,21 @@ class _Search:
             else:
                 builder.add_phones(stretch.labels, turn=rough)
             first += len(stretch.words)
-        graph, sounds = builder.finished(self.scores, turn=rough)
+        graph, units = builder.finished(self.scores, turn=rough)
         (offset,), (count,) = grid.ranges(np.array([start]), np.array([end]))
-        blocks, onset = self._blocks(sounds, offset, offset + count), PARTS * len(sounds)
+        blocks, onset = self._blocks(units, offset, offset + count), PARTS * len(units)
         labels, frames = best_path(graph, blocks, frames=count, beams=attempt.beams, onset=onset)
         outputs = [builder.outputs[label] or Output(SILENCE) for label in labels.tolist()]
         edges = [start, *(grid.origin + (offset + frames[1:] - 0.5) * grid.hop).tolist(), end]
         return [
-            Segment(sound, edges[index], edges[index + 1], word, not index, foreign)
-            for index, (sound, word, foreign) in enumerate(outputs)
+            Segment(unit, edges[index], edges[index + 1], word, not index, foreign)
+            for index, (unit, word, foreign) in enumerate(outputs)
         ]
 
-    def _blocks(self, sounds: Sequence[Sound], start: int, stop: int) -> Iterator[FloatArray]:
-        """Yield the scores of the sounds' parts, and in a last column that of a boundary."""
+    def _blocks(self, units: Sequence[Unit], start: int, stop: int) -> Iterator[FloatArray]:
+        """Yield the scores of the units' parts, and in a last column that of a boundary."""
         for first, last in self.scores.blocks(start, stop):
-            values = self.scores.read(first, last, sounds).reshape(last - first, -1)
+            values = self.scores.read(first, last, units).reshape(last - first, -1)
             values -= values.max(axis=1, keepdims=True)
             np.maximum(values, _WORST_SCORE, out=values)
             onsets = np.log(self.scores.gains(first, last), dtype=np.float32)
@@ -201,19 +201,19 @@ def _evenly(
 ) -> list[Segment]:
     """Return equal shares for phones too many to be placed by ear. They have no confidence."""
     outputs = [
-        Output(sound_in(notation, label) if label else ANY_SPEECH, first + index)
+        Output(unit_in(notation, label) if label else ANY_SPEECH, first + index)
         for index, word in enumerate(word for stretch in stretches for word in stretch.words)
         for label in word.phones or [""]
-    ] or [Output(sound_in(notation, label)) for stretch in stretches for label in stretch.labels]
+    ] or [Output(unit_in(notation, label)) for stretch in stretches for label in stretch.labels]
     edges = np.linspace(start, end, len(outputs) + 1).tolist()
     return [
         Segment(
-            sound,
+            unit,
             edges[index],
             edges[index + 1],
             word,
             fixed=True,
             confidence=0.0 if index else 1.0,
         )
-        for index, (sound, word, _) in enumerate(outputs)
+        for index, (unit, word, _) in enumerate(outputs)
     ]

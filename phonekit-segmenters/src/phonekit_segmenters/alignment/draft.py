@@ -98,7 +98,7 @@ class Draft:
         """Return a sample of the segments, less unknown speech and the middle of long pauses."""
         kept = []
         for each in _thinned(segments):
-            if each.sound == ANY_SPEECH or (each.foreign and each.fixed):
+            if each.unit == ANY_SPEECH or (each.foreign and each.fixed):
                 continue
             if each.is_phone or each.end - each.start < 2 * _PAUSE_SECONDS:
                 kept.append(each)

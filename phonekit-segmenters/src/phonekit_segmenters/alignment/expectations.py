@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phonekit import FloatArray
-from phonekit_segmenters.phonetics import PAUSE, UNKNOWN, Sound
+from phonekit_segmenters.phonetics import PAUSE, UNKNOWN, Unit
 
 PARTS = 3
 """A phone has a beginning, a middle and an end."""
@@ -59,20 +59,20 @@ _SPREAD = 0.18
 _FREEDOM = 8  # of Student's t, whose tails forgive a phone that is not said as the chart has it
 
 
-def expected_seconds(sounds: Sequence[Sound]) -> FloatArray:
-    """Return how long each sound usually lasts."""
-    return np.array([_EXPECTED[s.manner].ms / 1000 * _LENGTHENING**s.long for s in sounds])
+def expected_seconds(units: Sequence[Unit]) -> FloatArray:
+    """Return how long each unit usually lasts."""
+    return np.array([_EXPECTED[s.manner].ms / 1000 * _LENGTHENING**s.long for s in units])
 
 
-def expected_levels(sounds: Sequence[Sound]) -> FloatArray:
-    """Return the usual band levels: (sounds, parts, bands)."""
-    rows = (_EXPECTED[sound.manner] for sound in sounds)
+def expected_levels(units: Sequence[Unit]) -> FloatArray:
+    """Return the usual band levels: (units, parts, bands)."""
+    rows = (_EXPECTED[unit.manner] for unit in units)
     return np.array([[r.levels, r.levels, r.last or r.levels] for r in rows], dtype=np.float32)
 
 
-def level_scores(levels: FloatArray, sounds: Sequence[Sound]) -> FloatArray:
-    """Return log likelihoods but for a constant: (frames, bands) -> (frames, sounds, parts)."""
-    centres = expected_levels(sounds).reshape(-1, levels.shape[1])
+def level_scores(levels: FloatArray, units: Sequence[Unit]) -> FloatArray:
+    """Return log likelihoods but for a constant: (frames, bands) -> (frames, units, parts)."""
+    centres = expected_levels(units).reshape(-1, levels.shape[1])
     # Student's t, with 1 + |levels - centre|² / scale written as one product.
     scale = _FREEDOM * _SPREAD**2
     terms = np.column_stack([levels, 1 + np.einsum("tb,tb->t", levels, levels) / scale])

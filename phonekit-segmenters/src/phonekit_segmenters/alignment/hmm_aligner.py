@@ -29,11 +29,11 @@ from phonekit_segmenters.alignment.hmm_scores import Features, HmmScores, LevelS
 from phonekit_segmenters.alignment.mismatches import checked_tiers
 from phonekit_segmenters.alignment.phone_tokens import Tokens
 from phonekit_segmenters.alignment.refinement import refined
-from phonekit_segmenters.alignment.segment import Segment, phones_of, segments_of, sound_in
+from phonekit_segmenters.alignment.segment import Segment, phones_of, segments_of, unit_in
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.alignment.training_sample import inventory, labels_of, sample_of
 from phonekit_segmenters.alignment.transcript_graph import Pauses, Penalties
-from phonekit_segmenters.phonetics import PAUSE, Alphabet, Notation, Sound, alphabet_of, coded
+from phonekit_segmenters.phonetics import PAUSE, Alphabet, Notation, Unit, alphabet_of, coded
 
 # Chosen on TIMIT's dr1 to dr3. A pause between phones is so dear that no stop's closure is one.
 _PENALTIES = Penalties(pause=5.0, phone_pause=22.0)
@@ -105,7 +105,7 @@ class HmmAligner(Aligner):
         tokens = self._fit_tied(known + guessed)
         if self.classifier is not None:
             with self.classifier.blamed():
-                self.classifier.fit(tokens.rows, coded(tokens.sounds)[1], tokens.lengths)
+                self.classifier.fit(tokens.rows, coded(tokens.units)[1], tokens.lengths)
         return self
 
     def align(self, audio: Recording, transcript: Transcript) -> Tier:
@@ -124,7 +124,7 @@ class HmmAligner(Aligner):
         )
         segments = self._segments(scores, transcript, audio.duration, notation)
         tier = checked_tiers(segments, scores, replace(transcript, silence=silence))
-        said = {each.label for each in segments if each.is_phone and each.sound not in aliases}
+        said = {each.label for each in segments if each.is_phone and each.unit not in aliases}
         if unheard := sorted(said - self._labels):
             note = f"Never trained, and aligned as similar phones: {' '.join(unheard)}"
             return replace(tier, notes=(note,))
@@ -135,7 +135,7 @@ class HmmAligner(Aligner):
 
     @property
     def _labels(self) -> set[str]:
-        return {sound.label for sound in self.tied.codes}
+        return {unit.label for unit in self.tied.codes}
 
     def _alphabet_for(self, labels: set[str]) -> Alphabet:
         """Return that of the training labels, unless too many of these are new for that."""
@@ -146,17 +146,17 @@ class HmmAligner(Aligner):
         same = {label.lower() for label in labels} <= {label.lower() for label in self._labels}
         return self.alphabet_ if same and self.alphabet_ in ("arpabet", "timit") else found
 
-    def _aliases(self, labels: set[str], notation: Notation) -> dict[Sound, Sound]:
-        """Return the trained sounds for new ARPAbet labels that differ only in case or stress."""
+    def _aliases(self, labels: set[str], notation: Notation) -> dict[Unit, Unit]:
+        """Return the trained units for new ARPAbet labels that differ only in case or stress."""
         if {notation.alphabet, self.alphabet_} - {"arpabet", "timit"}:
             return {}
-        trained = {(sound.label.lower(), sound.manner): sound for sound in self.tied.codes}
+        trained = {(unit.label.lower(), unit.manner): unit for unit in self.tied.codes}
         aliases = {}
         for label, after_pause in product(labels - self._labels, (False, True)):
-            sound = sound_in(notation, label, after_pause=after_pause)
+            unit = unit_in(notation, label, after_pause=after_pause)
             for spelling in (label.lower().rstrip("012"), label.lower()):
-                if (spelling, sound.manner) in trained:
-                    aliases[sound] = trained[spelling, sound.manner]
+                if (spelling, unit.manner) in trained:
+                    aliases[unit] = trained[spelling, unit.manner]
         return aliases
 
     def _segments(
@@ -204,7 +204,7 @@ class HmmAligner(Aligner):
 
     def _fit_tied(self, parts: Sequence[Tokens]) -> Tokens:
         tokens = Tokens.joined(parts)
-        if all(sound.manner == PAUSE for sound in tokens.sounds):
+        if all(unit.manner == PAUSE for unit in tokens.units):
             raise PhonekitError(
                 "There are no phones to learn from: all labels are pauses or empty. Check the tier."
             )

@@ -14,7 +14,7 @@ from phonekit_segmenters.alignment.expectations import level_scores
 from phonekit_segmenters.alignment.scores import StateScores, boundary_gains, state_scores
 from phonekit_segmenters.alignment.tied_models import TiedModels
 from phonekit_segmenters.boundaries.spectrogram import spectrogram
-from phonekit_segmenters.phonetics import PAUSE, Sound
+from phonekit_segmenters.phonetics import PAUSE, Unit
 
 # The weights were chosen on TIMIT's dr1 to dr3 and VoxAngeles's a to e.
 _WEIGHTED_HOP = 0.005
@@ -57,9 +57,9 @@ class LevelScores(StateScores):
     def __post_init__(self) -> None:
         self.grid = self.features.frames.grid
 
-    def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
+    def known(self, start: int, stop: int, units: Sequence[Unit]) -> FloatArray:
         weight = _LEVEL_WEIGHT_ALONE * self.grid.hop / _WEIGHTED_HOP
-        return weight * level_scores(self.features.levels[start:stop], sounds)
+        return weight * level_scores(self.features.levels[start:stop], units)
 
     def gains(self, start: int, stop: int) -> FloatArray:
         return boundary_gains(self.features.curve[start:stop], self.boundary_weight)
@@ -76,26 +76,26 @@ class HmmScores(LevelScores):
     tied: TiedModels
     weight: float
     classifier: TokenClassifier | None = None
-    aliases: Mapping[Sound, Sound] = field(default_factory=dict)
+    aliases: Mapping[Unit, Unit] = field(default_factory=dict)
 
     def best_speech(self, start: int, stop: int) -> FloatArray:
-        phones = [sound for sound in self.tied.codes if sound.manner != PAUSE]
+        phones = [unit for unit in self.tied.codes if unit.manner != PAUSE]
         return np.asarray(self.known(start, stop, phones).max(axis=(1, 2)))
 
-    def seconds(self, sounds: Sequence[Sound]) -> FloatArray:
-        return self.tied.seconds([self.aliases.get(sound, sound) for sound in sounds])
+    def seconds(self, units: Sequence[Unit]) -> FloatArray:
+        return self.tied.seconds([self.aliases.get(unit, unit) for unit in units])
 
-    def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
-        sounds = [self.aliases.get(sound, sound) for sound in sounds]
-        learned = self._learned(self.features.frames.values[start:stop], sounds)
-        expected = level_scores(self.features.levels[start:stop], sounds)
+    def known(self, start: int, stop: int, units: Sequence[Unit]) -> FloatArray:
+        units = [self.aliases.get(unit, unit) for unit in units]
+        learned = self._learned(self.features.frames.values[start:stop], units)
+        expected = level_scores(self.features.levels[start:stop], units)
         return self.grid.hop / _WEIGHTED_HOP * (self.weight * learned + _LEVEL_WEIGHT * expected)
 
-    def _learned(self, X: FloatArray, sounds: Sequence[Sound]) -> FloatArray:
-        scores = self.tied.scores(X, sounds)
-        known = [index for index, sound in enumerate(sounds) if sound in self.tied.codes]
+    def _learned(self, X: FloatArray, units: Sequence[Unit]) -> FloatArray:
+        scores = self.tied.scores(X, units)
+        known = [index for index, unit in enumerate(units) if unit in self.tied.codes]
         if known and self.classifier is not None:
-            codes = [self.tied.codes[sounds[index]] for index in known]
+            codes = [self.tied.codes[units[index]] for index in known]
             own, tokens = state_scores(self.classifier, X)[:, codes], self.tied.tokens_[codes, None]
             # A classifier's scores may have any offset, so only their differences are mixed in.
             change = _below_best(own) - _below_best(scores[:, known])

@@ -97,11 +97,11 @@ def _frame_judgements(
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
     """Return each frame's shortfall, whether it is speech, and how clear it is from 0 to 1."""
     grid = scores.grid
-    sounds, codes = coded([SILENCE, *(x.sound if x.is_phone else SILENCE for x in segments)])
+    units, codes = coded([SILENCE, *(x.unit if x.is_phone else SILENCE for x in segments)])
     owners = codes[1 + np.searchsorted(edges_of(segments)[1:-1], grid.times)]
     parts = []
     for start, stop in scores.blocks():
-        values, best = scores.known(start, stop, sounds), scores.best_speech(start, stop)
+        values, best = scores.known(start, stop, units), scores.best_speech(start, stop)
         own = values[np.arange(stop - start), owners[start:stop]].max(axis=1)
         pause = values[:, 0].max(axis=1)
         shortfall = scores.contrast * np.maximum(np.maximum(best, pause) - own, 0)

@@ -137,7 +137,7 @@ class NetworkAligner(Aligner):
         draft = draft or self._draft(audio, transcript)
         segments = shifted(draft.sharpened(self._tied_for(draft)), self.shifts_)
         tier = checked_tiers(segments, draft.scores, transcript)
-        if strange := {x.label for x in segments if x.is_phone and x.sound.manner == UNKNOWN}:
+        if strange := {x.label for x in segments if x.is_phone and x.unit.manner == UNKNOWN}:
             note = f"In no known alphabet, and aligned as any speech: {' '.join(sorted(strange))}"
             return replace(tier, notes=(note,))
         return tier

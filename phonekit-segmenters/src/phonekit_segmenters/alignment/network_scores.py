@@ -12,7 +12,7 @@ from phonekit_segmenters.alignment.segment import ANY_SPEECH
 from phonekit_segmenters.boundaries.filters import moving_max
 from phonekit_segmenters.network.acoustic_model import AcousticModel, Posteriors, Scorer
 from phonekit_segmenters.network.phone_set import PARTS, VOWELS
-from phonekit_segmenters.phonetics import PAUSE, RELEASE_ONLY, Alphabet, Sound, to_ipa
+from phonekit_segmenters.phonetics import PAUSE, RELEASE_ONLY, Alphabet, Unit, to_ipa
 
 # Chosen on TIMIT's dr1 to dr3, VoxAngeles's a to e and Griko's utterances below 100.
 _PRIOR_WEIGHT = 0.5
@@ -20,7 +20,7 @@ _TYPICAL_PRIOR = 0.004  # of a state
 _GARBAGE = 2.5  # how far unknown speech scores below the best state
 _OTHER_VOWEL = 3.4  # and how far a vowel does below all vowels together, at most
 _CURVE_WEIGHT = 0.5
-_HELD_REACH, _HELD_CURVE = 40, 0.08  # a sound is held if so many frames around show no boundary
+_HELD_REACH, _HELD_CURVE = 40, 0.08  # a phone is held if so many frames around show no boundary
 _HELD = 1.0  # how far any sonorant then scores below the best state, at most
 _SONORANT = {"vocalic", "sonorant"}
 _VOWEL_STATES = slice(1, 1 + PARTS * len(VOWELS))  # they come first, after non-speech
@@ -43,27 +43,27 @@ class NetworkScores(StateScores):
         self._closures = alphabet == "timit"
 
         @cache
-        def scorer(sounds: tuple[Sound, ...]) -> Scorer:
-            return model.scorer([_ipa(sound, alphabet) for sound in sounds])
+        def scorer(units: tuple[Unit, ...]) -> Scorer:
+            return model.scorer([_ipa(unit, alphabet) for unit in units])
 
         self._scorer = scorer
 
-    def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
+    def known(self, start: int, stop: int, units: Sequence[Unit]) -> FloatArray:
         states = self._rows(start, stop).states
-        scores = self._scorer(tuple(sounds))(states, prior_weight=_PRIOR_WEIGHT)
+        scores = self._scorer(tuple(units))(states, prior_weight=_PRIOR_WEIGHT)
         # The network is unsure which vowel or nasal it hears once that has gone on for long.
         held = np.flatnonzero(self._held[start:stop])
         if len(held):
-            sonorants = np.flatnonzero([bool(sound.traits & _SONORANT) for sound in sounds])
+            sonorants = np.flatnonzero([bool(unit.traits & _SONORANT) for unit in units])
             middles, least = (held[:, None], sonorants, 1), self.best_speech(start, stop) - _HELD
             scores[middles] = np.maximum(scores[middles], least[held, None])
         return scores
 
-    def read(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
-        scores = super().read(start, stop, sounds)
+    def read(self, start: int, stop: int, units: Sequence[Unit]) -> FloatArray:
+        scores = super().read(start, stop, units)
         # An accent or a spelling may have any vowel for another, and every frame repeats the loss.
         heard = _as_score(self._rows(start, stop).states[:, _VOWEL_STATES].sum(axis=1))
-        losses = [_OTHER_VOWEL if sound.manner == "vowel" else np.inf for sound in sounds]
+        losses = [_OTHER_VOWEL if unit.manner == "vowel" else np.inf for unit in units]
         least = heard[:, None] - np.array(losses, np.float32).repeat(PARTS)
         return np.asarray(np.maximum(scores, least.reshape(scores.shape), out=scores))
 
@@ -96,9 +96,9 @@ def _as_score(posteriors: FloatArray) -> FloatArray:
     return np.asarray(np.log(posteriors + 1e-5) - _PRIOR_WEIGHT * log(_TYPICAL_PRIOR))
 
 
-def _ipa(sound: Sound, alphabet: Alphabet) -> str:
-    if sound.manner == PAUSE:
+def _ipa(unit: Unit, alphabet: Alphabet) -> str:
+    if unit.manner == PAUSE:
         return ""
-    if sound.label == ANY_SPEECH.label:  # unknown speech, and not three letters
+    if unit.label == ANY_SPEECH.label:  # unknown speech, and not three letters
         return "?"
-    return to_ipa(sound.label, alphabet) + (RELEASE_ONLY if "release" in sound.manner else "")
+    return to_ipa(unit.label, alphabet) + (RELEASE_ONLY if "release" in unit.manner else "")

@@ -7,13 +7,13 @@ import numpy as np
 
 from phonekit import FloatArray, FrameStream, IntArray
 from phonekit_segmenters.alignment.segment import Segment
-from phonekit_segmenters.phonetics import Sound
+from phonekit_segmenters.phonetics import Unit
 
 
 class Tokens(NamedTuple):
-    """Phones end to end: `lengths` of the `rows` (frames, dimensions) are each sound's."""
+    """Phones end to end: `lengths` of the `rows` (frames, dimensions) are each unit's."""
 
-    sounds: list[Sound]
+    units: list[Unit]
     rows: FloatArray
     lengths: IntArray
     hop: float
@@ -25,13 +25,13 @@ class Tokens(NamedTuple):
         firsts, lengths = frames.grid.ranges(starts, ends)
         spans = zip(firsts.tolist(), (firsts + lengths).tolist(), strict=True)
         rows = np.concatenate([frames.read(first, stop) for first, stop in spans])
-        return cls([each.sound for each in segments], rows, lengths, frames.grid.hop)
+        return cls([each.unit for each in segments], rows, lengths, frames.grid.hop)
 
     @classmethod
     def joined(cls, parts: Sequence["Tokens"]) -> Self:
         """Return the tokens of several recordings."""
         return cls(
-            [sound for part in parts for sound in part.sounds],
+            [unit for part in parts for unit in part.units],
             np.concatenate([part.rows for part in parts]),
             np.concatenate([part.lengths for part in parts]),
             parts[0].hop,

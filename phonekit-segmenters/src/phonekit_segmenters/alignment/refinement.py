@@ -81,9 +81,9 @@ def _medians(
 ) -> tuple[FloatArray, FloatArray]:
     """Return each segment's start in frames, and the probability that it lies that near."""
     hop, total, lengths = scores.grid.hop, scores.grid.count, np.diff(frames)
-    sounds, codes = coded([segment.sound for segment in segments])
+    units, codes = coded([segment.unit for segment in segments])
     phone = np.array([segment.is_phone for segment in segments])
-    expected = scores.seconds(sounds)[codes] / hop
+    expected = scores.seconds(units)[codes] / hop
     expected[phone & np.append(~phone[1:], True)] *= _FINAL
     expected[phone & np.append(True, ~phone[:-1])] *= _INITIAL
     expected = np.maximum(expected, _HELD * lengths)
@@ -117,7 +117,7 @@ def _medians(
             band[0, 1] = 1
         if stop == total:
             band[-1, 0] = len(columns) - 1
-        values = scores.read(start, stop, [sounds[code] for code in used])
+        values = scores.read(start, stop, [units[code] for code in used])
         posteriors = boundary_posteriors(
             values.reshape(stop - start, -1),
             scores.gains(start, stop),

@@ -12,7 +12,7 @@ import numpy as np
 from phonekit import BLOCK_SECONDS, FloatArray, FrameStream, Grid
 from phonekit_segmenters.alignment.expectations import PARTS, expected_seconds
 from phonekit_segmenters.alignment.segment import ANY_SPEECH, SILENCE
-from phonekit_segmenters.phonetics import Sound
+from phonekit_segmenters.phonetics import Unit
 
 if TYPE_CHECKING:
     from phonekit import Classifier
@@ -24,7 +24,7 @@ _MEMORY = 2**24  # bytes
 
 
 class StateScores(ABC):
-    """Log scores of the beginning, middle and end of any sound, at each frame of one recording."""
+    """Log scores of the beginning, middle and end of any unit, at each frame of one recording."""
 
     grid: Grid
     contrast: float = 1.0
@@ -38,20 +38,20 @@ class StateScores(ABC):
         return pairwise([*range(start, stop, round(BLOCK_SECONDS / self.grid.hop)), stop])
 
     @abstractmethod
-    def known(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
-        """Return the scores of phones and pauses at a range of frames: (frames, sounds, parts)."""
+    def known(self, start: int, stop: int, units: Sequence[Unit]) -> FloatArray:
+        """Return the scores of phones and pauses at a range of frames: (frames, units, parts)."""
 
-    def read(self, start: int, stop: int, sounds: Sequence[Sound]) -> FloatArray:
-        """Return the same, where `ANY_SPEECH` may be among the sounds."""
-        scores = self.known(start, stop, [SILENCE if s == ANY_SPEECH else s for s in sounds])
-        if ANY_SPEECH in sounds:
-            column = sounds.index(ANY_SPEECH)
+    def read(self, start: int, stop: int, units: Sequence[Unit]) -> FloatArray:
+        """Return the same, where `ANY_SPEECH` may be among the units."""
+        scores = self.known(start, stop, [SILENCE if s == ANY_SPEECH else s for s in units])
+        if ANY_SPEECH in units:
+            column = units.index(ANY_SPEECH)
             speech, pause = self.any_speech(start, stop, scores), scores[:, column].max(axis=1)
             scores[:, column] = np.maximum(speech, pause - _IN_PAUSE)[:, None]
         return scores
 
     def any_speech(self, start: int, stop: int, scores: FloatArray) -> FloatArray:
-        """Return the garbage model's score at each frame, given those of some sounds."""
+        """Return the garbage model's score at each frame, given those of some units."""
         return np.asarray(scores.max(axis=(1, 2)) - _GARBAGE)
 
     def best_speech(self, start: int, stop: int) -> FloatArray:
@@ -62,9 +62,9 @@ class StateScores(ABC):
         """Return how sure the model is of each frame's phone, from 0 to 1."""
         return np.ones(stop - start)
 
-    def seconds(self, sounds: Sequence[Sound]) -> FloatArray:
-        """Return how long each sound lasts on average."""
-        return expected_seconds(sounds)
+    def seconds(self, units: Sequence[Unit]) -> FloatArray:
+        """Return how long each unit lasts on average."""
+        return expected_seconds(units)
 
     def curve(self, times: FloatArray) -> FloatArray:
         """Return the evidence for a boundary, from 0 to 1, at ascending times."""

@@ -11,14 +11,14 @@ from phonekit_segmenters.phonetics import (
     PAUSE,
     UNKNOWN,
     Notation,
-    Sound,
-    pause_sound,
-    sound_of,
+    Unit,
+    pause_unit,
+    unit_of,
 )
 
 NO_WORD = -1
-SILENCE = pause_sound("")
-ANY_SPEECH = Sound("spn", UNKNOWN, frozenset({"any speech"}))
+SILENCE = pause_unit("")
+ANY_SPEECH = Unit("spn", UNKNOWN, frozenset({"any speech"}))
 """Speech whose phones are not known, which the garbage model scores."""
 
 
@@ -27,7 +27,7 @@ class Segment:
     """A phone or a pause. Those of a recording follow each other without gaps.
 
     Args:
-        sound: What is heard.
+        unit: What is heard.
         start: In seconds.
         end: In seconds.
         word: Its word's place in the transcript. `ANY_SPEECH` in no word is shown as a pause.
@@ -35,10 +35,10 @@ class Segment:
         foreign: Whether it lies outside the speaker's turns, where others may speak.
         doubted: Whether the best path had rather left its word out.
         confidence: The probability that the start is within 20 ms.
-        score: From 0 to 1, how well the audio fits the sound.
+        score: From 0 to 1, how well the audio fits the unit.
     """
 
-    sound: Sound
+    unit: Unit
     start: float
     end: float
     word: int = NO_WORD
@@ -51,18 +51,18 @@ class Segment:
     @property
     def is_phone(self) -> bool:
         """Whether it is a phone of the transcript: no pause and no unknown speech."""
-        return self.sound.manner != PAUSE and self.sound != ANY_SPEECH
+        return self.unit.manner != PAUSE and self.unit != ANY_SPEECH
 
     @property
     def label(self) -> str:
         """Its text in the tier of phones."""
-        return "" if self.sound == ANY_SPEECH and self.word == NO_WORD else self.sound.label
+        return "" if self.unit == ANY_SPEECH and self.word == NO_WORD else self.unit.label
 
 
-def sound_in(notation: Notation, label: str, *, after_pause: bool = False) -> Sound:
+def unit_in(notation: Notation, label: str, *, after_pause: bool = False) -> Unit:
     """Return what one label stands for."""
-    (sound,) = notation.sounds([label])
-    return sound if after_pause or sound.manner == PAUSE else sound_of(label, notation.alphabet)
+    (unit,) = notation.units([label])
+    return unit if after_pause or unit.manner == PAUSE else unit_of(label, notation.alphabet)
 
 
 def phones_of(transcript: Transcript) -> set[str]:
@@ -73,8 +73,8 @@ def phones_of(transcript: Transcript) -> set[str]:
 
 def segments_of(tier: Tier, notation: Notation) -> list[Segment]:
     """Return the intervals of a tier of phones, which may have gaps between them."""
-    sounds = notation.sounds(tier.labels)
-    return [Segment(sound, x.start, x.end) for sound, x in zip(sounds, tier, strict=True)]
+    units = notation.units(tier.labels)
+    return [Segment(unit, x.start, x.end) for unit, x in zip(units, tier, strict=True)]
 
 
 def edges_of(segments: Sequence[Segment]) -> FloatArray:
@@ -95,7 +95,7 @@ def skipped_runs(segments: Sequence[Segment], words: range) -> Iterator[tuple[ra
 def moved(segments: Sequence[Segment], edges: FloatArray) -> list[Segment]:
     """Return copies of the segments with other `edges_of`."""
     return [
-        Segment(x.sound, start, end, x.word, x.fixed, x.foreign, x.doubted, x.confidence, x.score)
+        Segment(x.unit, start, end, x.word, x.fixed, x.foreign, x.doubted, x.confidence, x.score)
         for x, (start, end) in zip(segments, pairwise(edges.tolist()), strict=True)
     ]
 
@@ -121,10 +121,10 @@ def tiers_of(segments: Sequence[Segment], transcript: Transcript) -> Tier:
 def _one_pause(run: Sequence[Segment], following: Segment) -> bool:
     if any(each.is_phone or each.word != NO_WORD for each in (run[0], following)):
         return False
-    if following.sound == ANY_SPEECH:
+    if following.unit == ANY_SPEECH:
         return True
     # A pause goes on after speech in it, but two that were written stay two.
-    return following.label == run[0].label and (run[-1].sound == ANY_SPEECH or not following.label)
+    return following.label == run[0].label and (run[-1].unit == ANY_SPEECH or not following.label)
 
 
 def _tier(name: str, runs: Sequence[Sequence[Segment]], labels: Sequence[str]) -> Tier:

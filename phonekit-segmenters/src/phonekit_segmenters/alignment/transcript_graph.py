@@ -20,8 +20,8 @@ from phonekit_segmenters.alignment.duration_model import state_counts, stay_prob
 from phonekit_segmenters.alignment.expectations import PARTS
 from phonekit_segmenters.alignment.graph import NONE, Arcs, Graph
 from phonekit_segmenters.alignment.scores import StateScores
-from phonekit_segmenters.alignment.segment import ANY_SPEECH, NO_WORD, SILENCE, sound_in
-from phonekit_segmenters.phonetics import PAUSE, Notation, Sound, coded
+from phonekit_segmenters.alignment.segment import ANY_SPEECH, NO_WORD, SILENCE, unit_in
+from phonekit_segmenters.phonetics import PAUSE, Notation, Unit, coded
 
 Pauses = Literal["anywhere", "ends", "none"]
 
@@ -63,7 +63,7 @@ class Penalties:
 class Output(NamedTuple):
     """What a label of the graph stands for."""
 
-    sound: Sound
+    unit: Unit
     word: int = NO_WORD
     foreign: bool = False
 
@@ -77,32 +77,32 @@ class TranscriptGraph:
     """Builds the graph from left to right, a phone at a time, and then expands it into states."""
 
     def __init__(self, notation: Notation, penalties: Penalties) -> None:
-        self._sound, self._penalties = cache(partial(sound_in, notation)), penalties
+        self._unit, self._penalties = cache(partial(unit_in, notation)), penalties
         self.outputs: list[Output | None] = []
         """For each node its output, or None for a junction. A label is a place in this list."""
         self._arcs: list[tuple[int, int, float]] = []
         # Where paths stand: straight after a phone, after a pause, and while skipping words.
         self._spoken = self._paused = self._node()
         self._skipping = NONE
-        self._last: Sound | None = None
+        self._last: Unit | None = None
 
     def add_phones(self, labels: Sequence[str], *, turn: bool) -> None:
         """Append phones and written pauses, all of which were said.
 
         `turn` says that others may speak before them.
         """
-        for index, sound in enumerate(map(self._sound, labels)):
-            if sound.manner == PAUSE:
-                self._gap(0.0, sound, written=True)
+        for index, unit in enumerate(map(self._unit, labels)):
+            if unit.manner == PAUSE:
+                self._gap(0.0, unit, written=True)
             else:
                 before = self._last
                 if before is None or (turn and not index):
                     self._gap(self._penalties.edge_pause, foreign=turn)
                 elif before.manner != PAUSE:
-                    onset = "plosive" in before.traits and "vocalic" in sound.traits
+                    onset = "plosive" in before.traits and "vocalic" in unit.traits
                     self._gap(self._penalties.phone_pause + (_ONSET if onset else 0.0), inner=True)
-                self._spoken, self._paused = self._phones([sound.label], NO_WORD, 0.0), NONE
-            self._last = sound
+                self._spoken, self._paused = self._phones([unit.label], NO_WORD, 0.0), NONE
+            self._last = unit
 
     def add_words(self, words: Sequence[Word], first: int, *, turn: bool) -> None:
         """Append words, the first of which has the place `first` in the transcript.
@@ -129,8 +129,8 @@ class TranscriptGraph:
                     self._arc(source, self._spoken, -_OPTIONAL)
             self._last = ANY_SPEECH
 
-    def finished(self, scores: StateScores, *, turn: bool) -> tuple[Graph, list[Sound]]:
-        """Return the graph of states, and the sounds whose parts its columns stand for."""
+    def finished(self, scores: StateScores, *, turn: bool) -> tuple[Graph, list[Unit]]:
+        """Return the graph of states, and the units whose parts its columns stand for."""
         if self._last is None or self._last.manner != PAUSE:
             self._gap(self._penalties.edge_pause, foreign=turn)
         end = self._node()
@@ -149,7 +149,7 @@ class TranscriptGraph:
     def _gap(
         self,
         penalty: float,
-        sound: Sound = SILENCE,
+        unit: Unit = SILENCE,
         *,
         written: bool = False,
         foreign: bool = False,
@@ -159,7 +159,7 @@ class TranscriptGraph:
         if penalty == inf:
             return
         sources = self._spoken, self._paused
-        pause = self._node(Output(sound, foreign=foreign))
+        pause = self._node(Output(unit, foreign=foreign))
         exits, omission = [pause], self._penalties.omission * (_TURN if foreign else 1.0)
         if omission < inf:
             exits.append(garbage := self._node(Output(ANY_SPEECH, foreign=foreign)))
@@ -179,17 +179,17 @@ class TranscriptGraph:
 
     def _phones(self, labels: Sequence[str], word: int, weight: float) -> int:
         """Append one pronunciation, or unknown speech for none, and return its last node."""
-        opening, sounds = ANY_SPEECH, [ANY_SPEECH]
+        opening, units = ANY_SPEECH, [ANY_SPEECH]
         if labels:
-            opening = self._sound(labels[0], after_pause=True)
-            sounds = [self._sound(label) for label in labels]
-        lasts = [self._node(Output(sounds[0], word))]
-        if opening != sounds[0]:  # after a pause, a stop's closure is a part of that pause
+            opening = self._unit(labels[0], after_pause=True)
+            units = [self._unit(label) for label in labels]
+        lasts = [self._node(Output(units[0], word))]
+        if opening != units[0]:  # after a pause, a stop's closure is a part of that pause
             lasts.append(self._node(Output(opening, word)))
         self._arc(self._spoken, lasts[0], weight)
         self._arc(self._paused, lasts[-1], weight)
-        for sound in sounds[1:]:
-            lasts = [self._after(lasts, Output(sound, word))]
+        for unit in units[1:]:
+            lasts = [self._after(lasts, Output(unit, word))]
         return lasts[0] if len(lasts) == 1 else self._after(lasts)
 
     def _after(self, sources: Sequence[int], output: Output | None = None) -> int:
@@ -198,14 +198,14 @@ class TranscriptGraph:
             self._arc(source, node)
         return node
 
-    def _expanded(self, scores: StateScores) -> tuple[Graph, list[Sound]]:
+    def _expanded(self, scores: StateScores) -> tuple[Graph, list[Unit]]:
         """Make a row of states of each phone."""
         penalties = self._penalties
-        sounds, codes = coded([(output or Output(SILENCE)).sound for output in self.outputs])
-        frames = scores.seconds(sounds) / scores.grid.hop
+        units, codes = coded([(output or Output(SILENCE)).unit for output in self.outputs])
+        frames = scores.seconds(units) / scores.grid.hop
         counts = np.minimum(state_counts(frames), scores.most_states)
         stay = stay_probabilities(frames, counts)
-        open_ended = np.array([sound.manner == PAUSE or sound == ANY_SPEECH for sound in sounds])
+        open_ended = np.array([unit.manner == PAUSE or unit == ANY_SPEECH for unit in units])
         counts[open_ended] = PARTS
         staying = np.where(open_ended, 0.0, penalties.duration * np.log(stay))
         leaving = np.where(open_ended, 0.0, penalties.duration * np.log1p(-stay))
@@ -221,4 +221,4 @@ class TranscriptGraph:
         for step, weights in enumerate([staying, leaving, 2 * leaving - penalties.hurry]):
             states = concatenated_ranges(firsts[~junction], sizes[~junction] - step)
             arcs.append((states, states + step, weights[code[states]], NONE))
-        return Graph.from_arcs(columns, *arcs), sounds
+        return Graph.from_arcs(columns, *arcs), units

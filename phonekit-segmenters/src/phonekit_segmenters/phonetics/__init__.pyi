@@ -13,9 +13,9 @@ from .traits import FAMILIES as FAMILIES
 from .traits import PAUSE as PAUSE
 from .traits import UNKNOWN as UNKNOWN
 from .traits import Notation as Notation
-from .traits import Sound as Sound
+from .traits import Unit as Unit
 from .traits import coded as coded
 from .traits import family_of as family_of
 from .traits import is_vowel as is_vowel
-from .traits import pause_sound as pause_sound
-from .traits import sound_of as sound_of
+from .traits import pause_unit as pause_unit
+from .traits import unit_of as unit_of

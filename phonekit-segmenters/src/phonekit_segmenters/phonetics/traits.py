@@ -62,11 +62,11 @@ FAMILIES = {
     "noise": ("sibilant", "fricative", "aspirate", "release", "affricate release"),
     "plosive": ("stop", "affricate", "glottal stop"),
 }
-"""Broad classes of sound, each with its manners."""
+"""Broad classes of phones, each with its manners."""
 
 
-class Sound(NamedTuple):
-    """A phone or pause, described phonetically.
+class Unit(NamedTuple):
+    """An acoustic unit, which is a phone or a pause, described phonetically.
 
     Args:
         label: Its symbol, as the user wrote it.
@@ -74,7 +74,7 @@ class Sound(NamedTuple):
         traits: All that it may share with other phones: manner, place, height, rounding, label.
         long: Whether it is a long phone, a geminate or a diphthong.
 
-    >>> "labial" in sound_of("b", "ipa").traits
+    >>> "labial" in unit_of("b", "ipa").traits
     True
     """
 
@@ -92,50 +92,50 @@ class Notation:
         alphabet: That of its phones.
         silence: Its labels for pauses, besides the usual `PAUSES`.
 
-    >>> [sound.manner for sound in Notation("arpabet").sounds(["sil", "T", "AA1", "T"])]
+    >>> [unit.manner for unit in Notation("arpabet").units(["sil", "T", "AA1", "T"])]
     ['pause', 'release', 'vowel', 'stop']
     """
 
     alphabet: Alphabet
     silence: frozenset[str] = frozenset()
 
-    def sounds(self, labels: Iterable[str]) -> list[Sound]:
-        """Return the sound of each of a recording's labels, which are in order."""
-        sounds, after_pause = [], True
+    def units(self, labels: Iterable[str]) -> list[Unit]:
+        """Return the unit of each of a recording's labels, which are in order."""
+        units, after_pause = [], True
         for label in labels:
             if pause := label in self.silence or is_pause(label):
-                sounds.append(pause_sound(label))
+                units.append(pause_unit(label))
             else:
-                sounds.append(sound_of(label, self.alphabet, after_pause=after_pause))
+                units.append(unit_of(label, self.alphabet, after_pause=after_pause))
             after_pause = pause
-        return sounds
+        return units
 
 
-def pause_sound(label: str) -> Sound:
-    """Return the sound of a pause that has this label.
+def pause_unit(label: str) -> Unit:
+    """Return the unit of a pause that has this label.
 
-    >>> pause_sound("sil").manner
+    >>> pause_unit("sil").manner
     'pause'
     """
-    return Sound(label, PAUSE, frozenset({f"label {label}", PAUSE, "quiet"}))
+    return Unit(label, PAUSE, frozenset({f"label {label}", PAUSE, "quiet"}))
 
 
 @lru_cache(maxsize=4096)
-def sound_of(symbol: str, alphabet: Alphabet, *, after_pause: bool = False) -> Sound:
-    """Return the sound of a phone. A symbol that is in no chart has the manner `UNKNOWN`.
+def unit_of(symbol: str, alphabet: Alphabet, *, after_pause: bool = False) -> Unit:
+    """Return the unit of a phone. A symbol that is in no chart has the manner `UNKNOWN`.
 
     Args:
         symbol: The phone.
         alphabet: That of the symbol.
         after_pause: Whether a pause comes before it, which hides a voiceless stop's closure.
 
-    >>> sound_of("dZ", "x-sampa").manner
+    >>> unit_of("dZ", "x-sampa").manner
     'voiced affricate'
     """
     own, ipa = f"label {symbol}", to_ipa(symbol, alphabet).replace("c\u0327", "ç")
     letters = [letter for letter in ipa if letter in _MANNER_OF]
     if not letters:
-        return Sound(symbol, UNKNOWN, frozenset({own}))
+        return Unit(symbol, UNKNOWN, frozenset({own}))
     manner = _manner(letters, ipa, after_pause=after_pause)
     plain = manner.removeprefix("voiced ")
     # An affricate sounds like the place of its second half, and a diphthong starts at its first.
@@ -147,7 +147,7 @@ def sound_of(symbol: str, alphabet: Alphabet, *, after_pause: bool = False) -> S
     if manner != plain:
         traits.add("voiced")
     long = "ː" in ipa or (len(letters) > 1 and (manner == "vowel" or letters[0] == letters[1]))
-    return Sound(symbol, manner, frozenset(traits), long)
+    return Unit(symbol, manner, frozenset(traits), long)
 
 
 @lru_cache(maxsize=4096)
@@ -161,27 +161,27 @@ def is_vowel(symbol: str, alphabet: Alphabet) -> bool:
     letters = [letter for letter in ipa if letter.isalpha() and letter not in "ːˑˈˌ"]
     spelt_out = any(_MANNER_OF.get(x, "glide") not in ("vowel", "glide") for x in letters)
     non_syllabic = "\u032f" in ipa and len(letters) == 1
-    vowel = sound_of(symbol, alphabet).manner == "vowel"
+    vowel = unit_of(symbol, alphabet).manner == "vowel"
     return vowel and not (spelt_out or non_syllabic or is_pause(symbol) or symbol[0] in "<[(")
 
 
-def coded(sounds: Sequence[Sound]) -> tuple[list[Sound], IntArray]:
-    """Return the distinct sounds, and each sound's index among them: (len(sounds),).
+def coded(units: Sequence[Unit]) -> tuple[list[Unit], IntArray]:
+    """Return the distinct units, and each unit's index among them: (len(units),).
 
-    >>> coded([sound_of(symbol, "ipa") for symbol in "aba"])[1].tolist()
+    >>> coded([unit_of(symbol, "ipa") for symbol in "aba"])[1].tolist()
     [0, 1, 0]
     """
-    codes = {sound: code for code, sound in enumerate(dict.fromkeys(sounds))}
-    return list(codes), np.array([codes[sound] for sound in sounds])
+    codes = {unit: code for code, unit in enumerate(dict.fromkeys(units))}
+    return list(codes), np.array([codes[unit] for unit in units])
 
 
-def family_of(sound: Sound) -> int:
-    """Return the index of the first of `FAMILIES` that a sound is in, or one past the last.
+def family_of(unit: Unit) -> int:
+    """Return the index of the first of `FAMILIES` that a unit is in, or one past the last.
 
-    >>> list(FAMILIES)[family_of(sound_of("m", "ipa"))]
+    >>> list(FAMILIES)[family_of(unit_of("m", "ipa"))]
     'sonorant'
     """
-    return next((i for i, family in enumerate(FAMILIES) if family in sound.traits), len(FAMILIES))
+    return next((i for i, family in enumerate(FAMILIES) if family in unit.traits), len(FAMILIES))
 
 
 def _manner(letters: list[str], ipa: str, *, after_pause: bool) -> str:
