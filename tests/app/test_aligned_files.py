@@ -13,7 +13,7 @@ from corpus_trees import put, sound
 import phonekit
 from phonekit import Tier
 from phonekit_app.formats.elan import media_links
-from phonekit_app.formats.labels import label_text
+from phonekit_app.formats.labels import label_bytes
 from phonekit_app.formats.registered import writer_of
 
 
@@ -34,7 +34,7 @@ MADE = [speech("anna", 1.0), speech("ben", 1.5, "<b>&-->")]
 
 def written(path, own=(), **context):
     tiers = [*own, *(each for tier in MADE for each in tier.related.values())]
-    return put(path, label_text({"a": writer_of(path).chosen(tiers, MADE)}, path, **context))
+    return put(path, label_bytes({"a": writer_of(path).chosen(tiers, MADE)}, path, **context))
 
 
 def test_a_new_eaf_has_phones_under_words_and_links_its_audio(tmp_path):
@@ -87,7 +87,7 @@ def test_an_eaf_keeps_all_of_the_users_own(tmp_path):
 def test_phones_go_under_the_users_own_words(tmp_path):
     phones, source, path = MADE[0], tmp_path / "a.eaf", tmp_path / "b.eaf"
     phonekit.write_labels(source, [phones.parent])
-    put(path, label_text({"a": [phones.parent, phones]}, path, source=source))
+    put(path, label_bytes({"a": [phones.parent, phones]}, path, source=source))
     eaf = pympi.Eaf(str(path))
     assert eaf.get_parameters_for_tier("anna - phones")["PARENT_REF"] == "anna - words"
     assert len(eaf.timeslots) == 6 + 1  # the three words' own, and one inside the first

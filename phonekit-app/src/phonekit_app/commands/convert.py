@@ -24,7 +24,7 @@ from phonekit_app.corpus.tiers import chosen_tier, read_tiers
 from phonekit_app.formats.audio import AudioFile
 from phonekit_app.formats.csv_file import write_csv
 from phonekit_app.formats.journal import Journal
-from phonekit_app.formats.labels import label_text
+from phonekit_app.formats.labels import label_bytes
 from phonekit_app.formats.registered import writer_of
 from phonekit_app.formats.repairs import Repairs
 from phonekit_app.formats.table import HEADER, Table, table_rows
@@ -138,9 +138,9 @@ def _write(path: Path, recordings: list[tuple[Labelled, _Read]]) -> None:
     tiers = {found.id: each.chosen for found, each in recordings}
     eafs = [file for file in first.labels if file.suffix.lower() == ".eaf"]
     source = eafs[0] if eafs and read.chosen == read.tiers else None  # kept whole, unless changed
-    text = label_text(tiers, path, rate=read.rate, audio=first.audio, source=source)
+    content = label_bytes(tiers, path, rate=read.rate, audio=first.audio, source=source)
     with _new_file(path) as draft:
-        draft.write_bytes(text.encode(errors="backslashreplace"))
+        draft.write_bytes(content)
 
 
 @contextmanager

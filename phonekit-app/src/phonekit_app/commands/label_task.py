@@ -12,7 +12,7 @@ from phonekit_app.commands.batch import Batch, F, Product, Task, mixed_notices
 from phonekit_app.corpus.found import Found
 from phonekit_app.corpus.tiers import read_tiers
 from phonekit_app.formats.audio import AudioFile
-from phonekit_app.formats.labels import label_text, select_tier
+from phonekit_app.formats.labels import label_bytes, select_tier
 from phonekit_app.formats.output_folder import Labelling, remembered
 from phonekit_app.formats.registered import writer_of
 from phonekit_segmenters.alignment import FLAGS
@@ -72,7 +72,9 @@ def _make(labeller: Labeller[F], out: Path, suffix: str, found: F, audio: AudioF
     path = out / (found.id + suffix)
     written = writer_of(path).chosen(tiers, [labelling.tier for labelling in labellings])
     source = next((file for file in found.labels if file.suffix.lower() == ".eaf"), None)
-    text = label_text({found.id: written}, path, rate=audio.rate, audio=audio.path, source=source)
+    content = label_bytes(
+        {found.id: written}, path, rate=audio.rate, audio=audio.path, source=source
+    )
     facts, details = remembered(
         labellings,
         audio.path,
@@ -82,7 +84,7 @@ def _make(labeller: Labeller[F], out: Path, suffix: str, found: F, audio: AudioF
         speaker=found.speaker,
         notes=[note for labelling in labellings for note in _notes(labelling)],
     )
-    return Product(text.encode(), notices, facts, details)
+    return Product(content, notices, facts, details)
 
 
 def _added(new: Tier, speaker: str | None, tiers: list[Tier], notices: list[str]) -> Tier:

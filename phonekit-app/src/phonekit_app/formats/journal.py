@@ -55,9 +55,9 @@ class Journal:
     def record(self, name: str, key: str, written: str, details: Any = None, **facts: Any) -> None:
         """Record a file whose SHA-256 is `written`."""
         entry = {"name": name, "hash": written, "key": key, **facts}
-        line = "\t".join(json.dumps(part, separators=(",", ":")) for part in (details, entry))
+        parts = tuple(json.dumps(part, separators=(",", ":")).encode() for part in (details, entry))
         with self._path.open("ab") as file:
-            file.write(f"\n{line}".encode())  # the break comes first, to close a line cut short
+            file.write(b"\n%s\t%s" % parts)  # the break comes first, to close a line cut short
         self._catch_up()
 
     def _catch_up(self) -> None:
@@ -66,6 +66,6 @@ class Journal:
             file.seek(self._offset)
             for line in file:
                 with suppress(ValueError, TypeError):  # a line that was cut short
-                    entry = json.loads(line.rpartition(b"\t")[2])
+                    entry = json.loads(line[line.rfind(b"\t") + 1 :])
                     name, self._offset = entry["name"], file.tell()
                     self.entries[name], self._starts[name] = entry, self._offset - len(line)

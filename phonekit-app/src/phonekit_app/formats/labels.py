@@ -1,12 +1,13 @@
 """Label files in any registered format."""
 
+import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phonekit import LabelFile, LabelFormat, PhonekitError, Recording, Tier
+from phonekit.host import replacing
 from phonekit_app.formats.audio import AudioFile
-from phonekit_app.formats.destination import write_text
 from phonekit_app.formats.registered import reader_of, writer_of
 from phonekit_app.formats.repairs import Repairs, in_order, within_audio
 from phonekit_app.formats.tier_names import select_tier as select_tier
@@ -103,18 +104,20 @@ def _content(path: Path) -> bytes:
 def write_labels(path: str | Path, tiers: Sequence[Tier], *, rate: int | None = None) -> None:
     """Write in the format of the path's suffix, atomically. Times in samples need `rate`."""
     path = Path(path)
-    write_text(path, label_text({path.stem: tiers}, path, rate=rate))
+    content = label_bytes({path.stem: tiers}, path, rate=rate)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
 
 
-def label_text(
+def label_bytes(
     recordings: Mapping[str, Sequence[Tier]],
     path: Path,
     *,
     rate: int | None = None,
     audio: Path | None = None,
     source: Path | None = None,
-) -> str:
-    """Return the text of a label file.
+) -> bytes:
+    """Return the content of a label file, in UTF-8.
 
     Args:
         recordings: The tiers of each recording, by its name.
@@ -134,8 +137,12 @@ def label_text(
         if len(tiers) > speakers and not writer.many_tiers:
             raise PhonekitError(f"{path} can hold one tier, not {len(tiers)}. Choose one.")
         ordered[name] = [in_order(tier, Repairs(), file=path) for tier in tiers]
+    content = io.BytesIO()
     try:
         with writer.blamed():
-            return writer.write_to(LabelFile(path, b"", rate, recording=audio), ordered, source)
+            text = writer.write_to(LabelFile(path, b"", rate, recording=audio), ordered, source)
+            for piece in [text] if isinstance(text, str) else text:
+                content.write(piece.encode(errors="backslashreplace"))
     except PhonekitError as error:
         raise PhonekitError(f"{path}: {error}") from error
+    return content.getvalue()

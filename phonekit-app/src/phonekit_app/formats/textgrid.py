@@ -1,9 +1,10 @@
 """Praat's TextGrid. All four of its forms are read, and the long text form is written."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, count, starmap
+from itertools import count
+from pathlib import Path
 
 import numpy as np
 
@@ -50,17 +51,13 @@ class TextGrid(LabelFormat):
         return _tiers(file, TextValues(file, file.text.encode()))
 
     def write(self, tiers: Sequence[Tier], rate: int | None) -> str:
-        start, end = min(tier.start for tier in tiers), max(tier.end for tier in tiers)
-        if end <= start:
-            raise PhonekitError("A TextGrid must have a duration, and these labels have none.")
-        text = (
-            f'{_START}\nObject class = "TextGrid"\n\n'
-            f"xmin = {float(start)} \nxmax = {float(end)} \n"
-            f"tiers? <exists> \nsize = {len(tiers)} \nitem []: \n"
-        )
-        for part in chain.from_iterable(starmap(_tier_text, enumerate(tiers, 1))):
-            text += part  # which grows in place, where a join would hold all the text twice
-        return text
+        return "".join(_grid_text(tiers))
+
+    def write_to(
+        self, file: LabelFile, recordings: Mapping[str, Sequence[Tier]], source: Path | None
+    ) -> Iterator[str]:
+        (tiers,) = recordings.values()
+        return _grid_text(tiers)
 
 
 class _Draft:
@@ -112,6 +109,19 @@ def _chronological(values: Values) -> list[Tier]:
             raise values.unexpected("the number of a tier")
         entries[number - 1].append(entry(values, points=drafts[number - 1].points))
     return [draft.tier(as_columns(own)) for draft, own in zip(drafts, entries, strict=True)]
+
+
+def _grid_text(tiers: Sequence[Tier]) -> Iterator[str]:
+    start, end = min(tier.start for tier in tiers), max(tier.end for tier in tiers)
+    if end <= start:
+        raise PhonekitError("A TextGrid must have a duration, and these labels have none.")
+    yield (
+        f'{_START}\nObject class = "TextGrid"\n\n'
+        f"xmin = {float(start)} \nxmax = {float(end)} \n"
+        f"tiers? <exists> \nsize = {len(tiers)} \nitem []: \n"
+    )
+    for number, tier in enumerate(tiers, 1):
+        yield from _tier_text(number, tier)
 
 
 def _tier_text(number: int, tier: Tier) -> Iterator[str]:

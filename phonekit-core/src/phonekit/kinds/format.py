@@ -136,8 +136,10 @@ class LabelFormat(Component):
 
     def write_to(
         self, file: LabelFile, recordings: Mapping[str, Sequence[Tier]], source: Path | None
-    ) -> str:
-        """Return a file's text, for a format that links to its recording or keeps other content.
+    ) -> str | Iterator[str]:
+        """Return a file's text, or yield it in pieces if it may be large.
+
+        Define this for such a format, or one that links to its recording or keeps other content.
 
         Args:
             file: The path to be written and its recording. Its `data` is empty.
