@@ -140,3 +140,15 @@ def test_uncorrected_output_is_no_reference_where_there_are_real_labels(segment,
     )
     results = phonekit.run({"segmenter": "ticks"}, corpus=folder)
     assert [each.utterance.id for each in results.predictions] == ["corrected"]
+
+
+def test_a_correction_beside_its_recording_is_kept_and_never_called_disposable(segment, tmp_path):
+    write_tones(tmp_path / "speech" / "a.wav").with_suffix(".phn").unlink()
+    arguments, grid = (tmp_path / "speech", "--out", tmp_path / "speech"), "speech/a.TextGrid"
+    segment(*arguments)
+    (tmp_path / grid).write_text(mine := (tmp_path / grid).read_text().replace('""', '"mine"'))
+    again = segment(*arguments)
+    assert (again.code, "Left as you corrected" in again.out + again.err) == (0, True)
+    changed = segment(*arguments, "--set", "every_ms=50")
+    assert (changed.code, "It holds your corrections: move it" in changed.err) == (3, True)
+    assert (tmp_path / grid).read_text() == mine

@@ -26,10 +26,8 @@ F = TypeVar("F", bound=Found)
 _NOT_OURS = (
     "It exists and is left alone, since phonekit did not write it. Move it, or give another --out."
 )
-_OUT_OF_DATE = (
-    "It exists and is left alone, though its audio, text, labels or options have changed since. "
-    "Delete it to have it made anew, or give another --out."
-)
+_OUT_OF_DATE = "It exists and is left alone, though its audio, text or options have changed since."
+_CORRECTED = "It holds your corrections: move it"
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,10 @@ class Batch:
         """The recordings in `paths`. Earlier outputs in `out` do not count as their labels."""
         recordings, out = find_recordings(self.paths, self.failed), self.out.resolve()
         files = {file for found in recordings for file in found.files if self.journal}
-        ours = our_files(file for file in files if file.resolve().is_relative_to(out))
+        inside = {file for file in files if file.resolve().is_relative_to(out)}
+        own = {found.id + self.suffix for found in recordings} & self.journal.entries.keys()
+        corrected = {file for file in inside if file.resolve().relative_to(out).as_posix() in own}
+        ours = our_files(inside) | corrected
         return [without_files(found, ours) for found in recordings]
 
     def running(self, system: Component) -> AbstractContextManager[object]:
@@ -144,7 +145,8 @@ class Batch:
             elif result[0] == (old_key or journal.key_of(name)):
                 kept.append(file)
             elif (product := result[1]) is None or not self._cleared(name):
-                failed.append(Problem(str(file), _OUT_OF_DATE))
+                cure = "Delete it to have it made anew" if journal.key_of(name) else _CORRECTED
+                failed.append(Problem(str(file), f"{_OUT_OF_DATE} {cure}, or give another --out."))
             else:
                 journal.write(name, result[0], product.content, product.details, **product.facts)
                 notices.update(product.notices)
