@@ -252,6 +252,19 @@ def test_dictionaries_as_linguists_write_them(dictionary):
     assert list(ways("ngata", dictionary=dictionary)) == ["ŋ a t a", "ŋ a"]
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("ts; i S a", "ts; i S a"), ("p r, i0 v, e1 t", "p r, i0 v, e1 t"), ("zh\tuang1", "zh uang1")],
+)
+def test_the_phones_of_an_ascii_set_may_end_in_a_mark(line, expected):
+    assert list(ways("cisza", dictionary=f"cisza\t{line}")) == [expected]
+
+
+def test_a_missing_space_after_punctuation_joins_no_words_of_a_known_language():
+    (transcript,) = pronounce(["!Hola!que tal?bien"], language="es").transcripts
+    assert [word.text for word in transcript.words] == ["Hola", "que", "tal", "bien"]
+
+
 def test_an_affricate_is_one_phone_unless_a_mark_parts_it():
     dictionary = "giorno\tˈdʒorno\nnutshell\tnʌt.ʃɛl"
     assert phones("giorno nutshell", dictionary=dictionary) == "dʒ o r n o | n ʌ t ʃ ɛ l"

@@ -17,7 +17,12 @@ from phonekit_segmenters.pronunciation.languages import (
     likely_language,
 )
 from phonekit_segmenters.pronunciation.letter_table import Rules
-from phonekit_segmenters.pronunciation.letters import LanguageRules, Letters, LikelyLanguage
+from phonekit_segmenters.pronunciation.letters import (
+    LanguageRules,
+    Letters,
+    LikelyLanguage,
+    has_spelling_rules,
+)
 from phonekit_segmenters.pronunciation.lexicon import Entry, lexicon
 from phonekit_segmenters.pronunciation.pronouncer import Pronouncer
 from phonekit_segmenters.pronunciation.text_kinds import (
@@ -28,6 +33,7 @@ from phonekit_segmenters.pronunciation.text_kinds import (
     readings_of,
 )
 from phonekit_segmenters.pronunciation.tokens import (
+    Orthography,
     Token,
     cleaned,
     lower_case,
@@ -125,12 +131,10 @@ class _Speller:
 
     def read(self, texts: Sequence[str], *, english: bool) -> tuple[list[Transcript], str]:
         """Return the transcripts of texts in one language, and a clause on how they were read."""
-        characters = self.rules.characters if self.rules else ()
-        letters = "".join(sorted(x for x in characters if not x.isalnum()))
-        known = self.dictionary if self.dictionary.content else ()
-        tokens = [tokenise(text, known, letters, english=english) for text in texts]
-        words = [straightened(token.text) for each in tokens for token in each if _is_said(token)]
+        tokens, words = self._tokenised(texts, "english" if english else "standard")
         language = self.language or (ENGLISH if english else likely_language(words))
+        if not english and not has_spelling_rules(language):
+            tokens, words = self._tokenised(texts, "practical")
         if language != ENGLISH and self.dictionary.lists_letters(words):
             raise PhonekitError("The dictionary lists letters, not words. Give it as --rules.")
         entries = lexicon(words, self._chain(language), language)
@@ -144,6 +148,16 @@ class _Speller:
         first = {lower_case(word.text): word for word in reversed(self._unknown)}
         counts = Counter(lower_case(word.text) for word in self._unknown)
         return {first[key].text: first[key] for key, _ in counts.most_common()}
+
+    def _tokenised(
+        self, texts: Sequence[str], orthography: Orthography
+    ) -> tuple[list[list[Token]], list[str]]:
+        """Return each text's tokens, and the words among them all."""
+        characters = self.rules.characters if self.rules else ()
+        letters = "".join(sorted(x for x in characters if not x.isalnum()))
+        known = self.dictionary if self.dictionary.content else ()
+        tokens = [tokenise(text, known, letters, orthography=orthography) for text in texts]
+        return tokens, [straightened(x.text) for each in tokens for x in each if _is_said(x)]
 
     def _chain(self, language: str | None) -> list[Pronouncer]:
         users = [x for x in (self.dictionary, self.rules, *self.others) if x is not None]

@@ -25,7 +25,8 @@ _HTK_QUOTING = re.compile(r'^"(.+)"$|^\\(.+)')
 _NUMBER = re.compile(r"\d*+[.,]\d++(e[-+]?\d\d?)?|\de[-+]\d\d?", re.IGNORECASE)
 _ORDINARY_WORD = re.compile(r"[A-Za-z](?<!\S.)[a-z]{4,}+\W?(?!\S)")
 _IPA = re.compile("^/|[\u0250-\u02e9ŋðθβχæ]")
-_ALTERNATIVES = re.compile(r"[,;] | ~ |(?<=[/\]])[,;~](?=[/\[])")
+_ALTERNATIVES = re.compile(r" [,;~] |(?<=[/\]])[,;~] ?(?=[/\[])")
+_ALTERNATIVES_IN_IPA = re.compile(f"[,;] |{_ALTERNATIVES.pattern}")  # elsewhere `r,` is a phone
 _NO_PHONES = (UNKNOWN_SPEECH, ".", "-")
 _CONTEXT = re.compile(r" / .*_")
 _AFFRICATE = re.compile("t(?=[ʃɕʂ])|d(?=[ʒʑʐ])")
@@ -55,8 +56,8 @@ class Dictionary(Pronouncer):
     def pronounce(self, words: Sequence[str], language: str | None) -> Entries:
         entries = {}
         for word in words:
-            if rows := self._cells(word):
-                ways = [way for cells in rows for way in _pronunciations(cells, self._unspaced)]
+            if rows := self._best_lines(word):
+                ways = [way for cells in rows for way in self._pronunciations(cells)]
                 if len(ways) > MOST_VARIANTS:
                     raise PhonekitError(
                         f"The dictionary has {len(ways):,} pronunciations of '{word[:40]}', and "
@@ -76,16 +77,25 @@ class Dictionary(Pronouncer):
     def __contains__(self, word: object) -> bool:
         return bool(self._lines_of(straightened(str(word))))
 
+    def _pronunciations(self, cells: list[str]) -> list[Pronunciation]:
+        """Return what a line's cells give: one pronunciation, or several with a mark between."""
+        probability, written = _probability_and_phones(cells)
+        ways = (_ALTERNATIVES_IN_IPA if self._in_ipa else _ALTERNATIVES).split(written)
+        return [Pronunciation(_phones(way.strip(), self._unspaced), probability) for way in ways]
+
     def _lines_of(self, word: str) -> list[tuple[str, list[str]]]:
+        """Return the spelling and other cells of each line that has a word in any case."""
         return self._words.get(lower_case(word)) or self._words.get(lower_case(word, "tur"), [])
 
-    def _cells(self, word: str) -> list[list[str]]:
+    def _best_lines(self, word: str) -> list[list[str]]:
+        """Return the cells after the word, of the lines with its very spelling if there are any."""
         lines = self._lines_of(word)
         exact = [cells for spelling, cells in lines if spelling == word]
         return exact or [cells for _, cells in lines]
 
     @cached_property
     def _rows(self) -> list[tuple[int, list[str]]]:
+        """Each line's number and cells, with any probability in a cell of its own."""
         rows = table_rows(self.content, "the dictionary", MOST_LINES)
         if not rows and self.content.strip():
             raise PhonekitError("The dictionary has no line with a word and its phones.")
@@ -94,6 +104,10 @@ class Dictionary(Pronouncer):
         if all(first == "1" or _NUMBER.fullmatch(first) for first in firsts):
             return [(n, [word, *x.split(maxsplit=1), *rest]) for n, (word, x, *rest) in rows]
         return rows
+
+    @cached_property
+    def _in_ipa(self) -> bool:
+        return any(_IPA.search(cells[-1]) for _, cells in self._rows if cells[1:])
 
     @cached_property
     def _unspaced(self) -> bool:
@@ -134,7 +148,11 @@ def _has_phones(cells: list[str], unspaced: bool) -> bool:
     if not cells or (not unspaced and _ORDINARY_WORD.search(cells[-1])):
         return False
     others = list(filterfalse(_is_number_or_output, cells[:-1]))
-    return not others or all(" " not in x and len(split_ipa(x)) < 4 for x in (*others, cells[-1]))
+    return not others or all(map(_may_be_one_phone, (*others, cells[-1])))
+
+
+def _may_be_one_phone(cell: str) -> bool:
+    return " " not in cell and (len(split_ipa(cell)) < 4 or cell[-1].isdigit())  # as uang1
 
 
 @lru_cache(maxsize=4096)
@@ -142,8 +160,8 @@ def _is_number_or_output(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell)) or cell.isdecimal() or cell[0] == "["
 
 
-def _pronunciations(cells: list[str], unspaced: bool) -> list[Pronunciation]:
-    """Return what a line's cells give: one pronunciation, or several with commas between them."""
+def _probability_and_phones(cells: list[str]) -> tuple[float, str]:
+    """Return a line's probability, which is 1 if it has none, and the text of its phones."""
     symbols = " ".join(cells).split()
     if len(symbols) > 1 and re.fullmatch(r"\[.*\]", symbols[0]) and symbols[1] != "~":
         del symbols[0]
@@ -154,8 +172,7 @@ def _pronunciations(cells: list[str], unspaced: bool) -> list[Pronunciation]:
     ):
         numbers.append(float(symbols.pop(0).replace(",", ".")))
     probability = min(max(numbers[0], _LEAST_PROBABILITY), sys.maxsize) if numbers else 1.0
-    ways = _ALTERNATIVES.split(" ".join(symbols))
-    return [Pronunciation(_phones(way.strip(), unspaced), probability) for way in ways]
+    return probability, " ".join(symbols)
 
 
 def _phones(written: str, unspaced: bool) -> tuple[str, ...]:

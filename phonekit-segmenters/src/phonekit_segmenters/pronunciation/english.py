@@ -74,7 +74,7 @@ def look_up(key: str) -> str:
 
 @cache
 def cmudict() -> dict[str, str]:
-    """Return all that `look_up` knows."""
+    """Return all of CMUdict, as a mapping from `look_up`'s keys to their phones."""
     return _parsed(_text())
 
 

@@ -92,6 +92,11 @@ class LikelyLanguage(LanguageRules):
         }
 
 
+def has_spelling_rules(language: str | None) -> bool:
+    """Return whether `LanguageRules` reads a language in Latin letters."""
+    return language is not None and _language_reader(language, "a") is not None
+
+
 def read_letters(word: str, language: str | None = None) -> tuple[Pronunciation, ...]:
     """Return the ways to say a lower-case word, each run of a script by that script's table."""
     runs = [

@@ -28,6 +28,8 @@ _UNSPACED = (
     r"|\p{Thai}+|\p{Lao}+|\p{Khmer}+|\p{Myanmar}+"
 )
 
+Orthography = Literal["english", "standard", "practical"]
+
 
 class Token(NamedTuple):
     """A piece of a transcript as it was spelt.
@@ -40,7 +42,11 @@ class Token(NamedTuple):
 
 
 def tokenise(
-    text: str, known: Container[str] = (), letters: str = "", *, english: bool = True
+    text: str,
+    known: Container[str] = (),
+    letters: str = "",
+    *,
+    orthography: Orthography = "english",
 ) -> list[Token]:
     """Return the words and events of a text, without punctuation, pauses and time stamps.
 
@@ -48,7 +54,8 @@ def tokenise(
         text: As the user wrote it.
         known: Words that stay whole whatever they hold, and that unspaced text is divided into.
         letters: Characters to treat as letters, such as a `?` for the glottal stop.
-        english: If not, the `!`, `|`, `?` and `@` of practical spellings may be inside a word.
+        orthography: Outside English, a word may hold `|`, `@` and the marks between morphemes.
+            In a `practical` one, which has no rules that we know, so may `!` and `?`.
 
     >>> [token.text for token in tokenise("“Well—it's $3.50,” she said. [noise]")]
     ['Well', "it's", '$3.50', 'she', 'said', '[noise]']
@@ -57,7 +64,7 @@ def tokenise(
         letters += _APOSTROPHES
     else:
         text = _QUOTED.sub(lambda quote: _in_double_quotes(quote, known), text)
-    pattern, position = _pattern(letters, english=english), 0
+    pattern, position = _pattern(letters, orthography), 0
     unspaced, whole_han = _is_unspaced(text), _has_han_words(text)
     tokens: list[Token] = []
     while match := pattern.search(text, position):
@@ -110,7 +117,7 @@ def lower_case(word: str, language: str | None = None) -> str:
 
 
 @cache
-def _pattern(letters: str, *, english: bool) -> "regex.Pattern[str]":
+def _pattern(letters: str, orthography: Orthography) -> "regex.Pattern[str]":
     # With the marks of tone and length that Unicode counts as symbols.
     letter = r"[\p{L}\p{M}\p{N}\u200c\u200d\u02c2-\u02ff\ua700-\ua721\ua789\ua78a"
     letter += f"{regex.escape(letters)}]"
@@ -118,9 +125,10 @@ def _pattern(letters: str, *, english: bool) -> "regex.Pattern[str]":
     start = r"\p{Sc}(?=\d) | (?<!\S)['’](?=\p{L}) | (?<!\S)[-−](?=\d)"
     joiner = r"[-‐‑'’‘`´·=_]|::++|(?<=[aeiouy\P{ASCII}]):|(?<=\d)[.,:/](?=\d)"
     joiner += r"|(?<=\p{Lu})&(?=\p{Lu})|(?<=\b\p{L})\.(?=\p{L}\b)"
-    if not english:  # clicks, the glottal stop and schwa; reduplication and infixes as in glosses
-        start += r"| (?<![^\s“(])([!?]|\|\|?)(?=\p{L})"
-        joiner += r"|(?<=[\p{Latin}\p{M}])([!?@~+#]|\|\|?|<\p{Ll}\p{Ll}?>)(?=\p{Ll})"
+    if orthography != "english":  # clicks, the glottal stop, schwa, reduplication and infixes
+        sign = r"[!?]|\|\|?" if orthography == "practical" else r"\|\|?"
+        start += rf"| (?<![^\s“(])({sign})(?=\p{{Latin}})"
+        joiner += rf"|(?<=[\p{{Latin}}\p{{M}}])({sign}|[@~+#]|<\p{{Ll}}\p{{Ll}}?>)(?=\p{{Ll}})"
     return regex.compile(
         rf"""(?P<time> [\[(]{clock}[\])] | \d++:\d\d:\d\d([.,]\d+)? | \(\d*+\.\d*+\) )
         |(?P<event> \[[^\[\]]{{1,80}}\] | <[^<>]{{1,80}}> | \{{[^{{}}]{{1,80}}\}}
