@@ -4,6 +4,7 @@ import json
 import math
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from corpus_trees import grid, put, sound
@@ -236,3 +237,8 @@ def test_real_tiers_of_turns(data):
     assert {turn.speaker for turn in both} == {"michael", "sickmichael"}
     elan = read_turns(data / "formats" / "speach" / "test.eaf")
     assert (len(elan), elan[0].speaker, elan[0].text) == (8, "P001", "How do you read this?")
+
+
+def test_a_drawn_out_filler_is_still_latin_1():
+    text = "ja äääää ich weiß nicht"
+    assert phonekit.LabelFile(Path("a.txt"), text.encode("cp1252")).text == text

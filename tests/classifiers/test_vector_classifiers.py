@@ -4,9 +4,10 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.datasets import make_blobs
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -52,6 +53,14 @@ def test_a_lone_example_and_a_constant_dimension_give_finite_scores(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_scikit_learns_own_checks(name):
     check_estimator(phonekit.classifier(name), on_skip=None)
+
+
+def test_a_misspelt_setting_and_metadata_routing_are_as_in_scikit_learn():
+    with pytest.raises(ValueError, match="Invalid parameter 'kk'"):
+        phonekit.classifier("knn").set_params(kk=1)
+    with config_context(enable_metadata_routing=True):
+        scaled = make_pipeline(StandardScaler(), phonekit.classifier("knn"))
+        assert cross_val_score(scaled, *blobs(3), cv=3, error_score="raise").min() > 0.9
 
 
 def test_a_grid_search_reaches_a_nested_setting():

@@ -108,7 +108,7 @@ def _links_in(eaf: Path) -> list[Element]:
 
 
 def _spans(root: Element, origin: float) -> tuple[Spans, set[str | None]]:
-    """Return each annotation's start and end in seconds by its id, and whose start is made up."""
+    """Return annotations' start and end in seconds by id, and the ids with no stated start."""
     times = _slot_times(root, origin)
     stated = {slot.get("TIME_SLOT_ID") for slot in root.iterfind("TIME_ORDER/*[@TIME_VALUE]")}
     spans: Spans = {}

@@ -31,9 +31,7 @@ class Chain(Learner):
         names = [step.spec.name if step.spec else type(step).__name__ for step in self.steps]
         fronts = [i for i, step in enumerate(self.steps) if isinstance(step, FrontEnd)]
         if not fronts:
-            raise PhonekitError(
-                f"The features {names} need a front end, to turn audio into frames."
-            )
+            raise PhonekitError(f"The features {names} need a front end, to turn audio to frames.")
         front = names[fronts[0]]
         for index, step in enumerate(self.steps):
             if index < fronts[0] and not isinstance(step, SignalStep):

@@ -8,7 +8,8 @@ from pathlib import Path
 from phonekit.errors import PhonekitError
 
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
-_OTHER_CODE_PAGE = re.compile("[\xc0-\xff]{5}")  # as Russian or Greek looks when read as Latin-1
+# As Russian or Greek looks when it is read as Latin-1, and a drawn-out "äääää" does not.
+_OTHER_CODE_PAGE = re.compile(r"(?:([\xc0-\xff])(?!\1)){5}")
 
 
 def decode(data: bytes, path: Path) -> str:

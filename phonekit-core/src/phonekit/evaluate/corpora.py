@@ -36,9 +36,7 @@ class Corpora:
             folder = registry().default("demo corpus") / section.demo
         if corpus := self._load(self._own, folder, section):
             return corpus
-        raise PhonekitError(
-            f"{self._recipe} names no corpus. Give --corpus DIR, or set corpus.path."
-        )
+        raise PhonekitError(f"{self._recipe} names no corpus. Give --corpus or set corpus.path.")
 
     def test(self, section: CorpusSection) -> Corpus | None:
         """Return the corpus that is tested on in place of a split, if there is one."""

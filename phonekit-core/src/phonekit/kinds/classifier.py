@@ -70,8 +70,18 @@ class Classifier(Component):
         """Change settings, named as `get_params` names them."""
         from sklearn.base import BaseEstimator
 
+        if unknown := {key.partition("__")[0] for key in params} - self.get_params().keys():
+            raise ValueError(f"Invalid parameter {min(unknown)!r} for {self}.")
         BaseEstimator.set_params(self, **params)
         return self
+
+    def get_metadata_routing(self) -> Any:
+        """Return scikit-learn's record of the further arguments that it takes."""
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=None)
+        return request
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, Tags, TargetTags

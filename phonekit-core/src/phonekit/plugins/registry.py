@@ -153,10 +153,8 @@ class Registry:
         """Return a sentence on those of a recipe's plugins that are not loaded, if any."""
         names = required if isinstance(required, list) else [required]
         missing = [str(name) for name in names if name and str(name) not in self.packages]
-        cure = "Install a package, and load a .py file with --plugin."
-        return (
-            f" It needs plugins that are missing: {', '.join(missing)}. {cure}" if missing else ""
-        )
+        needs = f"It needs plugins that are missing: {', '.join(missing)}."
+        return f" {needs} Install a package, and load a .py file with --plugin." if missing else ""
 
     def _named(self, kind: str, name: str) -> list[Entry]:
         return [entry for entry in self._entries if entry.name == name and entry.kind == kind]

@@ -43,11 +43,6 @@ def resolve_system(recipe: Mapping[str, Any]) -> Spec:
     return system
 
 
-def system_keys(system: Spec) -> dict[str, Any]:
-    """Return a system as a recipe's keys, with every default filled in."""
-    return {"segmenter": system.as_recipe()} if system.entry else dict(system.as_recipe())
-
-
 def scored_pipeline(system: Any) -> Any:
     """Return the system if it is a pipeline, else the pipeline that it holds, or None."""
     if not isinstance(system, Segmenter):

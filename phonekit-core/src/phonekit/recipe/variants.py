@@ -17,7 +17,7 @@ from phonekit.plugins.registry import registry
 from phonekit.recipe.keys import Heading, check_keys
 from phonekit.recipe.layers import Source, flattened, locate, overridden
 from phonekit.recipe.protocol import Protocol
-from phonekit.recipe.system import resolve_system, scored_pipeline, system_keys, system_name
+from phonekit.recipe.system import resolve_system, scored_pipeline, system_name
 
 MAX_ROWS = 1000
 _FILE_KEYS = ("system", "path", "test_path", "file", "fold", "speakers")
@@ -40,7 +40,8 @@ class Variant:
 
     def filled(self) -> dict[str, Any]:
         """Return its keys, with every default filled in."""
-        return {**self.protocol.as_recipe(), **system_keys(self.system)}
+        keys = self.system.as_recipe()
+        return {**self.protocol.as_recipe(), **({"segmenter": keys} if self.system.entry else keys)}
 
 
 @dataclass(frozen=True)
