@@ -81,10 +81,20 @@ def spoiled_griko(folder: Path, scratch: Path, count: int, spoiled: int) -> tupl
     return ranks, sum(bool(problem) for name, problem in problems.items() if name not in chosen)
 
 
+def timit_from_text(folder: Path, scratch: Path) -> dict[str, float]:
+    """Return the scores of the words that are aligned from TIMIT's `.txt` files."""
+    unwanted = shutil.ignore_patterns("sa[12].*", "*.phn", "*.wrd")
+    shutil.copytree(folder, scratch / "in", ignore=unwanted)
+    phonekit_app.align(scratch / "in", out=scratch / "out", jobs=1)
+    overrides = [{"corpus.exclude": ["sa[12]"], "metrics": ["word-edges"]}]
+    return phonekit_app.score(folder, scratch / "out", overrides=overrides).value.rows[0].metrics
+
+
 def main(clips: str = "1000") -> None:
     data = Path(os.environ.get("PHONEKIT_TEST_DATA") or sys.exit("Set PHONEKIT_TEST_DATA."))
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        print("TIMIT:", timit_from_text(data / "timit-sample", scratch / "timit"), flush=True)
         print("Two speakers:", two_speakers(data / "spontaneous", scratch / "two"), flush=True)
         ranks, flagged = spoiled_griko(data / "griko", scratch / "griko", 165, 10)
         print(f"Griko: the spoiled rank {ranks}; {flagged} of 155 others are flagged", flush=True)
