@@ -34,7 +34,7 @@
 - recipe: best-segmenter
   corpus: timit-sample
   set: *speakers
-  floors: {best-segmenter: {f1: 0.89}}
+  floors: {best-segmenter: {f1: 0.905}}
 - recipe: best-classifier
   corpus: timit-sample
   set: *speakers
