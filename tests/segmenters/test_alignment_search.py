@@ -154,7 +154,7 @@ def test_a_cue_past_the_end_of_the_audio_is_unspoken():
 def test_windows_find_what_one_pass_finds(monkeypatch):
     heard = "mas.lo" * 20
     whole = aligned(heard, "mas lo " * 20)
-    monkeypatch.setattr(refinement, "WINDOW_SECONDS", 1.5)
+    monkeypatch.setattr(refinement, "_WINDOW", 150)
     monkeypatch.setattr(refinement, "_CONTEXT", 30)
     assert aligned(heard, "mas lo " * 20).boundaries == pytest.approx(whole.boundaries, abs=1e-6)
     assert whole.boundaries == pytest.approx(np.arange(1, 120) / 10, abs=0.001)

@@ -10,7 +10,6 @@ import pytest
 import phonekit
 from phonekit import Audio, PhonekitError, Stretch, Tier, Transcript, Utterance
 from phonekit_app.corpus.settings import CorpusSettings
-from phonekit_segmenters.alignment import draft, refinement
 from phonekit_segmenters.metrics.alignment import boundary_errors
 from phonekit_segmenters.metrics.counterparts import paired
 from phonekit_segmenters.metrics.word_edges import WordEdges, edge_errors
@@ -72,19 +71,6 @@ def test_words_and_phones_are_timed_without_fitting(aligner, timed):
         for each in tier.related.values():
             assert (len(each.scores), len(each.confidences)) == (len(each), len(each) - 1)
             assert 0.5 < each.confidences.mean() < 1
-
-
-def test_a_long_recording_learns_from_passages_far_apart(aligner, timed, monkeypatch):
-    audio = joined(np.zeros(32_000), *(each.audio for each in timed))
-    transcript = Transcript.from_words(word for each in timed for word in each.transcript.words)
-    whole = aligner(audio, transcript)
-    monkeypatch.setattr(draft, "_MOST_TOKENS", 80)  # a third of them
-    for module in (draft, refinement):
-        monkeypatch.setattr(module, "WINDOW_SECONDS", 1.5)  # the first holds no phone
-    sampled = aligner(audio, transcript)
-    assert sampled.labels == whole.labels
-    assert np.mean(np.abs(sampled.starts - whole.starts) < 0.02) > 0.9
-    assert not np.array_equal(sampled.starts, whole.starts)
 
 
 def test_an_odd_file_does_not_move_the_others(timed):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -11,7 +10,7 @@ from phonekit import FloatArray, FrameStream, Grid
 from phonekit_segmenters.alignment.adapted_scores import AdaptedScores
 from phonekit_segmenters.alignment.corrections import shifted
 from phonekit_segmenters.alignment.phone_tokens import Tokens
-from phonekit_segmenters.alignment.refinement import WINDOW_SECONDS, refined
+from phonekit_segmenters.alignment.refinement import refined
 from phonekit_segmenters.alignment.scores import Spooled, StateScores
 from phonekit_segmenters.alignment.segment import ANY_SPEECH, NO_WORD, Segment
 from phonekit_segmenters.alignment.spectra import Spectra, spectra_of
@@ -75,23 +74,12 @@ class Draft:
         centred = _Centred(frames, mean, spectra.cepstra.grid)
         return cls(scores, segments, replace(spectra, cepstra=centred), alphabet)
 
-    def sample(self) -> Tokens:
-        """Return `tokens` after a second pass without Gaussian models, over passages far apart."""
-        every = -(-len(self.segments) // _MOST_TOKENS)
-        spoken = sorted({each.start // WINDOW_SECONDS for each in self.segments if each.is_phone})
-        left_out = set(spoken) - set(spoken[::every])
-        chosen = [each.start // WINDOW_SECONDS not in left_out for each in self.segments]
-        return self.tokens(list(compress(self.sharpened(None, chosen), chosen)))
-
-    def sharpened(self, tied: TiedModels | None, chosen: Sequence[bool] = ()) -> list[Segment]:
-        """Return the segments after the second pass, with or without Gaussian models.
-
-        If some are `chosen`, the others keep their starts.
-        """
+    def sharpened(self, tied: TiedModels | None) -> list[Segment]:
+        """Return the segments after the second pass, with or without Gaussian models."""
         spelt = any(segment.word != NO_WORD for segment in self.segments)
         weight, deviation = _FROM_SPELLING if spelt else _FROM_PHONES
         scores = AdaptedScores(self.scores, self.spectra, tied, weight)
-        segments = refined(self.segments, scores, reach=_REACH, deviation=deviation, chosen=chosen)
+        segments = refined(self.segments, scores, reach=_REACH, deviation=deviation)
         return segments if self.alphabet in ("arpabet", "timit") else shifted(segments, _MARGINS)
 
     def tokens(self, segments: Sequence[Segment]) -> Tokens:

@@ -219,7 +219,7 @@ class NetworkAligner(Aligner):
             return self.tied
         if self.adapt == "none" or not any(each.is_phone for each in draft.segments):
             return None
-        return self._trained([draft.sample()])
+        return self._trained([draft.tokens(draft.sharpened(None))])
 
     def _trained(self, tokens: Sequence[Tokens]) -> TiedModels:
         tied = TiedModels(shrinkage=self.tied.shrinkage)

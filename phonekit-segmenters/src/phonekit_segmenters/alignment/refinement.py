@@ -18,9 +18,7 @@ from phonekit_segmenters.phonetics import coded
 TOLERANCE = 0.02
 """A confidence is the probability that a boundary is within this many seconds."""
 
-WINDOW_SECONDS = 30.0
-"""So much is refined at once, which bounds the memory whatever the recording's length."""
-
+_WINDOW = 6000  # frames. It bounds the memory, whatever the recording's length.
 _CONTEXT = 200  # frames to each side of a window, after which its open ends do not matter
 # These were chosen on TIMIT's dr1 to dr3 and VoxAngeles's a to e.
 _HELD = 0.3  # a phone is expected to last at least this share of what the best path gave it
@@ -29,17 +27,12 @@ _STATES = 3  # of a pause or of unknown speech, whose length is anyone's guess
 
 
 def refined(
-    segments: Sequence[Segment],
-    scores: StateScores,
-    *,
-    reach: float,
-    deviation: float = DEVIATION,
-    chosen: Sequence[bool] = (),
+    segments: Sequence[Segment], scores: StateScores, *, reach: float, deviation: float = DEVIATION
 ) -> list[Segment]:
     """Return the segments with their boundaries moved by up to `reach` seconds.
 
     Each gets the posterior within `TOLERANCE` of its start as its confidence. `deviation` is that
-    of a phone's duration, relative to its mean. If some are `chosen`, only their starts move.
+    of a phone's duration, relative to its mean.
     """
     grid, edges = scores.grid, edges_of(segments)
     frames = np.clip(np.ceil((edges - grid.origin) / grid.hop - 1e-6), 0, grid.count).astype(int)
@@ -48,8 +41,6 @@ def refined(
     # A segment of under two frames leaves no room to move, and one of none is not in the row.
     free = np.array([not segment.fixed for segment in segments]) & (lengths > 1)
     free &= np.append(False, lengths[:-1] > 1)
-    if chosen:
-        free &= np.array(chosen)
     kept = np.flatnonzero(lengths)
     positions, masses = _medians(
         [segments[index] for index in kept.tolist()],
@@ -98,7 +89,7 @@ def _medians(
     earliest = np.maximum.accumulate(frames[:-1] - reaches)
     latest = np.minimum.accumulate((frames[:-1] + reaches)[::-1])[::-1]
     positions, masses = frames[:-1].astype(float), np.ones(len(segments))
-    for window in batches(total, round(WINDOW_SECONDS / hop)):
+    for window in batches(total, _WINDOW):
         due = np.flatnonzero((frames[:-1] >= window.start) & (frames[:-1] < window.stop))
         if not reaches[due].any():
             continue
