@@ -16,7 +16,7 @@ _STEADY_DB = 8.0
 
 def band_powers(power: FloatArray) -> FloatArray:
     """Return the low, middle and high band of a `spectrogram`: (frames, bands) -> (frames, 3)."""
-    return np.column_stack([power[:, band].sum(axis=1) for band in _BANDS])
+    return np.column_stack([np.einsum("tb->t", power[:, band]) for band in _BANDS])
 
 
 def band_levels(powers: FloatArray) -> tuple[FloatArray, bool]:

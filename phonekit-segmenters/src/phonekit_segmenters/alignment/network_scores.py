@@ -37,8 +37,9 @@ class NetworkScores(StateScores):
         with model.blamed():
             self._posteriors = Spooled.of(model.posteriors(audio, power))
         self.grid = self._posteriors.grid
-        curve = np.concatenate([self._rows(*span).whole_curve for span in self.blocks()])
-        unsettled = moving_max(np.maximum(curve[::2], curve[1::2]), reach=_HELD_REACH)
+        summaries = (_summaries(self._rows(*span)) for span in self.blocks())
+        curve, self._clarity, self._any_vowel = np.concatenate(list(summaries), axis=1)
+        unsettled = moving_max(curve, reach=_HELD_REACH)
         self._held = moving_max(unsettled < _HELD_CURVE, reach=_HELD_REACH)
         self._closures = alphabet == "timit"
 
@@ -62,7 +63,7 @@ class NetworkScores(StateScores):
     def read(self, start: int, stop: int, units: Sequence[Unit]) -> FloatArray:
         scores = super().read(start, stop, units)
         # An accent or a spelling may have any vowel for another, and every frame repeats the loss.
-        heard = _as_score(self._rows(start, stop).states[:, _VOWEL_STATES].sum(axis=1))
+        heard = _as_score(self._any_vowel[start:stop])
         losses = [_OTHER_VOWEL if unit.manner == "vowel" else np.inf for unit in units]
         least = heard[:, None] - np.array(losses, np.float32).repeat(PARTS)
         return np.asarray(np.maximum(scores, least.reshape(scores.shape), out=scores))
@@ -71,7 +72,7 @@ class NetworkScores(StateScores):
         return _as_score(self.clarity(start, stop))
 
     def clarity(self, start: int, stop: int) -> FloatArray:
-        return np.asarray(self._rows(start, stop).states[:, 1:].max(axis=1))
+        return np.asarray(self._clarity[start:stop])
 
     def any_speech(self, start: int, stop: int, scores: FloatArray) -> FloatArray:
         return self.best_speech(start, stop) - _GARBAGE
@@ -90,6 +91,13 @@ class NetworkScores(StateScores):
 
     def _rows(self, start: int, stop: int) -> Posteriors:
         return Posteriors(self._posteriors.read(start, stop))
+
+
+def _summaries(rows: Posteriors) -> FloatArray:
+    """Return the posteriors of a boundary, the likeliest state and any vowel: (3, frames)."""
+    curve, states = rows.whole_curve, rows.states
+    vowels = np.einsum("ts->t", states[:, _VOWEL_STATES])
+    return np.array([np.maximum(curve[::2], curve[1::2]), states[:, 1:].max(axis=1), vowels])
 
 
 def _as_score(posteriors: FloatArray) -> FloatArray:
