@@ -113,3 +113,5 @@ def test_a_timed_run_has_a_speed_and_an_optional_row_may_lack_its_extra(tones, o
     results = phonekit.run(recipe | {"optional": True}, corpus=tones, jobs=1)
     assert [row.speed > 0 for row in results.rows] == [True]
     assert "'big' is left out" in results.notes[0]
+    two = phonekit.run(recipe | {"variants": {"even": {"segmenter": "grid"}}}, corpus=tones, jobs=1)
+    assert "× real time" in two._repr_html_()

@@ -35,9 +35,6 @@
 - recipe: aligner
   corpus: spontaneous
   set: {<<: *alone, metrics: [{alignment: {tolerances_ms: [50, 20]}}]}
-- recipe: best-aligner
-  corpus: timit-sample
-  set: {split: {train: ["dr[1-3]-*"], test: ["dr[4-8]-*"]}}
 - recipe: hmm-aligner/parts
   corpus: timit-sample
   set: *apart

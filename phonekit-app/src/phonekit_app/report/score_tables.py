@@ -168,6 +168,7 @@ def _comparison(results: Results, rows: list[Row]) -> Table:
         _plain("baseline", (each.metrics.get(headline) if each else None for each in baselines)),
         Column("vs best", [_difference(row) for row in rows]),
         _plain("development", (row.development.get(headline) for row in rows)),
+        _plain("× real time", (row.speed for row in rows)),
     ]
     names = [row.variant for row in rows]
     chosen = names.index(results.winner) if results.winner in names else None
