@@ -54,13 +54,19 @@ def sphinx_pace(sentences: list[tuple[np.ndarray, str]]) -> float:
         return decoder.get_alignment() is not None
 
     known = [each for each in sentences[:40] if aligned(*each)]
-    seconds = harness.best(lambda: [aligned(*each) for each in known], warm_up=False)
+    seconds = harness.best(lambda: [aligned(*each) for each in known], budget=10, warm_up=False)
     return seconds / sum(len(samples) / RATE for samples, _ in known)
+
+
+def aligning(folder: Path) -> processes.Cost:
+    """Return the least of three runs, as pocketsphinx's time is the least of several."""
+    outs = (folder.with_suffix(suffix) for suffix in (".first", ".second", ".out"))
+    return min(processes.phonekit("align", folder, "--out", out) for out in outs)
 
 
 def folder_of_sentences(folder: Path, count: int, pace: float) -> None:
     seconds = speech.write_transcribed_files(folder, count)
-    cost = processes.phonekit("align", folder, "--out", folder.with_suffix(".out"))
+    cost = aligning(folder)
     what = f"`align`, {count:,} files of {seconds / 60:.0f} min ({cost.megabytes:.0f} MB)"
     harness.report(what, cost.seconds, "pocketsphinx", pace * seconds, goal=SPEED_GOAL)
     files = [os.environ.get(name) for name in ("MFA_DICTIONARY", "MFA_MODEL")]
@@ -79,6 +85,7 @@ def on_two_cores(folder: Path, count: int) -> None:
     what = f"`align`, {count:,} files on two cores"
     harness.report(what, two.seconds, "one core", one.seconds, goal=1.7)
     os.sched_setaffinity(0, harness.ALL_CPUS[-2:])
+    os.environ.update(MALLOC_TRIM_THRESHOLD_=str(2**28), MALLOC_MMAP_THRESHOLD_=str(2**25))
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
         address = cluster.scheduler_address
         dask = processes.phonekit("align", folder, "--out", outs[2], "--scheduler", address, cpus=2)
@@ -101,7 +108,7 @@ def one_hour(folder: Path, sentences: list[Utterance]) -> None:
             if random.random() > 0.1:
                 words += [(now + start, now + end, text) for start, end, text in words_of(sentence)]
     (folder / "hour.txt").write_text(" ".join(text for *_, text in words), "utf-8")
-    cost = processes.phonekit("align", folder, "--out", folder.with_suffix(".out"))
+    cost = aligning(folder)
     found = phonekit.read_labels(folder.with_suffix(".out") / "hour.TextGrid")[0]
     near = np.mean(np.abs(edge_errors(Tier.from_intervals("words", words), found)) <= 0.05)
     verdict = "" if cost.megabytes < MEMORY_GOAL_MB else ", MISSED"
@@ -115,8 +122,6 @@ def main() -> None:
     sentences = [replace(each, audio=each.audio.loaded()) for each in corpus.utterances]
     pace = sphinx_pace(speech.transcribed_sentences())
     with tempfile.TemporaryDirectory() as scratch:
-        speech.write_transcribed_files(first := Path(scratch, "first"), 1)
-        processes.phonekit("align", first, "--out", first.with_suffix(".out"))  # numba compiles
         one_hour(Path(scratch, "hour"), sentences)
         folder_of_sentences(Path(scratch, "few"), 75, pace)
         folder_of_sentences(Path(scratch, "many"), 900, pace)
