@@ -77,7 +77,7 @@ def folder_of_sentences(folder: Path, count: int, pace: float) -> None:
 
 
 def on_two_cores(folder: Path, count: int) -> None:
-    from distributed import LocalCluster
+    from distributed import SubprocessCluster  # a LocalCluster would import `harness` again
 
     speech.write_transcribed_files(folder, count)
     outs = [folder.with_suffix(f".{name}") for name in ("one", "two", "dask")]
@@ -86,7 +86,8 @@ def on_two_cores(folder: Path, count: int) -> None:
     harness.report(what, two.seconds, "one core", one.seconds, goal=1.7)
     os.sched_setaffinity(0, harness.ALL_CPUS[-2:])
     os.environ.update(MALLOC_TRIM_THRESHOLD_=str(2**28), MALLOC_MMAP_THRESHOLD_=str(2**25))
-    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
+    local = {"dashboard_address": "127.0.0.1:0"}
+    with SubprocessCluster("127.0.0.1", n_workers=2, threads_per_worker=1, **local) as cluster:
         address = cluster.scheduler_address
         dask = processes.phonekit("align", folder, "--out", outs[2], "--scheduler", address, cpus=2)
     first, *others = (
